@@ -1,0 +1,56 @@
+find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+file(GLOB library_sources CONFIGURE_DEPENDS demangle/*.cpp io/*.cpp json/*.cpp profile/*.cpp symbols/*.cpp rewrite/*.cpp)
+add_library(profilt STATIC ${library_sources})
+add_library(profilt::profilt ALIAS profilt)
+set_target_properties(profilt PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+target_compile_features(profilt PUBLIC cxx_std_20)
+target_include_directories(profilt PRIVATE .
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(profilt PRIVATE Threads::Threads ZLIB::ZLIB simdjson::simdjson nlohmann_json::nlohmann_json)
+
+# Links the libraries if all are found. Only `source` learns of it, as PROFILT_HAVE_<name>, so that no other
+# file can depend on the choice.
+function(optional_dependency name source header)
+  if(NOT PROFILT_WITH_${name})
+    return()
+  endif()
+  find_path(PROFILT_${name}_INCLUDE ${header})
+  set(found ${PROFILT_${name}_INCLUDE})
+  foreach(library ${ARGN})
+    find_library(PROFILT_${library}_LIBRARY ${library})
+    list(APPEND found ${PROFILT_${library}_LIBRARY})
+  endforeach()
+  if(found MATCHES NOTFOUND)
+    message(STATUS "Building without ${name}: not found")
+    return()
+  endif()
+  list(POP_FRONT found include)
+  target_include_directories(profilt SYSTEM PRIVATE ${include})
+  target_link_libraries(profilt PRIVATE ${found})
+  set_property(SOURCE ${source} APPEND PROPERTY COMPILE_DEFINITIONS PROFILT_HAVE_${name})
+endfunction()
+
+optional_dependency(ISAL io/isal.cpp isa-l/igzip_lib.h isal)
+optional_dependency(ELFUTILS symbols/elf.cpp elfutils/libdw.h dw elf)
+optional_dependency(LIBIBERTY demangle/libiberty.cpp libiberty/demangle.h iberty)
+
+if(PROFILT_COMMAND)
+  find_package(CLI11 REQUIRED)
+
+  # What only the command needs; a library of its own so that tests can link it.
+  file(GLOB command_sources CONFIGURE_DEPENDS import/*.cpp report/*.cpp cli/*.cpp)
+  list(FILTER command_sources EXCLUDE REGEX "cli/main.cpp$")
+  add_library(profilt_commands STATIC ${command_sources})
+  target_include_directories(profilt_commands PUBLIC .)
+  target_link_libraries(profilt_commands PUBLIC profilt nlohmann_json::nlohmann_json PRIVATE CLI11::CLI11)
+  target_compile_definitions(profilt_commands PRIVATE PROFILT_VERSION="${PROJECT_VERSION}")
+  include(report/assets.cmake OPTIONAL)
+
+  add_executable(profilt_main cli/main.cpp)
+  target_link_libraries(profilt_main PRIVATE profilt_commands)
+  set_target_properties(profilt_main PROPERTIES OUTPUT_NAME profilt RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "profilt/demangle.h"
+
+namespace profilt {
+
+/// `demangle` for many symbols: checks the options once and writes into the caller's buffer.
+/// Immutable, so threads may share one.
+class Demangler {
+ public:
+  /// Throws Error, listing the known languages, if `options` names another.
+  explicit Demangler(const DemangleOptions& options);
+
+  /// Appends the readable form of `symbol` to `out`, as valid UTF-8, and returns true.
+  /// Returns false, with `out` as it was, if the symbol would not change.
+  bool append(std::string_view symbol, std::string& out) const;
+};
+
+}  // namespace profilt

@@ -1,0 +1,27 @@
+if(PROFILT_FUZZ)
+  file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*.cpp)
+  foreach(source ${fuzzers})
+    cmake_path(GET source STEM name)
+    add_executable(${name} ${source})
+    target_include_directories(${name} PRIVATE .)
+    target_link_libraries(${name} PRIVATE profilt_commands)
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  endforeach()
+endif()
+
+if(PROFILT_TESTS)
+  find_package(Catch2 REQUIRED)
+  find_package(ZLIB REQUIRED)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+  add_executable(profilt_tests ${sources})
+  add_dependencies(profilt_tests profilt_main)
+  target_include_directories(profilt_tests PRIVATE .)
+  target_link_libraries(profilt_tests PRIVATE profilt_commands Catch2::Catch2 ZLIB::ZLIB)
+  # The tests' own code takes far longer to optimise than to run.
+  target_compile_options(profilt_tests PRIVATE -O0)
+  set_property(SOURCE support/files.cpp support/run.cpp PROPERTY COMPILE_DEFINITIONS
+    PROFILT_TESTDATA="${PROJECT_SOURCE_DIR}/testdata" PROFILT_BINARY="$<TARGET_FILE:profilt_main>")
+
+  include(${Catch2_DIR}/Catch.cmake)
+  catch_discover_tests(profilt_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 300)
+endif()

@@ -1,0 +1,24 @@
+#pragma once
+
+// Catch2 2 and 3 behind one name.
+#if __has_include(<catch2/catch_test_macros.hpp>)
+#include <catch2/catch_approx.hpp>
+#include <catch2/catch_session.hpp>
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+using Catch::Approx;
+inline auto Has(const std::string& text) { return Catch::Matchers::ContainsSubstring(text); }
+#else
+#include <catch2/catch.hpp>
+inline auto Has(const std::string& text) { return Catch::Matchers::Contains(text); }
+#endif
+
+/// Ends the test. Catch2 2 cannot skip, so CTest looks for the word.
+#define SKIP_UNLESS(condition, reason) \
+  if (!(condition)) {                  \
+    WARN("SKIPPED: " << (reason));     \
+    return;                            \
+  }
+
+#define NEEDS_CORPUS() SKIP_UNLESS(!profilt::test::corpus().empty(), "PROFILT_CORPUS is not set")
