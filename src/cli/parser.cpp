@@ -1,0 +1,131 @@
+// The only file that knows CLI11.
+
+#include "cli/parser.h"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <charconv>
+#include <numeric>
+#include <sstream>
+#include <utility>
+
+namespace profilt::cli {
+namespace {
+
+std::size_t edit_distance(const std::string& a, const std::string& b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), std::size_t{0});
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t best =
+          std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter == b[j - 1] ? 0 : 1)});
+      diagonal = std::exchange(row[j], best);
+    }
+  }
+  return row.back();
+}
+
+CLI::Option* add(CLI::App& app, const Option& option) {
+  const std::string names(option.names);
+  if (const auto* flag = std::get_if<bool*>(&option.target)) return app.add_flag(names, **flag);
+  if (const auto* number = std::get_if<Number>(&option.target)) {
+    return app.add_option_function<std::string>(names, [number = *number, names](const std::string& text) {
+      *number.value = parse_number(names.substr(names.rfind(',') + 1), text, number.min, number.max);
+    });
+  }
+  if (const auto* text = std::get_if<std::string*>(&option.target)) {
+    // An unset shell variable must not be taken for an absent option.
+    return app.add_option(names, **text)->check([](const std::string& value) {
+      return value.empty() ? "the value is empty" : "";
+    });
+  }
+  // Through a plain callback, because CLI11's own conversion splits a value such as "[a,b]".
+  auto* list = std::get<std::vector<std::string>*>(option.target);
+  CLI::Option* added = app.add_option(names, [list](const CLI::results_t& values) {
+    *list = values;
+    return true;
+  });
+  return added->take_all()->allow_extra_args(false);
+}
+
+[[noreturn]] void reject(const Usage& usage, const std::string& argument) {
+  std::vector<std::string> known{"--help"};
+  for (const Option& option : usage.options) {
+    for (std::string& name : spellings(option)) known.push_back(std::move(name));
+  }
+  const std::string guess = nearest(argument.substr(0, argument.find('=')), known);
+  throw UsageError("unknown option " + argument + (guess.empty() ? "" : " (did you mean " + guess + "?)"));
+}
+
+/// Positional arguments are shared out here: CLI11 would read "[a,b]" as two.
+void assign_positionals(const Usage& usage, const std::vector<std::string>& words) {
+  auto next = words.begin();
+  for (const Option& option : usage.options) {
+    if (!option.names.empty()) continue;
+    if (next == words.end() && option.required) throw UsageError(std::string(option.value) + " is missing");
+    if (const auto* list = std::get_if<std::vector<std::string>*>(&option.target)) {
+      (*list)->assign(std::exchange(next, words.end()), words.end());
+    } else if (next != words.end()) {
+      *std::get<std::string*>(option.target) = *next++;
+    }
+  }
+  if (next != words.end()) throw UsageError("one argument too many: " + *next);
+}
+
+}  // namespace
+
+bool parse(const Usage& usage, std::vector<std::string> arguments) {
+  CLI::App app;
+  app.allow_extras();
+  for (const Option& option : usage.options) {
+    if (!option.names.empty()) add(app, option)->required(option.required);
+  }
+  const auto separator = std::find(arguments.begin(), arguments.end(), "--");
+  try {
+    app.parse(std::vector<std::string>(std::make_reverse_iterator(separator), arguments.rend()));
+  } catch (const CLI::CallForHelp&) {
+    return false;
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(error.what());
+  }
+  std::vector<std::string> words = app.remaining();
+  for (const std::string& word : words) {
+    if (word.size() > 1 && word.front() == '-') reject(usage, word);
+  }
+  if (separator != arguments.end()) words.insert(words.end(), separator + 1, arguments.end());
+  assign_positionals(usage, words);
+  return true;
+}
+
+int parse_number(const std::string& name, const std::string& text, int min, int max) {
+  int value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size() || value < min || value > max) {
+    throw UsageError(name + " takes a whole number from " + std::to_string(min) + " to " +
+                     std::to_string(max) + ", not '" + text + "'");
+  }
+  return value;
+}
+
+std::string nearest(const std::string& word, const std::vector<std::string>& known) {
+  std::string best;
+  std::size_t least = std::min<std::size_t>(word.size(), 3);
+  for (const std::string& candidate : known) {
+    if (const std::size_t distance = edit_distance(word, candidate);
+        distance < least && candidate.size() > 2) {
+      best = candidate;
+      least = distance;
+    }
+  }
+  return best;
+}
+
+std::vector<std::string> spellings(const Option& option) {
+  std::vector<std::string> names;
+  std::istringstream list{std::string(option.names)};
+  for (std::string name; std::getline(list, name, ',');) names.push_back(name);
+  return names;
+}
+
+}  // namespace profilt::cli

@@ -1,0 +1,71 @@
+// Cleaning up takes locks, which a signal handler may not. So the handler only wakes a thread.
+
+#include "cli/signals.h"
+
+#include <fcntl.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <mutex>
+#include <thread>
+
+#include "io/cleanup.h"
+#include "io/file.h"
+
+namespace profilt::cli {
+namespace {
+
+std::array<int, 2> wake_pipe;
+
+std::mutex interruption_mutex;
+std::function<void()>* interruption;
+
+void on_signal(int signal) {
+  const int saved = errno;
+  const auto byte = static_cast<char>(signal);
+  [[maybe_unused]] const ssize_t ignored = write(wake_pipe[1], &byte, 1);
+  errno = saved;
+}
+
+void watch() {
+  char signal = 0;
+  while (read(wake_pipe[0], &signal, 1) == 1) {
+    const std::lock_guard lock(interruption_mutex);
+    if (signal != SIGINT || interruption == nullptr) Cleanup::exit_by_signal(signal);
+    (*interruption)();
+  }
+}
+
+void catch_unless_ignored(int signal, void (*handler)(int)) {
+  struct sigaction action {};
+  sigaction(signal, nullptr, &action);
+  if (action.sa_handler == SIG_IGN) return;
+  action.sa_handler = handler;
+  action.sa_flags = SA_RESTART;
+  sigaction(signal, &action, nullptr);
+}
+
+}  // namespace
+
+void handle_signals() {
+  if (pipe(wake_pipe.data()) != 0) throw_system_error("signals", "create a pipe");
+  for (const int end : wake_pipe) fcntl(end, F_SETFD, FD_CLOEXEC);
+  std::thread(watch).detach();
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU})
+    catch_unless_ignored(signal, on_signal);
+  // Caught rather than ignored, which child processes would inherit. The write that raised them fails.
+  for (const int signal : {SIGPIPE, SIGXFSZ}) catch_unless_ignored(signal, [](int) {});
+}
+
+Interruption::Interruption(std::function<void()> handler) : handler_(std::move(handler)) {
+  const std::lock_guard lock(interruption_mutex);
+  interruption = &handler_;
+}
+
+Interruption::~Interruption() {
+  const std::lock_guard lock(interruption_mutex);
+  interruption = nullptr;
+}
+
+}  // namespace profilt::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+
+namespace profilt::cli {
+
+/// From now on, a signal that would end the program first runs every Cleanup. A closed pipe or a file-size
+/// limit becomes a write error. Signals that were ignored on entry, as under nohup, stay ignored.
+void handle_signals();
+
+/// While one exists, SIGINT calls `handler` on another thread instead of ending the program.
+class Interruption {
+ public:
+  explicit Interruption(std::function<void()> handler);
+  Interruption(const Interruption&) = delete;
+  Interruption& operator=(const Interruption&) = delete;
+  ~Interruption();
+
+ private:
+  std::function<void()> handler_;
+};
+
+}  // namespace profilt::cli

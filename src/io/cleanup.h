@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+namespace profilt {
+
+/// Undoes something, such as a temporary file or a child process, on leaving scope or on a fatal signal.
+class Cleanup {
+ public:
+  using Action = std::function<void()>;
+
+  /// Calls `acquire`, which returns how to undo what it did. No signal is acted on in between.
+  explicit Cleanup(const std::function<Action()>& acquire);
+  Cleanup(const Cleanup&) = delete;
+  Cleanup& operator=(const Cleanup&) = delete;
+  ~Cleanup();
+
+  /// Calls `keep`, and unless that throws, forgets the undoing. No signal is acted on in between.
+  void dismiss(const Action& keep);
+
+  /// Runs every Cleanup, newest first, and then dies of `signal`. Other threads can begin nothing meanwhile.
+  [[noreturn]] static void exit_by_signal(int signal);
+
+ private:
+  Action undo_;
+};
+
+/// A private directory for other programs' files.
+class ScratchDirectory {
+ public:
+  ScratchDirectory();
+
+  [[nodiscard]] std::string operator/(const std::string& name) const { return path_ + "/" + name; }
+
+ private:
+  std::string path_;
+  Cleanup cleanup_;
+};
+
+/// TMPDIR, or /tmp.
+std::string temporary_directory();
+
+}  // namespace profilt

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "io/cleanup.h"
+#include "io/file.h"
+#include "io/input.h"
+
+namespace profilt {
+
+class Sink {
+ public:
+  virtual ~Sink() = default;
+  virtual void write(std::string_view bytes) = 0;
+};
+
+/// A destination that ends wholly old or wholly new: bytes go to a temporary file beside it, which `commit`
+/// renames and the destructor otherwise removes. Links are followed. Stdout ("-"), devices and FIFOs cannot
+/// be replaced, so they are written to directly.
+class Output final : public Sink {
+ public:
+  /// A new file is no more widely readable than `origin`. If the destination is `origin` itself, it is
+  /// replaced with the care due to an only copy: synced, with its times kept, and not if it changed
+  /// meanwhile.
+  explicit Output(const std::string& path, const Input* origin = nullptr);
+
+  [[nodiscard]] bool replaces_origin() const { return replaces_origin_; }
+  [[nodiscard]] bool is_terminal() const { return isatty(file_.descriptor()) != 0; }
+
+  void write(std::string_view bytes) override { file_.write(bytes); }
+  void commit();
+
+ private:
+  void create_temporary(const std::string& name, mode_t mode);
+  void copy_attributes(const struct stat& old) const;
+
+  const Input* origin_;
+  bool replaces_origin_ = false;
+  std::optional<struct stat> existing_;
+  std::string target_;
+  std::string temporary_;
+  File file_;
+  std::optional<Cleanup> cleanup_;
+};
+
+}  // namespace profilt

@@ -1,0 +1,28 @@
+#include "io/source.h"
+
+namespace profilt {
+
+std::string_view Source::fill(std::span<char> buffer) {
+  std::size_t size = 0;
+  while (size < buffer.size()) {
+    const std::size_t count = read(buffer.subspan(size));
+    if (count == 0) break;
+    size += count;
+  }
+  return {buffer.data(), size};
+}
+
+std::string Source::read_all() {
+  const Buffer buffer(1 << 16);
+  std::string bytes;
+  while (const std::size_t count = read(buffer.span())) bytes.append(buffer.span().data(), count);
+  return bytes;
+}
+
+std::size_t move_bytes(std::string_view& bytes, std::span<char> buffer) {
+  const std::size_t count = bytes.copy(buffer.data(), buffer.size());
+  bytes.remove_prefix(count);
+  return count;
+}
+
+}  // namespace profilt

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace profilt {
+
+/// A stream of bytes, read once.
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  /// Reads at least one byte into `buffer`, which is not empty. Returns 0 at the end, however often it is
+  /// asked.
+  virtual std::size_t read(std::span<char> buffer) = 0;
+
+  /// Reads until `buffer` is full or the stream ends.
+  std::string_view fill(std::span<char> buffer);
+
+  std::string read_all();
+};
+
+using SourcePtr = std::unique_ptr<Source>;
+
+/// Moves as much of `bytes` as fits into `buffer`, and returns how much that was.
+std::size_t move_bytes(std::string_view& bytes, std::span<char> buffer);
+
+/// Reads bytes that outlive it.
+class MemorySource final : public Source {
+ public:
+  explicit MemorySource(std::string_view bytes) : rest_(bytes) {}
+
+  std::size_t read(std::span<char> buffer) override { return move_bytes(rest_, buffer); }
+
+ private:
+  std::string_view rest_;
+};
+
+/// Bytes that are not zeroed first, so that a small file touches few pages of a large buffer.
+class Buffer {
+ public:
+  explicit Buffer(std::size_t size) : bytes_(new char[size]), size_(size) {}
+
+  [[nodiscard]] std::span<char> span() const { return {bytes_.get(), size_}; }
+
+ private:
+  std::unique_ptr<char[]> bytes_;
+  std::size_t size_;
+};
+
+}  // namespace profilt
