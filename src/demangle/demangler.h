@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "profilt/demangle.h"
 
@@ -11,12 +13,19 @@ namespace profilt {
 /// Immutable, so threads may share one.
 class Demangler {
  public:
+  /// Anything longer is no symbol.
+  static constexpr size_t kMaxSymbolSize = 64 * 1024;
+
   /// Throws Error, listing the known languages, if `options` names another.
   explicit Demangler(const DemangleOptions& options);
 
   /// Appends the readable form of `symbol` to `out`, as valid UTF-8, and returns true.
   /// Returns false, with `out` as it was, if the symbol would not change.
   bool append(std::string_view symbol, std::string& out) const;
+
+ private:
+  DemangleOptions options_;
+  std::vector<bool (*)(std::string_view, const DemangleOptions&, std::string&)> languages_;
 };
 
 }  // namespace profilt

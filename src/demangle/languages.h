@@ -1,0 +1,19 @@
+#pragma once
+
+// One function a language, listed in demangler.cpp. Each is given a string that is not empty, and either
+// appends its readable form, as valid UTF-8, and returns true, or returns false. The caller then discards
+// whatever was appended.
+
+#include <string>
+#include <string_view>
+
+#include "profilt/demangle.h"
+
+namespace profilt {
+
+bool append_lean(std::string_view symbol, const DemangleOptions& options, std::string& out);
+
+/// Stands in for every language under `compat`.
+bool append_lean_compat(std::string_view symbol, const DemangleOptions& options, std::string& out);
+
+}  // namespace profilt
