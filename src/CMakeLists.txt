@@ -2,6 +2,7 @@ find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(nlohmann_json REQUIRED)
+include(httplib.cmake)
 
 file(GLOB library_sources CONFIGURE_DEPENDS demangle/*.cpp io/*.cpp json/*.cpp profile/*.cpp symbols/*.cpp rewrite/*.cpp)
 add_library(profilt STATIC ${library_sources})
@@ -10,7 +11,8 @@ set_target_properties(profilt PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBI
 target_compile_features(profilt PUBLIC cxx_std_20)
 target_include_directories(profilt PRIVATE .
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(profilt PRIVATE Threads::Threads ZLIB::ZLIB simdjson::simdjson nlohmann_json::nlohmann_json)
+target_link_libraries(profilt PRIVATE Threads::Threads ZLIB::ZLIB simdjson::simdjson httplib::httplib
+  $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 # Links the libraries if all are found. Only `source` learns of it, as PROFILT_HAVE_<name>, so that no other
 # file can depend on the choice.
@@ -32,10 +34,15 @@ function(optional_dependency name source header)
   target_include_directories(profilt SYSTEM PRIVATE ${include})
   target_link_libraries(profilt PRIVATE ${found})
   set_property(SOURCE ${source} APPEND PROPERTY COMPILE_DEFINITIONS PROFILT_HAVE_${name})
+  set(PROFILT_${name}_FOUND TRUE PARENT_SCOPE)
 endfunction()
 
 optional_dependency(ISAL io/isal.cpp isa-l/igzip_lib.h isal)
 optional_dependency(ELFUTILS symbols/elf.cpp elfutils/libdw.h dw elf)
+if(PROFILT_ELFUTILS_FOUND)
+  file(GLOB elf_sources CONFIGURE_DEPENDS symbols/elf/*.cpp)
+  target_sources(profilt PRIVATE ${elf_sources})
+endif()
 optional_dependency(LIBIBERTY demangle/libiberty.cpp libiberty/demangle.h iberty)
 
 if(PROFILT_COMMAND)
@@ -46,7 +53,7 @@ if(PROFILT_COMMAND)
   list(FILTER command_sources EXCLUDE REGEX "cli/main.cpp$")
   add_library(profilt_commands STATIC ${command_sources})
   target_include_directories(profilt_commands PUBLIC .)
-  target_link_libraries(profilt_commands PUBLIC profilt nlohmann_json::nlohmann_json PRIVATE CLI11::CLI11)
+  target_link_libraries(profilt_commands PUBLIC profilt httplib::httplib nlohmann_json::nlohmann_json PRIVATE CLI11::CLI11)
   target_compile_definitions(profilt_commands PRIVATE PROFILT_VERSION="${PROJECT_VERSION}")
   include(report/assets.cmake OPTIONAL)
 

@@ -10,4 +10,10 @@ class BadInput : public Error {
   using Error::Error;
 };
 
+/// The input is intact but is something else, so a search for inputs passes over it.
+class WrongKindOfInput : public Error {
+ public:
+  using Error::Error;
+};
+
 }  // namespace profilt

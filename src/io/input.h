@@ -39,11 +39,13 @@ class Input {
   /// The first `size` bytes of the contents, or all if there are fewer.
   [[nodiscard]] std::string head(std::size_t size);
 
-  /// Returns `work()`, turning BadInput and exhausted memory into an Error that names this file.
+  /// Returns `work()`, adding this file's name to what it throws for bad content or for lack of memory.
   template <typename Work>
   auto reading(Work work) {
     try {
       return work();
+    } catch (const WrongKindOfInput& fault) {
+      throw WrongKindOfInput(name() + ": " + fault.what());
     } catch (const BadInput& fault) {
       throw Error(name() + ": " + root_cause(fault));
     } catch (const std::bad_alloc&) {

@@ -26,7 +26,6 @@ class Output final : public Sink {
   /// meanwhile.
   explicit Output(const std::string& path, const Input* origin = nullptr);
 
-  [[nodiscard]] bool replaces_origin() const { return replaces_origin_; }
   [[nodiscard]] bool is_terminal() const { return isatty(file_.descriptor()) != 0; }
 
   void write(std::string_view bytes) override { file_.write(bytes); }

@@ -25,4 +25,22 @@ std::size_t move_bytes(std::string_view& bytes, std::span<char> buffer) {
   return count;
 }
 
+SourcePtr own(std::string bytes) {
+  return source_from([bytes = std::move(bytes), done = std::size_t{0}](std::span<char> buffer) mutable {
+    const std::size_t count = bytes.copy(buffer.data(), buffer.size(), done);
+    done += count;
+    return count;
+  });
+}
+
+SourcePtr concatenate(std::function<SourcePtr()> next) {
+  SourcePtr first = next();
+  return source_from([next = std::move(next), current = std::move(first)](std::span<char> buffer) mutable {
+    for (; current; current = next()) {
+      if (const std::size_t count = current->read(buffer)) return count;
+    }
+    return std::size_t{0};
+  });
+}
+
 }  // namespace profilt

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -38,6 +39,23 @@ class MemorySource final : public Source {
  private:
   std::string_view rest_;
 };
+
+/// Makes a source of a function with the contract of Source::read.
+template <typename Read>
+SourcePtr source_from(Read read) {
+  struct Adapter final : Source {
+    explicit Adapter(Read&& function) : read_some(std::move(function)) {}
+    std::size_t read(std::span<char> buffer) override { return read_some(buffer); }
+    Read read_some;
+  };
+  return std::make_unique<Adapter>(std::move(read));
+}
+
+/// Reads bytes that it keeps.
+SourcePtr own(std::string bytes);
+
+/// Reads each source that `next` returns in turn, until that returns null.
+SourcePtr concatenate(std::function<SourcePtr()> next);
 
 /// Bytes that are not zeroed first, so that a small file touches few pages of a large buffer.
 class Buffer {

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "io/cleanup.h"
@@ -39,6 +40,16 @@ std::size_t Spool::read_at(std::uint64_t offset, std::span<char> buffer) const {
   if (offset >= size_) return 0;
   if (offset < kInMemory) return start_.copy(buffer.data(), buffer.size(), offset);
   return rest_.read_at(offset - kInMemory, buffer);
+}
+
+SourcePtr Spool::open(std::uint64_t offset, std::uint64_t size) const {
+  return source_from([this, offset, end = offset + size](std::span<char> buffer) mutable {
+    if (offset == end) return std::size_t{0};
+    const std::size_t count =
+        read_at(offset, buffer.first(std::min<std::uint64_t>(buffer.size(), end - offset)));
+    offset += count;
+    return count;
+  });
 }
 
 }  // namespace profilt

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "io/file.h"
+#include "io/source.h"
 
 namespace profilt {
 
@@ -18,6 +19,9 @@ class Spool {
 
   /// Returns 0 only at or past the end.
   [[nodiscard]] std::size_t read_at(std::uint64_t offset, std::span<char> buffer) const;
+
+  /// `size` bytes from `offset`. The source must not outlive the spool.
+  [[nodiscard]] SourcePtr open(std::uint64_t offset, std::uint64_t size) const;
 
  private:
   std::string start_;

@@ -3,6 +3,9 @@
 #include <simdjson.h>
 
 #include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 namespace profilt::json {
@@ -50,6 +53,17 @@ std::string quoted(std::string_view text) {
   std::string literal;
   append_quoted(literal, text);
   return literal;
+}
+
+void append_number(std::string& out, double value) {
+  constexpr double kExactIntegers = 0x1p53;
+  if (std::abs(value) < kExactIntegers && value == std::trunc(value)) {
+    std::array<char, 20> digits{};
+    out.append(digits.data(),
+               std::to_chars(digits.begin(), digits.end(), static_cast<std::int64_t>(value)).ptr);
+  } else {
+    out += std::isfinite(value) ? nlohmann::json(value).dump() : "null";
+  }
 }
 
 }  // namespace profilt::json

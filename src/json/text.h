@@ -1,6 +1,6 @@
 #pragma once
 
-// Between text and the contents of JSON strings.
+// Between values and their spelling in JSON.
 
 #include <optional>
 #include <string>
@@ -21,5 +21,8 @@ std::string unquote_lossy(std::string_view literal);
 void append_quoted(std::string& out, std::string_view text);
 
 std::string quoted(std::string_view text);
+
+/// Appends the shortest text that reads back as `value`; null if it is not finite.
+void append_number(std::string& out, double value);
 
 }  // namespace profilt::json

@@ -1,0 +1,10 @@
+# Defines httplib::httplib. Upstream ships a CMake package; Debian builds a shared library with only a pkg-config file.
+if(NOT TARGET httplib::httplib)
+  find_package(httplib CONFIG QUIET)
+endif()
+if(NOT TARGET httplib::httplib)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(PROFILT_HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
+  add_library(httplib::httplib INTERFACE IMPORTED)
+  target_link_libraries(httplib::httplib INTERFACE PkgConfig::PROFILT_HTTPLIB)
+endif()

@@ -1,0 +1,185 @@
+// Nearly all of a profile is arrays of numbers. An instruction set has only to turn 64 bytes into masks with
+// a bit a byte; the grammar is then checked on the masks, where a shift left means "the byte after".
+
+#include "json/kernel.h"
+
+#include <bit>
+#include <cstdint>
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#endif
+
+namespace profilt::json {
+namespace {
+
+using Mask = std::uint64_t;
+constexpr std::ptrdiff_t kBlock = 64;
+
+const char* after_last(const char* block, Mask commas) { return block + (kBlock - std::countl_zero(commas)); }
+
+/// The common case: whole blocks of unsigned integers.
+template <typename Simd>
+const char* skip_integers(const char* at, const char* end) {
+  Mask comma_before = 1;
+  Mask zero_before = 0;
+  for (const char* block = at; end - block >= kBlock; block += kBlock) {
+    const Mask digit = Simd::within(block, '0', '9');
+    const Mask comma = Simd::equal(block, ',');
+    const Mask start = comma << 1 | comma_before;
+    const Mask leading_zero = Simd::equal(block, '0') & start;
+    const Mask bad = ~(digit | comma) | (start & comma) | ((leading_zero << 1 | zero_before) & digit);
+    if (bad != 0 || comma == 0) break;
+    at = after_last(block, comma);
+    comma_before = comma >> 63;
+    zero_before = leading_zero >> 63;
+  }
+  return at;
+}
+
+/// The commas of one block that come before anything but signed decimals and nulls, each after at most a
+/// space.
+template <typename Simd>
+Mask valid_commas(const char* block) {
+  const Mask digit = Simd::within(block, '0', '9');
+  const Mask comma = Simd::equal(block, ',');
+  const Mask dot = Simd::equal(block, '.');
+  const Mask ell = Simd::equal(block, 'l');
+  const Mask space = Simd::equal(block, ' ') & (comma << 1 | 1);
+  const Mask start = ((comma << 1 | 1) & ~space) | space << 1;
+  const Mask minus = Simd::equal(block, '-') & start;
+  const Mask null = start & Simd::equal(block, 'n') & Simd::equal(block, 'u') >> 1 & ell >> 2 & ell >> 3;
+  const Mask first_digit = (start & ~null & ~minus) | minus << 1;
+  const Mask after_fraction = (digit + (dot << 1)) & ~digit;  // The carry runs through the digits.
+
+  Mask bad = ~(digit | comma | dot | space | minus | null * 0b1111);
+  bad |= (first_digit | dot << 1) & ~digit;
+  bad |= (first_digit & Simd::equal(block, '0')) << 1 & digit;
+  bad |= dot & ~(digit << 1);
+  bad |= (after_fraction | null << 4) & ~comma;
+  return comma & ~bad & (bad - 1);
+}
+
+template <typename Simd>
+const char* skip_numbers(const char* at, const char* end) {
+  while (true) {
+    at = skip_integers<Simd>(at, end);
+    const Mask commas = end - at >= kBlock ? valid_commas<Simd>(at) : 0;
+    if (commas == 0) return at;
+    at = after_last(at, commas);
+  }
+}
+
+template <typename Simd>
+const char* skip_text(const char* at, const char* end) {
+  for (; end - at >= kBlock; at += kBlock) {
+    const Mask special = Simd::equal(at, '"') | Simd::equal(at, '\\') | Simd::within(at, 0, 0x1f);
+    if (special != 0) return at + std::countr_zero(special);
+  }
+  return at;
+}
+
+#if defined(__x86_64__)
+
+struct Sse2 {
+  static __m128i load(const char* at) { return _mm_loadu_si128(reinterpret_cast<const __m128i*>(at)); }
+  static Mask bits(__m128i lanes) { return static_cast<std::uint16_t>(_mm_movemask_epi8(lanes)); }
+
+  static Mask equal(const char* block, char c) {
+    Mask mask = 0;
+    for (int i = 0; i < kBlock; i += 16) mask |= bits(_mm_cmpeq_epi8(load(block + i), _mm_set1_epi8(c))) << i;
+    return mask;
+  }
+
+  static Mask within(const char* block, char low, char high) {
+    Mask mask = 0;
+    for (int i = 0; i < kBlock; i += 16) {
+      const __m128i bytes = load(block + i);
+      const __m128i clamped = _mm_min_epu8(_mm_max_epu8(bytes, _mm_set1_epi8(low)), _mm_set1_epi8(high));
+      mask |= bits(_mm_cmpeq_epi8(bytes, clamped)) << i;
+    }
+    return mask;
+  }
+};
+
+#define PROFILT_AVX2 __attribute__((target("avx2"), flatten))
+
+struct Avx2 {
+  PROFILT_AVX2 static __m256i load(const char* at) {
+    return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(at));
+  }
+  PROFILT_AVX2 static Mask bits(__m256i lanes) {
+    return static_cast<std::uint32_t>(_mm256_movemask_epi8(lanes));
+  }
+
+  PROFILT_AVX2 static Mask equal(const char* block, char c) {
+    const __m256i wanted = _mm256_set1_epi8(c);
+    return bits(_mm256_cmpeq_epi8(load(block), wanted)) | bits(_mm256_cmpeq_epi8(load(block + 32), wanted))
+                                                              << 32;
+  }
+
+  PROFILT_AVX2 static Mask half_within(__m256i bytes, char low, char high) {
+    const __m256i clamped =
+        _mm256_min_epu8(_mm256_max_epu8(bytes, _mm256_set1_epi8(low)), _mm256_set1_epi8(high));
+    return bits(_mm256_cmpeq_epi8(bytes, clamped));
+  }
+
+  PROFILT_AVX2 static Mask within(const char* block, char low, char high) {
+    return half_within(load(block), low, high) | half_within(load(block + 32), low, high) << 32;
+  }
+
+  PROFILT_AVX2 static const char* numbers(const char* at, const char* end) {
+    return skip_numbers<Avx2>(at, end);
+  }
+  PROFILT_AVX2 static const char* text(const char* at, const char* end) { return skip_text<Avx2>(at, end); }
+};
+
+#elif defined(__aarch64__)
+
+struct Neon {
+  /// NEON has no instruction for this: give each lane its bit's value, then add neighbours three times.
+  template <typename Test>
+  static Mask bits(const char* block, Test test) {
+    const uint8x16_t values = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    const auto part = [&](int i) {
+      return vandq_u8(test(vld1q_u8(reinterpret_cast<const std::uint8_t*>(block) + 16 * i)), values);
+    };
+    const uint8x16_t sums = vpaddq_u8(vpaddq_u8(part(0), part(1)), vpaddq_u8(part(2), part(3)));
+    return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(sums, sums)), 0);
+  }
+
+  static Mask equal(const char* block, std::uint8_t c) {
+    return bits(block, [=](uint8x16_t bytes) { return vceqq_u8(bytes, vdupq_n_u8(c)); });
+  }
+
+  static Mask within(const char* block, std::uint8_t low, std::uint8_t high) {
+    return bits(block, [=](uint8x16_t bytes) {
+      return vandq_u8(vcgeq_u8(bytes, vdupq_n_u8(low)), vcleq_u8(bytes, vdupq_n_u8(high)));
+    });
+  }
+};
+
+#endif
+
+const char* skip_nothing(const char* at, const char* /*end*/) { return at; }
+
+}  // namespace
+
+const std::vector<Kernel>& kernels() {
+  static const std::vector<Kernel> available = [] {
+    std::vector<Kernel> list;
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx2")) list.push_back({"AVX2", Avx2::numbers, Avx2::text});
+    list.push_back({"SSE2", skip_numbers<Sse2>, skip_text<Sse2>});
+#elif defined(__aarch64__)
+    list.push_back({"NEON", skip_numbers<Neon>, skip_text<Neon>});
+#endif
+    list.push_back({"scalar", skip_nothing, skip_nothing});
+    return list;
+  }();
+  return available;
+}
+
+}  // namespace profilt::json

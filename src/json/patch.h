@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "io/source.h"
+
+namespace profilt::json {
+
+/// Replaces the bytes from `begin` up to `end`, at least one, with `text`.
+struct Edit {
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+  std::string text;
+};
+
+using Edits = std::vector<Edit>;
+
+/// `source` with `edits`, which must not overlap, applied as it is read.
+SourcePtr patch(SourcePtr source, Edits edits);
+
+}  // namespace profilt::json

@@ -1,0 +1,125 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "io/source.h"
+#include "json/kernel.h"
+
+namespace profilt::json {
+
+enum class Kind : std::uint8_t { kObject, kArray, kString, kOther };
+
+inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
+/// Hears of the top-level value, and of the children of each container that it chooses to enter.
+class Visitor {
+ public:
+  virtual ~Visitor() = default;
+
+  /// A value starts at `offset`. Returns whether to enter it, if it is a container.
+  ///
+  /// `path` joins the keys that lead to it, with "*" for an array element: "/threads/*/name". A key that
+  /// could be mistaken for such a path, or is very long, appears as "?". The top-level value has the empty
+  /// path.
+  virtual bool begin(std::string_view path, Kind kind, std::uint64_t offset) = 0;
+
+  /// The latest value that has not yet ended does so, just before `offset`.
+  virtual void end(std::uint64_t /*offset*/) {}
+};
+
+/// Checks that a stream is one JSON value in UTF-8, in constant memory and however the stream is split.
+/// A leading byte-order mark is allowed. Faults are thrown as BadInput, after which it must not be used
+/// again.
+///
+/// simdjson does not do this job because it cannot stream one document, and does not check what it skips.
+class Scanner {
+ public:
+  static constexpr std::size_t kMaxDepth = 1024;
+
+  explicit Scanner(Visitor& visitor, const Kernel& kernel = kernels().front())
+      : visitor_(visitor), kernel_(kernel) {}
+
+  void feed(std::string_view bytes);
+  void finish();
+
+ private:
+  // What may come next. The order matters: structure, strings, literals, numbers.
+  enum class State : std::uint8_t {
+    kValue,
+    kValueOrClose,
+    kKey,
+    kKeyOrClose,
+    kColon,
+    kCommaOrClose,
+    kText,
+    kEscape,
+    kHexDigit,
+    kLiteral,
+    kFirstDigit,
+    kMoreDigits,
+    kDotOrExponent,
+    kFirstFractionDigit,
+    kMoreFractionDigits,
+    kExponentSign,
+    kFirstExponentDigit,
+    kMoreExponentDigits,
+  };
+
+  struct Level {
+    bool object;
+    std::uint32_t path_size;  // Meaningful only if entered.
+  };
+
+  void scan_characters(std::string_view bytes);
+  void scan_grammar(std::string_view bytes);
+
+  // Each takes a byte before `end_`, and returns the first that it did not use.
+  const char* step(const char* at);
+  const char* structure(const char* at);
+  const char* value(const char* at);
+  const char* open(const char* at, bool object);
+  const char* close(const char* at);
+  const char* comma_or_close(const char* at);
+  const char* text(const char* at);
+  const char* escape(const char* at);
+  const char* literal(const char* at);
+  const char* number(const char* at);
+
+  bool report_begin(const char* at, Kind kind);
+  void extend_path();
+  const char* end_value(const char* at);
+  void keep_key(const char* to);
+
+  [[nodiscard]] bool reporting() const { return depth_ == entered_; }
+  [[nodiscard]] std::uint64_t offset(const char* at) const {
+    return offset_ + static_cast<std::uint64_t>(at - start_);
+  }
+  [[noreturn]] void unexpected(const char* at) const;
+
+  Visitor& visitor_;
+  Kernel kernel_;
+  State state_ = State::kValue;
+  std::uint64_t offset_ = 0;  // Of `start_`.
+  const char* start_ = nullptr;
+  const char* end_ = nullptr;
+
+  std::size_t depth_ = 0;
+  std::size_t entered_ = 0;
+  std::array<Level, kMaxDepth + 1> levels_{};  // The first stands for the top level.
+  std::string path_;
+
+  bool in_key_ = false;
+  const char* key_start_ = nullptr;
+  std::string key_;  // As written, with its quotes.
+  std::string_view literal_rest_;
+  int hex_digits_left_ = 0;
+  std::string split_character_;
+};
+
+/// Feeds all of `source` to a scanner.
+void scan(Source& source, Visitor& visitor);
+
+}  // namespace profilt::json

@@ -1,0 +1,74 @@
+#include "profile/inline_stacks.h"
+
+#include "profile/paths.h"
+#include "profile/table_editor.h"
+
+namespace profilt {
+namespace {
+
+using json::Node;
+using json::Take;
+
+void repoint(const Node& thread, const std::vector<Row>& leaf_of, json::Edits& edits) {
+  for (const std::string_view name : {"samples", "jsAllocations", "nativeAllocations"}) {
+    const Table table(thread, name);
+    const Column stack = table.column("stack");
+    TableEditor editor(table);
+    for (Row row = 0; row < table.size(); ++row) {
+      if (const auto old = stack.optional_index(row, leaf_of.size())) editor.set("stack", row, leaf_of[*old]);
+    }
+    editor.write(edits);
+  }
+  for (const Node& payload : thread["markers"]["data"].children) {
+    const Node& stack = payload["cause"]["stack"];
+    const auto old = stack.number();
+    if (!old) continue;
+    if (*old != whole_or_zero(*old) || whole_or_zero(*old) >= leaf_of.size()) {
+      damaged_profile("a marker's stack is " + stack.text + ", which is out of range");
+    }
+    edits.push_back({stack.begin, stack.end, std::to_string(leaf_of[whole_or_zero(*old)])});
+  }
+}
+
+}  // namespace
+
+Take take_stacks(std::string_view path, json::Kind kind) {
+  if (is_one_of(path, {"/markers", "/markers/data", "/markers/data/*", "/markers/data/*/cause"}))
+    return Take::kChildren;
+  if (path == "/markers/data/*/cause/stack") return Take::kScalar;
+  return take_columns(
+      path, kind, {"/stackTable/*", "/samples/stack", "/jsAllocations/stack", "/nativeAllocations/stack"});
+}
+
+void expand_stacks(const Scope& scope, const std::vector<InlinedFrames>& inlined, json::Edits& edits) {
+  const Table stacks(scope.tables, "stackTable");
+  const Column frame = stacks.column("frame");
+  const Parents parents(stacks);
+
+  std::vector<Row> origin;
+  std::vector<Row> leaf_of(stacks.size());
+  for (Row old = 0; old < stacks.size(); ++old) {
+    origin.insert(origin.end(), 1 + inlined[frame.index(old, inlined.size())].count, old);
+    leaf_of[old] = static_cast<Row>(origin.size() - 1);
+  }
+
+  TableEditor editor(stacks);
+  editor.select(origin);
+  const auto set_parent = [&](Row row, Row parent) {
+    editor.set("prefix", row, parent);
+    editor.set("prefixOffset", row, row - parent);
+  };
+  for (Row old = 0; old < stacks.size(); ++old) {
+    const InlinedFrames& chain = inlined[frame.index(old, inlined.size())];
+    const Row outer = leaf_of[old] - chain.count;
+    if (const auto parent = parents.of(old)) set_parent(outer, leaf_of[*parent]);
+    for (Row depth = 0; depth < chain.count; ++depth) {
+      set_parent(outer + depth + 1, outer + depth);
+      editor.set("frame", outer + depth + 1, chain.first + depth);
+    }
+  }
+  editor.write(edits);
+  for (const Node* thread : scope.threads) repoint(*thread, leaf_of, edits);
+}
+
+}  // namespace profilt

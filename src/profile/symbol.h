@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace profilt {
+
+/// A binary, as the profile records it. Unknown parts are empty.
+struct Library {
+  std::string name;
+  std::string path;
+  std::string debug_name;
+  std::string debug_path;
+  std::string breakpad_id;
+  std::string code_id;
+};
+
+/// From the start of a library's image.
+using Address = std::uint32_t;
+
+/// What is at an address. Names are not demangled yet.
+struct Symbol {
+  struct Call {
+    std::string function;
+    std::string file;        ///< Empty if unknown.
+    std::uint32_t line = 0;  ///< In this function; 0 if unknown.
+  };
+
+  Address start = 0;
+  std::optional<std::uint32_t> size;
+  std::vector<Call> calls;  ///< The symbol's own function, then each one inlined in the one before.
+};
+
+/// For an inlined call whose name the compiler did not record.
+inline constexpr const char* kUnknownFunction = "<unknown>";
+
+inline bool covers(const Symbol& symbol, Address address) {
+  return address >= symbol.start && (!symbol.size || address - symbol.start < *symbol.size);
+}
+
+using Symbols = std::map<Address, Symbol>;
+
+/// The addresses of one library that have no name, and what has been found for them.
+struct Lookup {
+  Library library;
+  std::vector<Address> addresses;  ///< Ascending, without repeats.
+  Symbols symbols;
+};
+
+/// By the library's index in the profile.
+using Lookups = std::map<std::uint32_t, Lookup>;
+
+}  // namespace profilt

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "symbols/symbol_source.h"
+
+namespace profilt {
+
+bool have_elfutils();
+
+/// Finds the recorded ELF files on this machine and reads their symbols. Each file is loaded once, however
+/// many profiles and threads ask. debuginfod is never asked.
+class ElfFiles {
+ public:
+  explicit ElfFiles(const std::vector<std::string>& directories);
+  ~ElfFiles();
+
+  /// As a SymbolSource.
+  Finding resolve(Lookup& lookup, const Recording& recording);
+
+ private:
+  class Cache;
+  std::unique_ptr<Cache> cache_;
+};
+
+}  // namespace profilt

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <elfutils/libdw.h>
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "profile/symbol.h"
+#include "symbols/elf/elf_file.h"
+#include "symbols/elf/extents.h"
+
+namespace profilt {
+
+/// Files, lines and inlined calls from DWARF. Not thread-safe. The file must outlive it.
+///
+/// It keeps its own indexes: dwarf_addrdie needs `.debug_aranges`, which clang leaves out, and
+/// dwarf_getscopes walks a whole compilation unit for each address.
+class DebugInfo {
+ public:
+  explicit DebugInfo(const ElfFile& file);
+
+  /// As Symbol::calls, so never empty. What DWARF does not know is left blank.
+  std::vector<Symbol::Call> calls_at(std::uint64_t address);
+
+  struct Entry {
+    Extent extent;
+    Dwarf_Die die;
+  };
+
+ private:
+  const ExtentIndex<Entry>& functions_of(Dwarf_Die unit);
+
+  std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf_;
+  ExtentIndex<Entry> units_;
+  std::map<const void*, ExtentIndex<Entry>> functions_;
+};
+
+}  // namespace profilt

@@ -1,0 +1,129 @@
+#include "symbols/server.h"
+
+#include <httplib.h>
+
+#include <algorithm>
+#include <charconv>
+#include <span>
+
+#include "json/text.h"
+#include "profilt/error.h"
+#include "symbols/fields.h"
+
+namespace profilt {
+namespace {
+
+namespace dom = simdjson::dom;
+
+constexpr std::size_t kAddressesPerRequest = 10'000;
+constexpr std::string_view kEndpoint = "/symbolicate/v5";
+
+std::string request_for(const Library& library, std::span<const Address> addresses) {
+  std::string pairs;
+  for (const Address address : addresses)
+    pairs += (pairs.empty() ? "[0," : ",[0,") + std::to_string(address) + ']';
+  return R"({"jobs":[{"memoryMap":[[)" + json::quoted(library.debug_name) + ',' +
+         json::quoted(library.breakpad_id) + R"(]],"stacks":[[)" + pairs + "]]}]}";
+}
+
+std::optional<std::uint32_t> hex_field(dom::object frame, std::string_view key) {
+  const auto text = optional_field<std::string_view>(frame, key);
+  if (!text) return std::nullopt;
+  std::uint32_t value = 0;
+  const char* const end = text->data() + text->size();
+  if (!text->starts_with("0x") || std::from_chars(text->data() + 2, end, value, 16).ec != std::errc()) {
+    throw simdjson::simdjson_error(simdjson::NUMBER_ERROR);
+  }
+  return value;
+}
+
+Symbol::Call read_call(dom::object frame) {
+  return {std::string(optional_field<std::string_view>(frame, "function").value_or(kUnknownFunction)),
+          std::string(optional_field<std::string_view>(frame, "file").value_or("")),
+          to_32_bits(optional_field<std::uint64_t>(frame, "line").value_or(0))};
+}
+
+void read_frames(dom::array frames, std::span<const Address> addresses, Symbols& symbols) {
+  if (frames.size() != addresses.size()) throw Error("answered for other addresses than it was asked");
+  auto next = addresses.begin();
+  for (const dom::object frame : frames) {
+    const Address address = *next++;
+    if (hex_field(frame, "module_offset").value_or(address) != address) {
+      throw Error("answered for other addresses than it was asked");
+    }
+    if (!optional_field<std::string_view>(frame, "function")) continue;
+    Symbol symbol{
+        address - hex_field(frame, "function_offset").value_or(0), hex_field(frame, "function_size"), {}};
+    if (const auto inlines = optional_field<dom::array>(frame, "inlines")) {
+      for (const dom::object call : *inlines) symbol.calls.push_back(read_call(call));
+    }
+    symbol.calls.push_back(read_call(frame));
+    std::reverse(symbol.calls.begin(), symbol.calls.end());
+    if (covers(symbol, address)) symbols[address] = std::move(symbol);
+  }
+}
+
+void read_reply(const std::string& body, std::span<const Address> addresses, Symbols& symbols) try {
+  dom::parser parser;
+  const dom::object reply = parser.parse(body).get_object();
+  if (const auto error = optional_field<std::string_view>(reply, "error"))
+    throw Error("reported: " + std::string(*error));
+  const dom::object result = reply["results"].at(0).get_object();
+  if (const auto modules = optional_field<dom::object>(result, "found_modules")) {
+    for (const auto& [name, found] : *modules) {
+      if (found.is_bool() && !found.get_bool().value()) throw Error("did not find this build");
+    }
+  }
+  read_frames(result["stacks"].at(0).get_array(), addresses, symbols);
+} catch (const simdjson::simdjson_error&) {
+  throw Error("sent something other than symbols; check the URL");
+}
+
+}  // namespace
+
+SymbolServer::SymbolServer(const std::string& url, std::chrono::milliseconds timeout)
+    : origin_(url.substr(0, url.find('/', url.find("//") + 2))),
+      path_(url.substr(origin_.size())),
+      timeout_(timeout) {
+  while (path_.ends_with('/')) path_.pop_back();
+  if (!path_.ends_with(kEndpoint)) path_ += kEndpoint;
+}
+
+Finding SymbolServer::resolve(Lookup& lookup) {
+  const std::string name = "the symbol server at " + origin_;
+  try {
+    Symbols symbols;
+    for (std::span<const Address> rest = lookup.addresses; !rest.empty();) {
+      const auto part = rest.first(std::min(rest.size(), kAddressesPerRequest));
+      read_reply(post(request_for(lookup.library, part)), part, symbols);
+      rest = rest.subspan(part.size());
+    }
+    lookup.symbols = std::move(symbols);
+    return {name, ""};
+  } catch (const Error& error) {
+    return {"", name + ' ' + error.what()};
+  } catch (const std::logic_error&) {
+    return {"", name + " cannot be used; check the URL"};
+  }
+}
+
+std::string SymbolServer::post(const std::string& body) {
+  const std::lock_guard lock(mutex_);
+  if (!unreachable_.empty()) throw Error(unreachable_);
+  httplib::Client client(origin_);
+  client.set_connection_timeout(std::min<std::chrono::milliseconds>(timeout_, std::chrono::seconds(5)));
+  client.set_read_timeout(timeout_);
+  client.set_write_timeout(timeout_);
+  httplib::Result result = client.Post(path_.c_str(), body, "application/json");
+  if (!result) {
+    unreachable_ =
+        result.error() == httplib::Error::Read ? "did not answer in time, or hung up" : "cannot be reached";
+    throw Error(unreachable_ += "; check that 'samply load' is running there");
+  }
+  if (result->status != 200) {
+    throw Error("answered with status " + std::to_string(result->status) + "; check the URL and its token");
+  }
+  return std::move(result->body);
+}
+
+}  // namespace profilt

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <chrono>
+#include <mutex>
+#include <string>
+
+#include "symbols/symbol_source.h"
+
+namespace profilt {
+
+/// A client of samply's symbol API. Thread-safe.
+class SymbolServer {
+ public:
+  /// `url` is what precedes /symbolicate/v5. The time allowed is long because samply loads debug files on
+  /// demand.
+  explicit SymbolServer(const std::string& url, std::chrono::milliseconds timeout = std::chrono::seconds(60));
+
+  /// As a SymbolSource. A server that could not be reached is not waited for again.
+  Finding resolve(Lookup& lookup);
+
+ private:
+  std::string post(const std::string& body);
+
+  std::string origin_;  // The path holds a secret token, so messages show only this.
+  std::string path_;
+  std::chrono::milliseconds timeout_;
+  std::mutex mutex_;
+  std::string unreachable_;
+};
+
+}  // namespace profilt

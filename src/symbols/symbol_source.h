@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "profile/symbol.h"
+
+namespace profilt {
+
+/// What a source may know about the profile that it serves.
+struct Recording {
+  std::string path;          ///< Empty for stdin.
+  double start_time_ms = 0;  ///< Since 1970.
+  const Lookups& lookups;
+};
+
+/// A source's account of one library, for the user. Both are empty if it had no business with the library.
+struct Finding {
+  std::string origin;   ///< Where symbols were read from.
+  std::string problem;  ///< Why none were, and what to do.
+};
+
+/// One way from addresses to symbols. Fills `lookup.symbols` only with what is certainly from the recorded
+/// binary. May also throw Error for a problem.
+using SymbolSource = std::function<Finding(Lookup& lookup)>;
+
+/// Compares hexadecimal identifiers, whatever their letter case.
+bool same_id(const std::string& a, const std::string& b);
+
+/// Whether the file may have been rebuilt since the recording.
+bool newer_than(const std::string& path, const Recording& recording);
+
+}  // namespace profilt
