@@ -2,6 +2,21 @@
 
 namespace profilt::cli {
 
-Commands all_commands() { return {}; }
+// Each is defined in the file of its name.
+std::unique_ptr<Command> rewrite_command();
+std::unique_ptr<Command> record_command();
+std::unique_ptr<Command> serve_command();
+
+Commands all_commands() {
+  Commands commands;
+  for (const auto make : {
+           rewrite_command,
+           record_command,
+           serve_command,
+       }) {
+    commands.push_back(make());
+  }
+  return commands;
+}
 
 }  // namespace profilt::cli

@@ -19,30 +19,35 @@ namespace {
 std::array<int, 2> wake_pipe;
 
 std::mutex interruption_mutex;
-std::function<void()>* interruption;
+Interruption::Handler* interruption;
 
-void on_signal(int signal) {
+struct Event {
+  int signal;
+  pid_t sender;  // 0 for the kernel, as when a terminal sends it.
+};
+
+void on_signal(int signal, siginfo_t* info, void* /*context*/) {
   const int saved = errno;
-  const auto byte = static_cast<char>(signal);
-  [[maybe_unused]] const ssize_t ignored = write(wake_pipe[1], &byte, 1);
+  const Event event{signal, info->si_pid};
+  [[maybe_unused]] const ssize_t ignored = write(wake_pipe[1], &event, sizeof event);
   errno = saved;
 }
 
 void watch() {
-  char signal = 0;
-  while (read(wake_pipe[0], &signal, 1) == 1) {
+  Event event{};
+  while (read(wake_pipe[0], &event, sizeof event) == sizeof event) {
     const std::lock_guard lock(interruption_mutex);
-    if (signal != SIGINT || interruption == nullptr) Cleanup::exit_by_signal(signal);
-    (*interruption)();
+    if (event.signal != SIGINT || interruption == nullptr) Cleanup::exit_by_signal(event.signal);
+    (*interruption)(event.sender == 0);
   }
 }
 
-void catch_unless_ignored(int signal, void (*handler)(int)) {
+void catch_unless_ignored(int signal, void (*handler)(int, siginfo_t*, void*)) {
   struct sigaction action {};
   sigaction(signal, nullptr, &action);
   if (action.sa_handler == SIG_IGN) return;
-  action.sa_handler = handler;
-  action.sa_flags = SA_RESTART;
+  action.sa_sigaction = handler;
+  action.sa_flags = SA_RESTART | SA_SIGINFO;
   sigaction(signal, &action, nullptr);
 }
 
@@ -55,10 +60,10 @@ void handle_signals() {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU})
     catch_unless_ignored(signal, on_signal);
   // Caught rather than ignored, which child processes would inherit. The write that raised them fails.
-  for (const int signal : {SIGPIPE, SIGXFSZ}) catch_unless_ignored(signal, [](int) {});
+  for (const int signal : {SIGPIPE, SIGXFSZ}) catch_unless_ignored(signal, [](int, siginfo_t*, void*) {});
 }
 
-Interruption::Interruption(std::function<void()> handler) : handler_(std::move(handler)) {
+Interruption::Interruption(Handler handler) : handler_(std::move(handler)) {
   const std::lock_guard lock(interruption_mutex);
   interruption = &handler_;
 }

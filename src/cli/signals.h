@@ -11,13 +11,15 @@ void handle_signals();
 /// While one exists, SIGINT calls `handler` on another thread instead of ending the program.
 class Interruption {
  public:
-  explicit Interruption(std::function<void()> handler);
+  using Handler = std::function<void(bool from_terminal)>;
+
+  explicit Interruption(Handler handler);
   Interruption(const Interruption&) = delete;
   Interruption& operator=(const Interruption&) = delete;
   ~Interruption();
 
  private:
-  std::function<void()> handler_;
+  Handler handler_;
 };
 
 }  // namespace profilt::cli

@@ -33,6 +33,12 @@ class ScratchDirectory {
 
   [[nodiscard]] std::string operator/(const std::string& name) const { return path_ + "/" + name; }
 
+  /// Leaves the directory in place after all, and returns its path.
+  std::string keep() {
+    cleanup_.dismiss([] {});
+    return path_;
+  }
+
  private:
   std::string path_;
   Cleanup cleanup_;

@@ -69,6 +69,12 @@ Output::Output(const std::string& path, const Input* origin) : origin_(origin), 
   }
 }
 
+void Output::check_writable(const std::string& path) {
+  std::error_code ignored;
+  if (fs::is_fifo(path, ignored)) return;  // Its reader would take the trial for the end.
+  const Output trial(path);
+}
+
 void Output::create_temporary(const std::string& name, mode_t mode) {
   static std::atomic<unsigned> counter;
   cleanup_.emplace([&] {

@@ -26,6 +26,9 @@ class Output final : public Sink {
   /// meanwhile.
   explicit Output(const std::string& path, const Input* origin = nullptr);
 
+  /// Throws now what opening `path` later would. Leaves nothing behind.
+  static void check_writable(const std::string& path);
+
   [[nodiscard]] bool is_terminal() const { return isatty(file_.descriptor()) != 0; }
 
   void write(std::string_view bytes) override { file_.write(bytes); }

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cli/command.h"
+
+namespace profilt::cli {
+
+struct ViewerFlags {
+  int port = 0;  ///< 0 for any free one.
+  bool no_open = false;
+
+  [[nodiscard]] std::vector<Option> options();
+};
+
+/// Offers one file to the Firefox Profiler: on loopback only, and under a path that cannot be guessed.
+class Viewer {
+ public:
+  /// Takes the port at once, so that a busy one is reported before any long work. Throws Error.
+  explicit Viewer(const ViewerFlags& flags);
+  ~Viewer();
+
+  /// Prints the viewer's link, opens it, and serves the file until Ctrl-C.
+  void show(const std::string& path);
+
+ private:
+  class Server;
+  std::unique_ptr<Server> server_;
+  bool open_;
+};
+
+}  // namespace profilt::cli
