@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "demangle/languages.h"
+#include "demangle/text.h"
 #include "profilt/error.h"
 
 namespace profilt {
@@ -11,18 +13,23 @@ namespace {
 
 struct Language {
   std::string_view name;
+  bool (*can_start)(char);
   decltype(&append_lean) append;
   decltype(&append_lean) append_compat = nullptr;
   decltype(&append_leading_jvm) append_leading = nullptr;
 };
 
 constexpr std::array kLanguages = {
-    Language{"lean", append_lean, append_lean_compat},
-    Language{"jvm", append_jvm, nullptr, append_leading_jvm},
-    Language{"cpp", append_cpp},
-    Language{"rust", append_rust},
-    Language{"d", append_d},
+    Language{"lean", [](char c) { return is_one_of(c, "_lirm"); }, append_lean, append_lean_compat},
+    Language{"jvm", [](char c) { return is_upper(c) || is_lower(c) || is_one_of(c, "_$") || !is_ascii(c); },
+             append_jvm, nullptr, append_leading_jvm},
+    Language{"cpp", [](char c) { return is_one_of(c, "_Z"); }, append_cpp},
+    Language{"rust", [](char c) { return is_one_of(c, "_ZR"); }, append_rust},
+    Language{"d", [](char c) { return is_one_of(c, "_D"); }, append_d},
 };
+static_assert(kLanguages.size() <= 8, "Demangler keeps a set of languages in a byte");
+
+const Language& first_of(unsigned rows) { return kLanguages[static_cast<size_t>(std::countr_zero(rows))]; }
 
 void check_language(const std::string& name) {
   std::string known;
@@ -39,20 +46,23 @@ Demangler::Demangler(const DemangleOptions& options) : options_(options) {
   const std::vector<std::string>& chosen = options.languages;
   for (const std::string& name : chosen) check_language(name);
 
-  for (const Language& language : kLanguages) {
+  for (size_t row = 0; row < kLanguages.size(); ++row) {
+    const Language& language = kLanguages[row];
     if (!chosen.empty() && std::find(chosen.begin(), chosen.end(), language.name) == chosen.end()) continue;
-    const auto function = options.compat ? language.append_compat : language.append;
-    if (function == nullptr) continue;
-    languages_.push_back(function);
-    if (language.append_leading != nullptr) punctuated_languages_.push_back(language.append_leading);
+    if (options.compat && language.append_compat == nullptr) continue;
+    for (size_t byte = 0; byte < candidates_.size(); ++byte) {
+      if (language.can_start(static_cast<char>(byte))) candidates_[byte] |= static_cast<uint8_t>(1U << row);
+    }
   }
 }
 
 bool Demangler::append(std::string_view symbol, std::string& out) const {
-  if (symbol.empty() || symbol.size() > kMaxSymbolSize) return false;
+  if (symbol.size() > kMaxSymbolSize) return false;
 
   const size_t start = out.size();
-  for (const auto append_language : languages_) {
+  for (unsigned rows = candidates(symbol); rows != 0; rows &= rows - 1) {
+    const Language& language = first_of(rows);
+    const auto append_language = options_.compat ? language.append_compat : language.append;
     if (append_language(symbol, options_, out) && std::string_view(out).substr(start) != symbol) return true;
     if (out.size() != start) out.resize(start);
   }
@@ -61,7 +71,9 @@ bool Demangler::append(std::string_view symbol, std::string& out) const {
 
 size_t Demangler::append_leading(std::string_view text, std::string& out) const {
   const size_t start = out.size();
-  for (const auto append_language : punctuated_languages_) {
+  for (unsigned rows = candidates(text); rows != 0; rows &= rows - 1) {
+    const auto append_language = first_of(rows).append_leading;
+    if (append_language == nullptr) continue;
     if (const size_t size = append_language(text.substr(0, kMaxSymbolSize), options_, out)) return size;
     out.resize(start);
   }

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "profilt/demangle.h"
 
@@ -28,9 +29,13 @@ class Demangler {
   size_t append_leading(std::string_view text, std::string& out) const;
 
  private:
+  [[nodiscard]] unsigned candidates(std::string_view text) const {
+    return text.empty() ? 0U : candidates_[static_cast<unsigned char>(text.front())];
+  }
+
   DemangleOptions options_;
-  std::vector<bool (*)(std::string_view, const DemangleOptions&, std::string&)> languages_;
-  std::vector<size_t (*)(std::string_view, const DemangleOptions&, std::string&)> punctuated_languages_;
+  /// For each first byte, a bit for each chosen language whose symbols can start with it.
+  std::array<uint8_t, 256> candidates_{};
 };
 
 }  // namespace profilt

@@ -168,7 +168,6 @@ bool append_chain(std::string_view text, bool return_types, std::string& out) {
 
 bool append_jvm(std::string_view symbol, const DemangleOptions& options, std::string& out) {
   if (consume(symbol, "Java_") || consume(symbol, "_Java_")) return jvm::append_jni(symbol, out);
-  if (is_digit(symbol.front()) || symbol.front() == '/') return false;
 
   // Most strings are turned away here: every form has a package, an "Lname;" or a descriptor.
   const bool may_be_described = is_one_of(symbol.back(), "BCDFIJSZV;|])");

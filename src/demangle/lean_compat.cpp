@@ -117,7 +117,6 @@ bool append_symbol(std::string_view symbol, bool raw, std::string& out) {
 }  // namespace lean
 
 bool append_lean_compat(std::string_view symbol, const DemangleOptions& options, std::string& out) {
-  if (!is_one_of(symbol.front(), "l_i")) return false;
   if (symbol == "_lean_main") {
     out += "[lean] main";
     return true;

@@ -54,7 +54,10 @@ void collect(const char* text, size_t size, void* opaque) {
 /// point there.
 bool fits(const demangle_component* node, const demangle_component* nodes, size_t count, size_t& budget) {
   const std::less<const demangle_component*> before;
-  if (before(node, nodes) || !before(node, nodes + count)) return true;
+  const auto is_in_tree = [&](const demangle_component* p) {
+    return !before(p, nodes) && before(p, nodes + count);
+  };
+  if (!is_in_tree(node)) return true;
   if (budget == 0) return false;
   --budget;
   switch (node->type) {
@@ -77,6 +80,8 @@ bool fits(const demangle_component* node, const demangle_component* nodes, size_
     case DEMANGLE_COMPONENT_EXTENDED_OPERATOR:
       return fits(node->u.s_binary.right, nodes, count, budget);
     default:
+      // A leaf that is newer than this list holds a pointer to a table, and leaves the rest unset.
+      if (node->u.s_binary.left != nullptr && !is_in_tree(node->u.s_binary.left)) return true;
       return fits(node->u.s_binary.left, nodes, count, budget) &&
              fits(node->u.s_binary.right, nodes, count, budget);
   }

@@ -72,8 +72,9 @@ constexpr bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+/// Unlike `find`, compiles to a few comparisons.
 constexpr bool is_one_of(char c, std::string_view choices) {
-  return choices.find(c) != std::string_view::npos;
+  return std::any_of(choices.begin(), choices.end(), [c](char choice) { return c == choice; });
 }
 
 /// The value of the first `digits` (at most 8) characters, if all are lower-case hexadecimal.
