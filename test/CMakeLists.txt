@@ -22,6 +22,10 @@ if(PROFILT_TESTS)
   set_property(SOURCE support/files.cpp support/run.cpp PROPERTY COMPILE_DEFINITIONS
     PROFILT_TESTDATA="${PROJECT_SOURCE_DIR}/testdata" PROFILT_BINARY="$<TARGET_FILE:profilt_main>")
 
+  add_executable(kernel_check json/kernel_check.cpp)
+  target_link_libraries(kernel_check PRIVATE profilt_commands)
+  add_test(NAME "vector kernels equal their scalar twins" COMMAND kernel_check)
+
   include(${Catch2_DIR}/Catch.cmake)
-  catch_discover_tests(profilt_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 300)
+  catch_discover_tests(profilt_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 120)
 endif()

@@ -1,5 +1,8 @@
 #include "cli/manual.h"
+#include "demangle/libiberty.h"
 #include "io/codec.h"
+#include "json/kernel.h"
+#include "symbols/elf.h"
 
 namespace profilt::cli {
 
@@ -7,7 +10,10 @@ std::string version() {
   const auto line = [](const std::string& library, bool present, const std::string& job) {
     return (present ? "with " : "without ") + library + " (" + job + ")\n";
   };
-  return "profilt " PROFILT_VERSION "\n" + line("ISA-L", isal_inflater() != nullptr, "fast gzip");
+  return "profilt " PROFILT_VERSION "\n" + line("ISA-L", isal_inflater() != nullptr, "fast gzip") +
+         line("elfutils", have_elfutils(), "ELF symbols and DWARF") +
+         line("libiberty", have_libiberty(), "C++, Rust and D names") +
+         "scanner: " + std::string(json::kernels().front().name) + '\n';
 }
 
 }  // namespace profilt::cli

@@ -1,5 +1,7 @@
 #pragma once
 
+#define CATCH_CONFIG_ENABLE_PAIR_STRINGMAKER
+
 // Catch2 2 and 3 behind one name.
 #if __has_include(<catch2/catch_test_macros.hpp>)
 #include <catch2/catch_approx.hpp>

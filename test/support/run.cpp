@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <chrono>
 #include <csignal>
@@ -59,7 +60,8 @@ std::string Running::await_line(std::string_view text) const {
 
 Outcome Running::wait() {
   int status = 0;
-  waitpid(std::exchange(pid_, 0), &status, 0);
+  waitpid(pid_, &status, 0);
+  kill(-std::exchange(pid_, 0), SIGKILL);  // Whatever it left running.
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read_bytes(streams_ / "out"),
           read_bytes(streams_ / "err")};
 }
@@ -75,6 +77,27 @@ Outcome run_profilt(std::vector<std::string> arguments, std::string_view input) 
   return run(std::move(arguments), input);
 }
 
-bool installed(const std::string& program) { return run({"sh", "-c", "command -v \"$0\"", program}).status == 0; }
+std::string dom_after_scripts(const std::string& url) {
+  const TempDir home;
+  std::vector<std::string> command{"chromium",
+                                   "--headless",
+                                   "--disable-gpu",
+                                   "--disable-quic",
+                                   "--no-first-run",
+                                   "--disable-background-networking",
+                                   "--disable-component-update",
+                                   "--disable-sync",
+                                   "--no-proxy-server",
+                                   "--user-data-dir=" + home.path(),
+                                   "--virtual-time-budget=10000",
+                                   "--dump-dom",
+                                   url};
+  if (geteuid() == 0) command.emplace_back("--no-sandbox");  // Chromium's sandbox refuses root.
+  return run(command).out;
+}
+
+bool installed(const std::string& program) {
+  return run({"sh", "-c", "command -v \"$0\"", program}).status == 0;
+}
 
 }  // namespace profilt::test

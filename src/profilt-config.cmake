@@ -1,0 +1,6 @@
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+find_dependency(ZLIB)
+find_dependency(simdjson)
+include(${CMAKE_CURRENT_LIST_DIR}/httplib.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/profilt-targets.cmake)

@@ -1,0 +1,214 @@
+#!/usr/bin/env python3
+"""Measures profilt beside its peers, and exits with 1 if a target is missed. See docs/performance.md."""
+
+import argparse
+import gzip
+import os
+import re
+import shlex
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.parse
+from collections.abc import Callable
+from pathlib import Path
+
+import inputs
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def quote(path: Path) -> str:
+    return shlex.quote(str(path))
+
+
+def installed(program: str) -> bool:
+    return shutil.which(program) is not None
+
+
+def shell(command: str) -> None:
+    subprocess.run(command, shell=True, check=True, stdout=subprocess.DEVNULL)
+
+
+def seconds(command: str) -> float:
+    """Runs `command`, which writes only below out/. That is emptied first, off the clock."""
+    shutil.rmtree("out", ignore_errors=True)
+    os.mkdir("out")
+    start = time.perf_counter()
+    shell(command)
+    return time.perf_counter() - start
+
+
+def peak_mb(command: str) -> float:
+    seconds(f"/usr/bin/time -f %M -o peak {command}")
+    return int(Path("peak").read_text()) * 1024 / 1e6
+
+
+class Benchmark:
+    def __init__(self, options: argparse.Namespace) -> None:
+        self.profilt = quote(options.profilt)
+        self.corpus: Path | None = options.corpus
+        self.toolchain: Path | None = options.toolchain
+        self.runs: int = options.runs
+        self.missed = 0
+        if self.corpus:
+            shutil.copy(self.corpus / "bench/lean-bitvec.json.gz", "big.json.gz")
+            shell("igzip -dc big.json.gz > big.json")
+        else:
+            Path("big.json").write_bytes(inputs.synthetic_profile(4, 1_100_000, 7_500))
+            shell("gzip -2 < big.json > big.json.gz")
+        os.sync()
+
+    def race(self, ours: str, peer: str, slow_peer: bool = False) -> tuple[float, float]:
+        """The median times of two commands that take turns. A slow peer runs once."""
+        mine: list[float] = []
+        theirs: list[float] = []
+        for _ in range(self.runs):
+            mine.append(seconds(f"{self.profilt} {ours}"))
+            if not (slow_peer and theirs):
+                theirs.append(seconds(peer))
+        return statistics.median(mine), statistics.median(theirs)
+
+    def row(self, measure: str, figure: str, target: str, met: bool) -> None:
+        self.missed += not met
+        print(f"| {measure} | {figure} | {target}{'' if met else ' (MISSED)'} |", flush=True)
+
+    def share(self, measure: str, times: tuple[float, float], limit: float) -> None:
+        ratio = times[0] / times[1]
+        self.row(measure, f"{ratio:.2f} ({times[0]:.3f} s, {times[1]:.3f} s)", f"at most {limit}", ratio <= limit)
+
+    def speedup(self, measure: str, times: tuple[float, float], least: int) -> None:
+        ratio = times[1] / times[0]
+        self.row(measure, f"{ratio:.0f} times ({times[0]:.3f} s, {times[1]:.1f} s)", f"at least {least}", ratio >= least)
+
+    def memory(self, measure: str, arguments: str, limit: int) -> None:
+        peak = peak_mb(f"{self.profilt} {arguments}")
+        self.row(f"{measure}, peak memory", f"{peak:.0f} MB", f"at most {limit}", peak <= limit)
+
+    @staticmethod
+    def skip(measure: str, needs: str) -> None:
+        print(f"| {measure} | skipped: needs {needs} | |", flush=True)
+
+    def viewer(self) -> str | None:
+        if self.corpus and installed("profiler-cli"):
+            return f"bash {quote(self.corpus / 'tools/viewer-top.sh')}"
+        return None
+
+    def rewrite(self) -> None:
+        zipped = "-q big.json.gz -o out/a.json.gz"
+        pipe = "igzip -dc big.json.gz | igzip -1 > out/a.json.gz"
+        self.share("gzip to gzip, against `igzip -dc \\| igzip -1`", self.race(zipped, pipe), 0.6)
+        self.memory("gzip to gzip", zipped, 32)
+        growth = os.path.getsize("out/a.json.gz") / os.path.getsize("big.json.gz")
+        self.row("gzip to gzip, size against the input", f"{growth:.2f}", "at most 1.1", growth <= 1.1)
+        plain = self.race("-q big.json -o out/a.json", "cat big.json > out/a.json")
+        self.share("plain to plain, against `cat`", plain, 1.3)
+        small = f"{self.profilt} -q {quote(ROOT / 'testdata/demo-viewer-v75.json')} -o out/a.json.gz"
+        ms = 1000 * statistics.median(seconds(small) for _ in range(self.runs))
+        self.row("a 16 kB profile, from start to exit", f"{ms:.1f} ms", "under 10", ms < 10)
+
+    def tenfold(self) -> None:
+        with subprocess.Popen("igzip -1 > tenfold.json.gz", shell=True, stdin=subprocess.PIPE) as compressor:
+            assert compressor.stdin is not None
+            compressor.stdin.writelines(inputs.with_threads_repeated(Path("big.json"), 10))
+        self.memory("tenfold input", "-q tenfold.json.gz -o out/a.json.gz", 32)
+        for name, arguments in [("rewrite", "-q {} -o out/a.json.gz"), ("`top`", "top {}")]:
+            times = self.race(arguments.format("tenfold.json.gz"), f"{self.profilt} {arguments.format('big.json.gz')}")
+            self.share(f"tenfold input, {name}, against the input", times, 12)
+
+    def scripts(self) -> None:
+        if not self.corpus:
+            return self.skip("against the Python scripts", "--corpus")
+        python = f"{quote(Path(sys.executable))} -B {quote(self.corpus / 'lean/scripts')}"
+        arguments = "big.json.gz -o out/a.json.gz"
+        times = self.race(f"-q {arguments}", f"{python}/lean_demangle_profile.py {arguments} 2>&1", slow_peer=True)
+        self.speedup("gzip to gzip, against `lean_demangle_profile.py`", times, 100)
+        with gzip.open(self.corpus / "lean/corpus.tsv.gz", "rt") as rows:
+            Path("symbols").write_text("".join(row.split("\t")[0] + "\n" for row in rows))
+        times = self.race("names < symbols > out/names", f"{python}/lean_demangle.py < symbols > out/names", slow_peer=True)
+        self.speedup("`names`, against `lean_demangle.py`", times, 50)
+
+    def batch(self) -> None:
+        os.mkdir("archive")
+        for number in range(1000):
+            shutil.copy(ROOT / "testdata/lean.json.gz", f"archive/{number}.json.gz")
+        ours = "-q archive --out-dir out -j 2"
+        peer = "ls archive | xargs -P2 -I{} sh -c 'igzip -dc archive/{} | igzip -1 > out/{}'"
+        self.share("1,000 small profiles, against `xargs -P2` and igzip", self.race(ours, peer), 1.25)
+        self.memory("1,000 small profiles", ours, 64)
+
+    def symbolicate(self) -> None:
+        viewer = self.viewer()
+        if not (self.corpus and viewer and self.toolchain and installed("samply")):
+            return self.skip("symbolication", "--corpus, --toolchain, profiler-cli and samply")
+        recorded = gzip.decompress((self.corpus / "bench/lean-option.raw.json.gz").read_bytes())
+        moved = recorded.replace(b"/home/user/.elan/toolchains/lean-4.33.0", bytes(self.toolchain))
+        Path("raw.json.gz").write_bytes(gzip.compress(moved, 2))
+        ours = f"-q raw.json.gz -o out/a.json.gz --symbol-dir {quote(self.toolchain / 'lib/lean')}"
+        with subprocess.Popen(
+            ["samply", "load", "--no-open", "raw.json.gz"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+        ) as samply:
+            try:
+                assert samply.stdout is not None
+                url = urllib.parse.unquote(re.findall(r"symbolServer=(\S+)", samply.stdout.readline())[0])
+                times = self.race(ours, f"{viewer} raw.json.gz 1 {url}", slow_peer=True)
+            finally:
+                samply.terminate()
+        self.speedup("symbolication, against the viewer through samply", times, 5)
+        self.memory("symbolication", ours, 150)
+
+    def top(self) -> None:
+        if viewer := self.viewer():
+            times = self.race("top big.json.gz", f"{viewer} big.json.gz", slow_peer=True)
+            self.speedup("`top`, against the viewer", times, 10)
+        else:
+            self.skip("`top`, against the viewer", "--corpus and profiler-cli")
+        self.memory("`top`", "top big.json.gz", 150)
+        seconds(f"{self.profilt} report big.json.gz -o out 2>&1")
+        size = os.path.getsize("out/index.html") / 1e6
+        self.row("`report`, size of the index", f"{size:.1f} MB", "under 5", size < 5)
+
+
+GROUPS: dict[str, Callable[[Benchmark], None]] = {
+    "rewrite": Benchmark.rewrite,
+    "tenfold": Benchmark.tenfold,
+    "scripts": Benchmark.scripts,
+    "batch": Benchmark.batch,
+    "symbolicate": Benchmark.symbolicate,
+    "top": Benchmark.top,
+}
+
+
+def main() -> int:
+    def absolute(text: str) -> Path:
+        return Path(text).resolve()
+
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", action="append", choices=GROUPS, help="run this group; may be repeated")
+    parser.add_argument("--profilt", type=absolute, default=ROOT / "build/profilt")
+    parser.add_argument(
+        "--corpus",
+        type=absolute,
+        default=os.environ.get("PROFILT_CORPUS") or None,
+        help="real recordings and peers (default: $PROFILT_CORPUS); without it, a profile is generated",
+    )
+    parser.add_argument("--toolchain", type=absolute, help="the root of Lean 4.33, whose library was recorded")
+    parser.add_argument("--runs", type=int, default=9)
+    options = parser.parse_args()
+    if not (installed("igzip") and installed("/usr/bin/time")):
+        parser.error("needs igzip and GNU time; run 'scripts/setup bench'")
+
+    with tempfile.TemporaryDirectory(prefix="profilt-bench-") as scratch:
+        os.chdir(scratch)
+        benchmark = Benchmark(options)
+        print("| Measure | Result | Target |\n|---|---|---|")
+        for name in options.only or GROUPS:
+            GROUPS[name](benchmark)
+    return 1 if benchmark.missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,132 @@
+#include <filesystem>
+#include <random>
+
+#include "json/extract.h"
+#include "json/patch.h"
+#include "json/text.h"
+#include "support/catch.h"
+#include "support/json_oracle.h"
+#include "support/run.h"
+
+namespace profilt::test {
+namespace {
+
+/// The trace, once every kernel and several splits have agreed on it.
+std::string agreed_trace(const std::string& text) {
+  std::string trace = scan_trace(text, json::kernels().back(), text.size() + 1);
+  for (const json::Kernel& kernel : json::kernels()) {
+    for (const std::size_t piece : {std::size_t{1}, std::size_t{2}, std::size_t{67}, text.size() + 1}) {
+      if (scan_trace(text, kernel, piece) != trace)
+        FAIL(kernel.name << " in pieces of " << piece << " differs on " << text);
+    }
+  }
+  return trace;
+}
+
+json::Node extract_member(const std::string& text, json::Take take, std::size_t piece) {
+  const SourcePtr source =
+      source_from([rest = std::string_view(text), piece](std::span<char> buffer) mutable {
+        return move_bytes(rest, buffer.first(std::min(piece, buffer.size())));
+      });
+  const auto choose = [take](std::string_view path, json::Kind) {
+    return path.empty() ? json::Take::kChildren : take;
+  };
+  return json::extract(*source, {choose, nullptr})["x"];
+}
+
+}  // namespace
+
+TEST_CASE("the scanner agrees with nlohmann_json on damaged documents, for any kernel and split") {
+  const std::string sound =
+      R"({"a":[1,20,300,0,4,5,6,77,88,99,100,101,102,103,104,105,106,107,108,109,110,111,112,113,)"
+      R"(null,-1,0.5,-0.25, 7,null,1e5,2E-3,12.125,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0],)"
+      R"("\u0062":{"c":[true,false,{}],"d":"λ€𝒳\n\u00e9 and a text that is longer than one block of sixty-four bytes"},"e":-0})";
+  const std::string_view likely = "0,.-e\"\\[]{}: nul\x80\xe2";
+  std::mt19937 random(7);
+  int valid = 0;
+  for (int round = 0; round < 3000; ++round) {
+    std::string text = sound;
+    const std::size_t at = random() % text.size();
+    text.replace(at, round % 50 == 0 ? text.size() : random() % 3, random() % 2,
+                 likely[random() % likely.size()]);
+    const bool accepted = agreed_trace(text).ends_with("ok");
+    if (accepted != oracle_accepts(text).value_or(accepted)) FAIL("the oracle differs on " << text);
+    valid += accepted ? 1 : 0;
+  }
+  CHECK(valid > 500);
+  CHECK(valid < 2500);
+}
+
+TEST_CASE("the scanner follows keys, however they are written") {
+  CHECK(agreed_trace(R"({"\u0061":{"b":1},"a/b":2})") == "@0 /a@10 /a/b@15 16 17 /?@24 25 26 ok");
+  CHECK(agreed_trace("{\"" + std::string(1000, 'k') + R"(":1,"\ud800":2})") ==
+        "@0 /?@1004 1005 /?@1015 1016 1017 ok");
+}
+
+TEST_CASE("the scanner names a fault and its offset") {
+  CHECK_THAT(agreed_trace("[1,NaN]"), Has("byte 3") && Has("NaN"));
+  CHECK_THAT(agreed_trace("[\"a\xff\"]"), Has("invalid UTF-8 at byte 3"));
+  CHECK_THAT(agreed_trace("[\"\xed\xa0\x80\"]"), Has("invalid UTF-8 at byte 2"));
+  CHECK_THAT(agreed_trace("\xef\xbb\xbf{} x"), Has("follows the end of the JSON at byte 6"));
+  CHECK_THAT(agreed_trace("[1,2"), Has("truncated JSON: it ends at byte 4"));
+  CHECK_THAT(agreed_trace(" \n"), Has("empty"));
+  CHECK_THAT(agreed_trace(std::string(1024, '[') + std::string(1024, ']')), Has("ok"));
+  CHECK_THAT(agreed_trace(std::string(1025, '[') + std::string(1025, ']')), Has("1,024 deep at byte 1024"));
+}
+
+TEST_CASE("JSONTestSuite's files pass unchanged or are refused, as the value of an unknown member") {
+  NEEDS_CORPUS();
+  const TempDir suite;
+  REQUIRE(run({"tar", "xzf", corpus("public/json-test-suite.tar.gz"), "-C", suite.path()}).status == 0);
+  std::map<char, int> counts;
+  for (const std::string& name : suite.files()) {
+    const std::string base = std::filesystem::path(name).filename();
+    if (!base.starts_with("y_") && !base.starts_with("n_")) continue;
+    INFO(name);
+    const std::string profile =
+        R"({"threads":[{"stringArray":["a"]}],"x":)" + read_bytes(suite / name) + "}\n";
+    const Outcome outcome = run_profilt({"-"}, profile);
+    CHECK(outcome.status == (base[0] == 'y' ? 0 : 1));
+    CHECK(outcome.out == (base[0] == 'y' ? profile : ""));
+    CHECK(agreed_trace(profile).ends_with("ok") == (base[0] == 'y'));
+    ++counts[base[0]];
+  }
+  CHECK(counts == std::map<char, int>{{'n', 188}, {'y', 95}});
+}
+
+TEST_CASE("extraction gives the same values for any split") {
+  const auto piece = GENERATE(std::size_t{1}, std::size_t{5}, std::size_t{4096});
+  const json::Numbers flat =
+      extract_member(R"({"x":[1, 2.5 ,null,-3,true]})", json::Take::kNumbers, piece).numbers;
+  CHECK(nlohmann::json(flat.values).dump() == "[1.0,2.5,null,-3.0,1.0]");
+  const json::Numbers mixed =
+      extract_member(R"({"x":[1,"a,b",{"c":1,"d":2},4]})", json::Take::kNumbers, piece).numbers;
+  CHECK(nlohmann::json(mixed.values).dump() == "[1.0,null,null,4.0]");
+  const json::Numbers rows = extract_member(R"({"x":[[1,2],[],[3]]})", json::Take::kNumbers, piece).numbers;
+  CHECK(rows.row_ends == std::vector<std::size_t>{2, 2, 3});
+  CHECK(extract_member(R"({"x":["a\n",7,["b"],"\ud800\ud835\udcb3\udc00"]})", json::Take::kStrings, piece)
+            .strings == std::vector<std::string>{"a\n", "", "", "\uFFFD𝒳\uFFFD"});
+}
+
+TEST_CASE("a very long string is cut between characters") {
+  for (const std::string_view unit : {"€", "\\u20ac", "\\\\"}) {
+    std::string text = R"({"x":")";
+    while (text.size() < 100'000) text += unit;
+    const std::string kept = extract_member(text + "\"}", json::Take::kScalar, 4096).text;
+    CHECK(kept.size() > 10'000);
+    CHECK(kept.size() <= json::kMaxString + 3);
+    CHECK(json::is_utf8(kept));
+  }
+}
+
+TEST_CASE("quoted text reads back in nlohmann_json") {
+  CHECK(nlohmann::json::parse(json::quoted("a\"\\\x01λ")) == "a\"\\\x01λ");
+  CHECK(nlohmann::json::parse(json::quoted("bad\xff")) == "bad\uFFFD");
+}
+
+TEST_CASE("edits apply in any order") {
+  CHECK(json::patch(own("0123456789"), {{9, 10, "end"}, {0, 2, ""}, {2, 3, "two"}})->read_all() ==
+        "two345678end");
+}
+
+}  // namespace profilt::test

@@ -1,0 +1,216 @@
+// Whatever goes wrong, a file ends wholly old or wholly new.
+
+#include <atomic>
+#include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <functional>
+#include <thread>
+
+#include "io/file.h"
+#include "support/catch.h"
+#include "support/profiles.h"
+#include "support/run.h"
+
+namespace profilt::test {
+namespace {
+
+/// While it lives, the system call of the given number fails, counting all kinds together.
+class FailingCall {
+ public:
+  explicit FailingCall(int number) {
+    countdown = number;
+    system_calls.read = [](int fd, void* to, std::size_t size) { return due() ? -1 : read(fd, to, size); };
+    system_calls.pread = [](int fd, void* to, std::size_t size, off_t at) {
+      return due() ? -1 : pread(fd, to, size, at);
+    };
+    system_calls.write = [](int fd, const void* from, std::size_t size) {
+      return due() ? -1 : write(fd, from, size / 2 + 1);  // Short writes are no failure.
+    };
+    system_calls.fsync = [](int) { return due() ? -1 : 0; };
+    system_calls.close = [](int fd) { return close(fd) != 0 || due() ? -1 : 0; };
+    system_calls.rename = [](const char* from, const char* to) { return due() ? -1 : rename(from, to); };
+  }
+  ~FailingCall() { system_calls = {}; }
+
+  static bool happened() { return countdown < 0; }
+
+ private:
+  static bool due() {
+    errno = EIO;
+    return countdown-- == 0;
+  }
+
+  static inline std::atomic<int> countdown;
+};
+
+std::string long_profile(const std::string& name, int entries) {
+  std::string table = '"' + name + '"';
+  for (int i = 1; i < entries; ++i) table += ",\"" + name + std::to_string(i) + '"';
+  return profile_with(table);
+}
+
+/// Rewrites `bytes` in place. If that fails, the file must be untouched and alone.
+bool survives(const TempDir& dir, const std::string& name, const std::string& bytes,
+              const std::function<void()>& action) {
+  dir.write(name, bytes);
+  const std::vector<std::string> before = dir.files();
+  bool done = true;
+  try {
+    action();
+  } catch (const Error& error) {
+    REQUIRE_THAT(error.what(), Has(name));
+    REQUIRE((read_bytes(dir / name) == bytes));
+    done = false;
+  }
+  REQUIRE(dir.files() == before);
+  return done;
+}
+
+Outcome shell(const std::string& script, const TempDir& dir) {
+  return run({"bash", "-o", "pipefail", "-c", script, profilt_binary(), dir.path()});
+}
+
+}  // namespace
+
+TEST_CASE("each read, write, sync, close and rename may fail", "[threads]") {
+  const std::string name = GENERATE("p.json", "p.json.gz", "p.jslb");
+  const std::string text =
+      name == "p.jslb" ? read_bytes(testdata("demo-viewer-v70.jslb")) : long_profile("l_A_b", 22'000);
+  const std::string bytes = name == "p.json.gz" ? gzipped(text) : text;
+  const TempDir dir;
+  rewrite(dir.write(name, bytes), dir / name);
+  const std::string expected = read_bytes(dir / name);
+
+  std::string errors;
+  for (int number = 0; number == 0 || FailingCall::happened(); ++number) {
+    const bool done = survives(dir, name, bytes, [&] {
+      const FailingCall failing(number);
+      try {
+        rewrite(dir / name, dir / name, {.threads = 2});
+      } catch (const Error& error) {
+        errors += error.what();
+        throw;
+      }
+    });
+    if (done) REQUIRE((read_bytes(dir / name) == expected));
+  }
+  for (const char* action : {"read", "write", "sync", "finish writing", "replace"}) {
+    CHECK_THAT(errors, Has(std::string("cannot ") + action));
+  }
+}
+
+TEST_CASE("a profile cut at any byte is refused") {
+  std::string text = profile_with(R"("l_A_b","λ\u00e9",1.5e3,null)");
+  text.pop_back();
+  const TempDir dir;
+  for (const std::string& whole : {text, gzipped(text)}) {
+    for (std::size_t size = 0; size < whole.size(); ++size) {
+      CHECK_FALSE(
+          survives(dir, "p.json", whole.substr(0, size), [&] { rewrite(dir / "p.json", dir / "p.json"); }));
+    }
+  }
+}
+
+TEST_CASE("a flipped bit in gzip data is refused, unless it means nothing") {
+  const std::string zipped = gzipped(long_profile("l_A_b", 20));
+  const TempDir dir;
+  std::size_t refused = 0;
+  for (std::size_t bit = 0; bit < 8 * zipped.size(); ++bit) {
+    std::string damaged = zipped;
+    damaged[bit / 8] = static_cast<char>(damaged[bit / 8] ^ 1 << bit % 8);
+    if (survives(dir, "p.gz", damaged, [&] { rewrite(dir / "p.gz", dir / "p.gz"); })) {
+      REQUIRE(read_unzipped(dir / "p.gz") == long_profile("A.b", 20));
+    } else {
+      ++refused;
+    }
+  }
+  CHECK(refused > 7 * zipped.size());
+}
+
+TEST_CASE("a file that grows while it is rewritten is left alone") {
+  const TempDir dir;
+  static std::string path;
+  path = dir.write("p.json", profile_with(R"("l_A_b")"));
+  system_calls.fsync = [](int) { return truncate(path.c_str(), 1000); };
+  CHECK_THROWS_WITH(rewrite(path, path), Has("another program changed it"));
+  system_calls = {};
+  CHECK(read_bytes(path).size() == 1000);
+}
+
+TEST_CASE("a signal leaves each file of a busy batch whole, and running again finishes it", "[threads]") {
+  const int signal = GENERATE(SIGINT, SIGTERM, SIGHUP, SIGKILL);
+  const std::string before = gzipped(long_profile("l_A_b", 20'000));
+  const std::string after = long_profile("A.b", 20'000);
+  const TempDir dir;
+  constexpr int kFiles = 12;
+  for (int i = 0; i < kFiles; ++i) dir.write("p" + std::to_string(10 + i) + ".json.gz", before);
+
+  // A line for each missing file fills the pipe, which nobody reads, so the batch cannot end before the
+  // signal.
+  std::vector<std::string> command{"bash",
+                                   "-c",
+                                   R"(exec "$@" 2> >(trap "" INT TERM HUP; sleep 60))",
+                                   "-",
+                                   profilt_binary(),
+                                   dir.path(),
+                                   "--in-place",
+                                   "-j3"};
+  for (int i = 0; i < 1000; ++i) command.push_back(dir / ("missing" + std::to_string(i)));
+  Running batch(command);
+  while (read_bytes(dir / "p11.json.gz") == before)
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  batch.signal(signal);
+  CHECK(batch.wait().status == 128 + signal);
+
+  if (signal != SIGKILL) CHECK(dir.files().size() == kFiles);
+  for (const std::string& name : dir.files()) {
+    if (name.ends_with(".gz"))
+      CHECK((read_bytes(dir / name) == before || read_unzipped(dir / name) == after));
+  }
+  CHECK(run_profilt({dir.path(), "--in-place"}).status == 0);
+  for (const std::string& name : dir.files()) {
+    if (name.ends_with(".gz")) CHECK((read_unzipped(dir / name) == after));
+  }
+}
+
+TEST_CASE("a signal removes the temporary file of a stalled rewrite") {
+  const TempDir dir;
+  const std::string unfinished = long_profile("l_A_b", 2000).substr(0, 10'000);
+  Running stalled({"bash", "-c", R"(exec "$0" - -o "$1/out.json" < <(trap "" TERM; printf %s "$2"; sleep 5))",
+                   profilt_binary(), dir.path(), unfinished});
+  while (dir.files().empty()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  stalled.signal(SIGTERM);
+  CHECK(stalled.wait().status == 128 + SIGTERM);
+  CHECK(dir.files().empty());
+}
+
+TEST_CASE("a full disk leaves the destination as it was") {
+  const TempDir dir;
+  dir.write("in.json", long_profile("l_A_b", 5000));
+  dir.write("out.json", "old");
+  const Outcome outcome = shell(R"(ulimit -f 8; "$0" "$1/in.json" -o "$1/out.json")", dir);
+  CHECK(outcome.status == 1);
+  CHECK_THAT(outcome.err, Has("out.json: cannot write") && Has("free some space"));
+  CHECK(read_bytes(dir / "out.json") == "old");
+  CHECK(dir.files().size() == 2);
+}
+
+// Too slow for every run, and sanitizers cannot start under a memory cap: build/test/profilt_tests '[large]'
+TEST_CASE("huge inputs are rewritten in 256 MB", "[.large]") {
+  const std::string generators = R"(
+    repeat() { { yes "$1" || true; } | { tr -d '\n' || true; } | head -c "$2"; }
+    text() { printf '{"meta":{},"threads":[{"stringArray":["'; repeat aaaaaaaaaaaaaaaa 1000000000; echo "\",\"$1\"]}]}"; }
+    numbers() { printf '{"meta":{},"threads":[{"x":['; repeat 1,22,333,4444,5,0,0, 5000000000; echo "0],\"stringArray\":[\"$1\"]}]}"; }
+    capped() { (ulimit -v 262144; "$0" "$@"); }
+  )";
+  const TempDir dir;
+  CHECK(shell(generators + "text l_A_b | capped - | cmp - <(text A.b)", dir).status == 0);
+  CHECK(shell(generators + R"(numbers l_A_b | gzip -1 > "$1/p.json.gz" && capped "$1" --in-place &&
+                              gzip -dc "$1/p.json.gz" | cmp - <(numbers A.b))",
+              dir)
+            .status == 0);
+  CHECK_THAT(shell(generators + "repeat '[[[[[[[[' 1000000000 | capped -", dir).err, Has("1,024 deep"));
+}
+
+}  // namespace profilt::test

@@ -1,0 +1,37 @@
+#pragma once
+
+// Keeps cpp-httplib, which is slow to compile, out of the tests themselves. Everything is on loopback.
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+
+namespace profilt::test {
+
+/// Answers GET /token with a page, and POST /token/symbolicate/v5 with JSON: both with `answer(request
+/// body)`.
+class MockServer {
+ public:
+  explicit MockServer(const std::function<std::string(const std::string&)>& answer);
+  ~MockServer();
+
+  [[nodiscard]] std::string url() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+struct Reply {
+  int status = 0;
+  std::string body;  ///< As sent, even if compressed.
+  std::map<std::string, std::string> headers;
+};
+
+Reply request(const std::string& method, const std::string& url,
+              const std::map<std::string, std::string>& headers = {});
+
+std::string url_decoded(std::string text);
+
+}  // namespace profilt::test

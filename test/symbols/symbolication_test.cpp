@@ -1,0 +1,366 @@
+#include <filesystem>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "support/catch.h"
+#include "support/http.h"
+#include "support/profiles.h"
+#include "support/run.h"
+#include "symbols/elf.h"
+#include "symbols/server.h"
+
+namespace profilt::test {
+namespace {
+
+namespace fs = std::filesystem;
+using nlohmann::json;
+
+constexpr const char* kDemo = "demo-samply-v49.json.gz";
+
+std::string output_of(const std::vector<std::string>& command) {
+  const Outcome outcome = run(command);
+  INFO(outcome.err);
+  REQUIRE(outcome.status == 0);
+  return outcome.out;
+}
+
+/// A raw profile with a frame for each address, each called by the one before, and a sample and a marker in
+/// the last.
+json raw_profile(const json& lib, const std::vector<unsigned>& addresses, int version) {
+  json tables = {{"resourceTable", {{"length", 1}, {"name", {0}}, {"type", {1}}}}};
+  json strings = {"busy"};
+  const auto add = [&](const char* table, const json& row) {
+    for (const auto& [column, value] : row.items()) tables[table][column].push_back(value);
+    tables[table]["length"] = tables[table][row.begin().key()].size();
+  };
+  const json absent = version == 75 ? json(0) : json();
+  for (int i = 0; i < static_cast<int>(addresses.size()); ++i) {
+    const unsigned address = addresses[static_cast<std::size_t>(i)];
+    strings.push_back((std::ostringstream() << "0x" << std::hex << address).str());
+    json frame = {
+        {"address", address}, {"func", i}, {"line", absent}, {"nativeSymbol", absent}, {"unknown", 7}};
+    json func = {{"name", i + 1}, {"resource", 0}, {version < 58 ? "fileName" : "source", absent}};
+    frame.update(version == 75 ? json{{"flags", 2}, {"lib", 0}} : json{{"inlineDepth", 0}});
+    func.update(version == 75 ? json{{"flags", 4}} : json{{"isJS", false}});
+    add("frameTable", frame);
+    add("funcTable", func);
+    add("stackTable", version < 66 ? json{{"frame", i}, {"prefix", i > 0 ? json(i - 1) : json()}}
+                                   : json{{"frame", i}, {"prefixOffset", i > 0 ? 1 : 0}});
+  }
+  if (version < 70) tables["resourceTable"]["lib"] = {0};
+  tables["nativeSymbols"] =
+      json::parse(R"({"length":0,"libIndex":[],"address":[],"name":[],"functionSize":[]})");
+
+  const std::size_t leaf = addresses.size() - 1;
+  json thread = {{"samples", {{"length", 1}, {"stack", {leaf}}}}};
+  thread["markers"]["data"] = {nullptr, {{"cause", {{"stack", leaf}}}}};
+  json profile = {
+      {"meta", {{"preprocessedProfileVersion", version}, {"symbolicated", false}, {"startTime", 4e12}}},
+      {"libs", {lib}}};
+  if (version >= 58) profile["shared"]["sources"] = json::parse(R"({"length":0,"id":[],"filename":[]})");
+  (version < 56 ? thread : profile["shared"])["stringArray"] = strings;
+  (version < 60 ? thread : profile["shared"]).update(tables);
+  profile["threads"] = version < 60 ? json{thread, thread} : json::array({thread, thread});
+  return profile;
+}
+
+/// testdata/busy.cpp, compiled.
+struct Program {
+  explicit Program(const std::vector<std::string>& flags = {"-g"}) {
+    std::vector<std::string> command{
+        "c++", "-O1", "-Wl,--build-id=0xd574a18cd74b0d17abf4bd7c4d474a9f9fa06b03", testdata("busy.cpp"),
+        "-o",  path};
+    command.insert(command.end(), flags.begin(), flags.end());
+    output_of(command);
+    call = static_cast<unsigned>(std::stoul(output_of({path})));
+  }
+
+  [[nodiscard]] json profile(const std::vector<unsigned>& addresses, int version = 49) const {
+    // The pair of ids is one that samply wrote.
+    return raw_profile({{"name", "busy"},
+                        {"debugName", "busy"},
+                        {"path", path},
+                        {"debugPath", path},
+                        {"breakpadId", "8CA174D54BD7170DABF4BD7C4D474A9F0"},
+                        {"codeId", "d574a18cd74b0d17abf4bd7c4d474a9f9fa06b03"}},
+                       addresses, version);
+  }
+
+  /// Rewrites to `out`, and returns the notes.
+  std::string symbolicate(const json& raw, const SymbolOptions& symbols = {}) const {
+    std::string notes;
+    for (const std::string& note :
+         rewrite(dir.write("raw.json", raw.dump()), out, {.symbols = symbols}).notes)
+      notes += note + '\n';
+    return notes;
+  }
+
+  TempDir dir;
+  std::string path = dir / "busy";
+  std::string out = dir / "out.json";
+  unsigned call = 0;
+};
+
+Weights work_alone() { return {{"Busy.work [boxed] (busy)", {2, 2}}}; }
+
+Weights work_with_inlines() {
+  return {{"Busy.work [boxed] (busy)", {0, 2}}, {"middle (busy)", {0, 2}}, {"inner (busy)", {2, 2}}};
+}
+
+/// The demo recording, with libraries that exist nowhere, so that only the source under test can know them.
+std::string demo_copy(const TempDir& dir) {
+  json profile = json::parse(read_unzipped(testdata(kDemo)));
+  for (json& lib : profile["libs"])
+    lib.update({{"path", "/missing"}, {"debugPath", "/missing"}, {"codeId", nullptr}});
+  return dir.write(kDemo, gzipped(profile.dump()));
+}
+
+/// Answers as samply did for the demo recording.
+std::string replay_samply(const std::string& request) {
+  const json job = json::parse(request)["jobs"][0];
+  const json recorded = json::parse(read_bytes(testdata("demo-v5-response.json")));
+  json frames = json::array();
+  for (const json& pair : job["stacks"][0]) {
+    for (const json& frame : recorded["results"][0]["stacks"][0]) {
+      const bool same_address =
+          std::stoul(frame["module_offset"].get<std::string>(), nullptr, 16) == pair[1].get<unsigned>();
+      if (same_address && frame["module"] == job["memoryMap"][0][0]) frames.push_back(frame);
+    }
+  }
+  return R"({"results":[{"stacks":[)" + frames.dump() + "]}]}";
+}
+
+}  // namespace
+
+#define NEEDS_ELF() SKIP_UNLESS(have_elfutils(), "built without elfutils")
+
+TEST_CASE("ELF symbols, lines and inlined calls fill the tables of every layout") {
+  NEEDS_ELF();
+  const Program program({"-g", GENERATE("-no-pie", "-gdwarf-4")});
+  for (const int version : {49, 56, 58, 66, 75}) {
+    INFO(version);
+    CHECK_THAT(program.symbolicate(program.profile({program.call - 1, program.call}, version)),
+               Has("resolved 2 of 2"));
+    CHECK(weights_of(program.out) == work_with_inlines());
+
+    const json profile = json::parse(read_bytes(program.out));
+    const json& thread = profile["threads"][1];
+    const json& tables = version < 60 ? thread : profile["shared"];
+    const json& strings = (version < 56 ? thread : profile["shared"])["stringArray"];
+    const json& frames = tables["frameTable"];
+    CHECK(profile["meta"]["symbolicated"] == true);
+    CHECK(frames["line"] == json{11, 11, 9, 7, 9, 7});
+    CHECK(frames["unknown"] == json{7, 7, 7, 7, 7, 7});
+    CHECK(frames["address"][5] == program.call);
+    CHECK(frames[version == 75 ? "flags" : "inlineDepth"] ==
+          (version == 75 ? json{26, 26, 27, 27, 27, 27} : json{0, 0, 1, 2, 1, 2}));
+    CHECK(tables["nativeSymbols"]["length"] == 1);
+    CHECK(thread["markers"]["data"][1]["cause"]["stack"] == 5);
+    const json& file =
+        version < 58 ? tables["funcTable"]["fileName"].back() : profile["shared"]["sources"]["filename"][0];
+    CHECK(strings[file.get<std::size_t>()] == testdata("busy.cpp"));
+
+    rewrite(program.out, program.dir / "again.json", {.symbols = {.directories = {program.dir.path()}}});
+    CHECK(read_bytes(program.dir / "again.json") == read_bytes(program.out));
+  }
+}
+
+TEST_CASE("a stripped function is named by its start, or by its debug file") {
+  NEEDS_ELF();
+  const Program program;
+  const std::string symbols = output_of({"nm", program.path});
+  const std::size_t start = std::stoul(symbols.substr(symbols.find(" T l_Busy_work") - 16), nullptr, 16);
+  output_of({"objcopy", "--only-keep-debug", program.path, program.dir / "kept"});
+  output_of({"strip", "--keep-symbol=return_address", program.path});
+  program.symbolicate(program.profile({program.call}));
+  CHECK(weights_of(program.out) ==
+        Weights{{(std::ostringstream() << "fun_" << std::hex << start << " (busy)").str(), {2, 2}}});
+
+  output_of({"objcopy", "--add-gnu-debuglink=" + program.dir / "kept", program.path});
+  program.symbolicate(program.profile({program.call}));
+  CHECK(weights_of(program.out) == work_with_inlines());
+}
+
+TEST_CASE("the real name is preferred to a local alias") {
+  NEEDS_ELF();
+  const Program program({"-Wl,--defsym=other.localalias=l_Busy_work___boxed"});
+  output_of({"objcopy", "--localize-symbol=other.localalias", program.path});
+  program.symbolicate(program.profile({program.call - 1, program.call}));
+  CHECK(weights_of(program.out) == work_alone());
+}
+
+TEST_CASE("a rebuilt, truncated or missing binary gives no name, and a later run can") {
+  NEEDS_ELF();
+  const Program program({"-g0"});
+  const json raw = program.profile({program.call});
+  const TempDir saved;
+  const std::string binary = read_bytes(program.path);
+  saved.write("busy", binary);
+  const auto expect_refusal = [&](const std::string& cause) {
+    CHECK_THAT(program.symbolicate(raw),
+               Has("resolved 0 of 1") && Has(cause) && Has("--symbol-dir") && Has("only addresses"));
+    CHECK(read_bytes(program.out) == raw.dump());
+  };
+  program.dir.write("busy", std::string(binary).replace(binary.find("\x9f\xa0\x6b\x03"), 1, "x"));
+  expect_refusal("different build");
+  program.dir.write("busy", binary.substr(0, binary.size() / 2));
+  expect_refusal("truncated");
+  fs::remove(program.path);
+  expect_refusal("missing");
+
+  json earlier = raw;
+  earlier["meta"]["symbolicated"] = true;
+  CHECK(program.symbolicate(earlier).empty());
+  program.symbolicate(earlier, {.directories = {saved.path()}});
+  CHECK(weights_of(program.out) == work_alone());
+}
+
+TEST_CASE("a later run adds to the function that an earlier one made") {
+  NEEDS_ELF();
+  const Program program({"-g0"});
+  program.symbolicate(program.profile({program.call, 1}, 75));
+  json half_done = json::parse(read_bytes(program.out));
+  half_done["shared"]["frameTable"]["address"][1] = program.call - 1;
+  program.symbolicate(half_done, {.directories = {program.dir.path()}});
+  CHECK(weights_of(program.out) == work_alone());
+}
+
+TEST_CASE("a binary without a build id is trusted only if it is older, or pointed at") {
+  NEEDS_ELF();
+  const Program program({"-Wl,--build-id=none"});
+  output_of({"objcopy", "-O", "binary", "-j", ".text", program.path, program.dir / "text"});
+  const std::string page = read_bytes(program.dir / "text").substr(0, 4096);
+  std::string id;
+  for (const std::size_t slot : {3U, 2U, 1U, 0U, 5U, 4U, 7U, 6U, 8U, 9U, 10U, 11U, 12U, 13U, 14U, 15U}) {
+    unsigned byte = 0x100;
+    for (std::size_t i = slot; i < page.size(); i += 16) byte ^= static_cast<unsigned char>(page[i]);
+    id += (std::ostringstream() << std::hex << byte).str().substr(1);
+  }
+  json raw = program.profile({program.call});
+  raw["libs"][0].update({{"breakpadId", id + '0'}, {"codeId", nullptr}});
+  CHECK_THAT(program.symbolicate(raw), Has("resolved 1 of 1"));
+  raw["meta"]["startTime"] = 1e12;
+  CHECK_THAT(program.symbolicate(raw), Has("resolved 0 of 1") && Has("newer than the recording"));
+  CHECK_THAT(program.symbolicate(raw, {.directories = {program.dir.path()}}), Has("resolved 1 of 1"));
+}
+
+TEST_CASE("a batch shares its libraries between threads", "[threads]") {
+  NEEDS_ELF();
+  const Program program;
+  for (const char* name : {"a", "b", "c", "d"})
+    program.dir.write(name + std::string(".json"), program.profile({program.call}).dump());
+  output_of({profilt_binary(), program.dir.path(), "--in-place", "-j4"});
+  for (const char* name : {"a.json", "d.json"}) CHECK(weights_of(program.dir / name) == work_with_inlines());
+}
+
+TEST_CASE("symbolication checks its indexes") {
+  const TempDir dir;
+  json raw = raw_profile(json::object(), {1}, 75);
+  raw[json::json_pointer(
+      GENERATE("/shared/frameTable/lib/0", "/shared/frameTable/func/0", "/shared/funcTable/name/0"))] = 5;
+  CHECK_THROWS_WITH(rewrite(dir.write("p.json", raw.dump()), dir / "out.json"), Has("out of range"));
+}
+
+TEST_CASE("a sidecar gives outer functions only, and a bad one gives nothing") {
+  const TempDir dir;
+  const std::string profile = demo_copy(dir);
+  const std::string sidecar = read_bytes(testdata("demo-samply-v49.json.syms.json"));
+  dir.write("demo-samply-v49.json.syms.json", sidecar);
+  const Weights weights = weights_of(profile, {});
+  CHECK(weights.at("demo::Hasher::feed(int) (demo)") == std::pair(285.0, 285.0));
+  CHECK(weights.at("demo::Hasher::feed(double) (demo)") == std::pair(230.0, 230.0));
+  CHECK_FALSE(weights.contains("mix (demo)"));
+
+  json bad_index = json::parse(sidecar);
+  bad_index["string_table"] = {"UNKNOWN"};
+  for (const std::string& bad :
+       {sidecar.substr(0, 500), std::string("[]"), std::string(), bad_index.dump()}) {
+    dir.write("demo-samply-v49.json.syms.json", bad);
+    const RewriteResult result = rewrite(profile, dir / "out.json");
+    CHECK(result.addresses == 0);
+    CHECK_THAT(result.notes.at(0), Has("syms.json is damaged"));
+  }
+}
+
+TEST_CASE("a symbol server's answers give the viewer's weights") {
+  const TempDir dir;
+  const MockServer server(replay_samply);
+  rewrite(demo_copy(dir), dir / "out.json", {.symbols = {.server = server.url() + "/token"}});
+  CHECK(weights_of(dir / "out.json") == viewer_weights(testdata("demo-functions.expected.json")));
+}
+
+TEST_CASE("a server's failures give no name") {
+  Lookup lookup{{"demo"}, {1, 2}, {}};
+  const auto problem = [&](const std::string& url) {
+    const Finding finding = SymbolServer(url, std::chrono::milliseconds(300)).resolve(lookup);
+    CHECK(lookup.symbols.empty());
+    return finding.problem;
+  };
+  const auto answering = [&](const std::string& body) {
+    return problem(MockServer([&](const std::string&) { return body; }).url() + "/token");
+  };
+  CHECK_THAT(answering(R"({"error":"bad path"})"), Has("reported: bad path"));
+  CHECK_THAT(answering("<html>"), Has("other than symbols"));
+  CHECK_THAT(answering(R"({"results":[{"stacks":[[{"function":"f"}]]}]})"), Has("other addresses"));
+  CHECK_THAT(answering(R"({"results":[{"stacks":[[{"function":"f"},{"module_offset":"0x9"}]]}]})"),
+             Has("other addresses"));
+  CHECK_THAT(answering(R"({"results":[{"stacks":[[{},{}]],"found_modules":{"demo/":false}}]})"),
+             Has("did not find"));
+  std::string url;
+  {
+    const MockServer slow([](const std::string&) { return run({"sleep", "1"}).out; });
+    url = slow.url();
+    CHECK_THAT(problem(url + "/wrong"), Has("status 404"));
+    CHECK_THAT(problem(url + "/token"), Has("did not answer in time"));
+  }
+  CHECK_THAT(problem(url + "/token"), Has("cannot be reached"));
+}
+
+TEST_CASE("a large request is sent in parts") {
+  int requests = 0;
+  const MockServer server([&](const std::string& request) {
+    ++requests;
+    const json frames(json::parse(request)["jobs"][0]["stacks"][0].size(), json{{"function", "f"}});
+    return R"({"results":[{"stacks":[)" + frames.dump() + "]}]}";
+  });
+  Lookup lookup;
+  for (Address address = 0; address < 10'500; ++address) lookup.addresses.push_back(address);
+  SymbolServer(server.url() + "/token").resolve(lookup);
+  CHECK(lookup.symbols.size() == 10'500);
+  CHECK(requests == 2);
+}
+
+TEST_CASE("real samply serves the same symbols") {
+  SKIP_UNLESS(installed("samply") && fs::exists("/proc"), "needs samply, on Linux");
+  const Program program;
+  json raw = program.profile({program.call});
+  Running samply({"samply", "load", "--no-open", program.dir.write("for-samply.json", raw.dump())});
+  const std::string link = samply.await_line("symbolServer=");
+  const std::string url = url_decoded(link.substr(link.find("symbolServer=") + 13));
+  if (!have_elfutils()) {
+    CHECK_THAT(program.symbolicate(raw), Has("through samply"));
+    CHECK(weights_of(program.out) == work_with_inlines());
+  }
+  raw["libs"][0].update({{"path", "/missing"}, {"debugPath", "/missing"}});
+  CHECK_THAT(program.symbolicate(raw, {.server = url}),
+             Has("resolved 1 of 1 addresses from the symbol server"));
+  CHECK(weights_of(program.out) == work_with_inlines());
+}
+
+TEST_CASE("a Mach-O library is read through a samply that is then stopped") {
+  const TempDir dir;
+  const MockServer server(
+      [](const std::string&) { return R"({"results":[{"stacks":[[{"function":"l_A_b"}]]}]})"; });
+  fs::permissions(dir.write("samply", "#!/bin/sh\necho $$ > \"${0%/*}/pid\"\necho \"?symbolServer=" +
+                                          server.url() + "%2Ftoken$SAMPLY_USE_DEBUGINFOD\"\nexec sleep 60\n"),
+                  fs::perms::owner_all);
+  const json lib = {{"name", "busy"}, {"path", dir.write("busy", "\xcf\xfa\xed\xfe")}, {"codeId", "AB"}};
+  const Outcome outcome =
+      run({"sh", "-c", R"(SAMPLY_USE_DEBUGINFOD=1 PATH="$1:$PATH" "$0" - && ! kill -0 $(cat "$1/pid"))",
+           profilt_binary(), dir.path()},
+          raw_profile(lib, {16}, 75).dump());
+  CHECK(outcome.status == 0);
+  CHECK_THAT(outcome.out, Has(R"("A.b")"));
+}
+
+}  // namespace profilt::test
