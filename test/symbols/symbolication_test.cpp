@@ -119,9 +119,13 @@ std::string demo_copy(const TempDir& dir) {
 std::string replay_samply(const std::string& request) {
   const json job = json::parse(request)["jobs"][0];
   const json recorded = json::parse(read_bytes(testdata("demo-v5-response.json")));
+  json known = json::array();
+  for (const json& result : recorded["results"]) {
+    for (const json& stack : result["stacks"]) known.insert(known.end(), stack.begin(), stack.end());
+  }
   json frames = json::array();
   for (const json& pair : job["stacks"][0]) {
-    for (const json& frame : recorded["results"][0]["stacks"][0]) {
+    for (const json& frame : known) {
       const bool same_address =
           std::stoul(frame["module_offset"].get<std::string>(), nullptr, 16) == pair[1].get<unsigned>();
       if (same_address && frame["module"] == job["memoryMap"][0][0]) frames.push_back(frame);
