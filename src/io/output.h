@@ -31,6 +31,9 @@ class Output final : public Sink {
 
   [[nodiscard]] bool is_terminal() const { return isatty(file_.descriptor()) != 0; }
 
+  /// Says that about `size` bytes will be written.
+  void expect(std::uint64_t size);
+
   void write(std::string_view bytes) override { file_.write(bytes); }
   void commit();
 
@@ -40,6 +43,7 @@ class Output final : public Sink {
 
   const Input* origin_;
   bool replaces_origin_ = false;
+  bool preallocated_ = false;
   std::optional<struct stat> existing_;
   std::string target_;
   std::string temporary_;

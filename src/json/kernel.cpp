@@ -23,20 +23,20 @@ const char* after_last(const char* block, Mask commas) { return block + (kBlock 
 /// The common case: whole blocks of unsigned integers.
 template <typename Simd>
 const char* skip_integers(const char* at, const char* end) {
-  Mask comma_before = 1;
-  Mask zero_before = 0;
-  for (const char* block = at; end - block >= kBlock; block += kBlock) {
+  Mask commas_before = Mask{1} << 63;
+  Mask zeros_before = 0;
+  const char* block = at;
+  for (; end - block >= kBlock; block += kBlock) {
     const Mask digit = Simd::within(block, '0', '9');
     const Mask comma = Simd::equal(block, ',');
-    const Mask start = comma << 1 | comma_before;
+    const Mask start = comma << 1 | commas_before >> 63;
     const Mask leading_zero = Simd::equal(block, '0') & start;
-    const Mask bad = ~(digit | comma) | (start & comma) | ((leading_zero << 1 | zero_before) & digit);
+    const Mask bad = ~(digit | comma) | (start & comma) | ((leading_zero << 1 | zeros_before >> 63) & digit);
     if (bad != 0 || comma == 0) break;
-    at = after_last(block, comma);
-    comma_before = comma >> 63;
-    zero_before = leading_zero >> 63;
+    commas_before = comma;
+    zeros_before = leading_zero;
   }
-  return at;
+  return block == at ? at : after_last(block - kBlock, commas_before);
 }
 
 /// The commas of one block that come before anything but signed decimals and nulls, each after at most a
@@ -104,7 +104,7 @@ struct Sse2 {
   }
 };
 
-#define PROFILT_AVX2 __attribute__((target("avx2"), flatten))
+#define PROFILT_AVX2 __attribute__((target("avx2,bmi,bmi2,lzcnt"), flatten))
 
 struct Avx2 {
   PROFILT_AVX2 static __m256i load(const char* at) {
@@ -171,7 +171,8 @@ const std::vector<Kernel>& kernels() {
   static const std::vector<Kernel> available = [] {
     std::vector<Kernel> list;
 #if defined(__x86_64__)
-    if (__builtin_cpu_supports("avx2")) list.push_back({"AVX2", Avx2::numbers, Avx2::text});
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
+      list.push_back({"AVX2", Avx2::numbers, Avx2::text});
     list.push_back({"SSE2", skip_numbers<Sse2>, skip_text<Sse2>});
 #elif defined(__aarch64__)
     list.push_back({"NEON", skip_numbers<Neon>, skip_text<Neon>});

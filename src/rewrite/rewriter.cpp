@@ -76,6 +76,8 @@ Outcome Rewriter::convert(const Job& job, Input& input) {
     }
   }
 
+  if (output && !gzip && !input.gzipped()) output->expect(static_cast<std::uint64_t>(input.status().st_size));
+
   Symbolication symbols = symbolizer_.run(profile, input.path());
   NameRewriter names(demangler_);
   Tap sink(output ? &*output : nullptr);
