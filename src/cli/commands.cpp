@@ -7,6 +7,11 @@ std::unique_ptr<Command> rewrite_command();
 std::unique_ptr<Command> names_command();
 std::unique_ptr<Command> record_command();
 std::unique_ptr<Command> serve_command();
+std::unique_ptr<Command> top_command();
+std::unique_ptr<Command> folded_command();
+std::unique_ptr<Command> report_command();
+std::unique_ptr<Command> import_command();
+std::unique_ptr<Command> paths_command();
 
 Commands all_commands() {
   Commands commands;
@@ -15,6 +20,11 @@ Commands all_commands() {
            names_command,
            record_command,
            serve_command,
+           top_command,
+           folded_command,
+           report_command,
+           import_command,
+           paths_command,
        }) {
     commands.push_back(make());
   }

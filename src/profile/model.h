@@ -14,9 +14,10 @@ struct Model {
 
   /// A function's identity is its index: different functions may have the same name.
   struct Function {
-    std::string name;  ///< Demangled, and valid UTF-8.
-    std::string lib;   ///< Empty if unknown.
-    std::string file;  ///< Empty if unknown.
+    std::string name;         ///< Demangled, and valid UTF-8.
+    std::string lib;          ///< Empty if unknown.
+    std::string file;         ///< Empty if unknown.
+    std::uint64_t calls = 0;  ///< How often it was called, which only gprof records.
   };
 
   struct Frame {

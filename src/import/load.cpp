@@ -1,0 +1,52 @@
+#include "import/load.h"
+
+#include "import/gprof.h"
+#include "import/llvmprof.h"
+#include "rewrite/read_profile.h"
+
+namespace profilt {
+namespace {
+
+constexpr Importer kImporters[] = {
+    {"llvmprof", false, is_llvmprof, import_llvmprof},
+    {"gprof", true, is_gprof, import_gprof},
+};
+
+/// Room for a title, or for the program's own output, above gprof's table.
+constexpr std::size_t kHeadSize = 256 << 10;
+
+/// Files that are one step away from being an input.
+void refuse_near_miss(std::string_view head) {
+  if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) {
+    throw BadInput("this is UTF-16 text; convert it with `iconv -f UTF-16 -t UTF-8`");
+  }
+  if (head.starts_with(std::string_view("gmon\1\0", 6)) || head.starts_with(std::string_view("gmon\0", 5))) {
+    throw BadInput("this is gprof's raw data; give the output of `gprof -b PROGRAM gmon.out` instead");
+  }
+}
+
+}  // namespace
+
+const Importer* find_importer(Input& input) {
+  return input.reading([&]() -> const Importer* {
+    const std::string head = input.head(kHeadSize);
+    for (const Importer& importer : kImporters) {
+      if (importer.recognises(head)) return &importer;
+    }
+    refuse_near_miss(head);
+    return nullptr;
+  });
+}
+
+Model load_model(Input& input, const DemangleOptions& names, const SymbolOptions& symbols,
+                 std::vector<std::string>& notes) {
+  const Importer* importer = find_importer(input);
+  if (importer == nullptr) return read_profile(input, names, symbols, notes);
+  return input.reading([&] { return importer->import(read_contents(input), Demangler(names)); });
+}
+
+std::string read_contents(Input& input) {
+  return input.reading([&] { return input.open()->read_all(); });
+}
+
+}  // namespace profilt

@@ -1,0 +1,24 @@
+#include "import/text.h"
+
+#include <algorithm>
+
+#include "json/text.h"
+
+namespace profilt {
+
+std::vector<std::string_view> split_lines(std::string_view text) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+
+  std::vector<std::string_view> lines;
+  while (!text.empty()) {
+    lines.push_back(text.substr(0, text.find_first_of("\r\n")));
+    text.remove_prefix(lines.back().size());
+    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
+  }
+  return lines;
+}
+
+std::string valid_utf8(std::string_view bytes) { return json::unquote_lossy(json::quoted(bytes)); }
+
+}  // namespace profilt

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace profilt {
+
+/// Splits at LF, CRLF and CR, as compilers do, after dropping a UTF-8 byte-order mark.
+[[nodiscard]] std::vector<std::string_view> split_lines(std::string_view text);
+
+/// `bytes`, with U+FFFD in place of whatever is not UTF-8.
+[[nodiscard]] std::string valid_utf8(std::string_view bytes);
+
+}  // namespace profilt

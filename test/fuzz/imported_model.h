@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdlib>
+#include <string_view>
+
+#include "import/load.h"
+#include "json/text.h"
+#include "report/source_lines.h"
+#include "report/top.h"
+
+namespace profilt {
+
+/// Any bytes must be refused, or give a model that keeps Model's promises and that the views can count.
+inline void fuzz_importer(decltype(Importer::recognises) recognises, decltype(Importer::import) read,
+                          std::string_view bytes) {
+  (void)recognises(bytes);
+  try {
+    const Model model = read(bytes, Demangler({}));
+    for (const Model::Function& function : model.functions) {
+      if (!json::is_utf8(function.name) || !json::is_utf8(function.file)) std::abort();
+    }
+    const CallTree tree(model);
+    (void)to_json(rank_functions(tree));
+    (void)count_lines(tree);
+  } catch (const BadInput&) {
+    return;
+  }
+}
+
+}  // namespace profilt
