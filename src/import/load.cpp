@@ -1,5 +1,7 @@
 #include "import/load.h"
 
+#include <cctype>
+
 #include "import/gprof.h"
 #include "import/llvmprof.h"
 #include "rewrite/read_profile.h"
@@ -15,13 +17,17 @@ constexpr Importer kImporters[] = {
 /// Room for a title, or for the program's own output, above gprof's table.
 constexpr std::size_t kHeadSize = 256 << 10;
 
-/// Files that are one step away from being an input.
+/// Files of which the Firefox profile reader could only say that they are not JSON.
 void refuse_near_miss(std::string_view head) {
   if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) {
     throw BadInput("this is UTF-16 text; convert it with `iconv -f UTF-16 -t UTF-8`");
   }
   if (head.starts_with(std::string_view("gmon\1\0", 6)) || head.starts_with(std::string_view("gmon\0", 5))) {
     throw BadInput("this is gprof's raw data; give the output of `gprof -b PROGRAM gmon.out` instead");
+  }
+  const std::size_t first = head.find_first_not_of(" \t\r\n");
+  if (first != std::string_view::npos && std::isalnum(static_cast<unsigned char>(head[first])) != 0) {
+    throw BadInput("this text is not a profile; expected a Firefox profile, gprof's output or llvmprof.out");
   }
 }
 

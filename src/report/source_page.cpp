@@ -17,9 +17,9 @@ constexpr std::size_t kHottestLinks = 10;
 std::string heat_style(const Site& site, double self) {
   const double heat = std::abs(self) / site.hottest_line;
   if (!(heat > 0)) return "";
-  const auto others = static_cast<unsigned>(255 - std::min(heat, 1.0) * 255 + 0.999);
+  const auto others = 255 - static_cast<unsigned>(denoised(std::min(heat, 1.0) * 255));
   std::array<char, 48> style{};
-  std::snprintf(style.data(), style.size(), " style=\"background:#ff%02x%02x\"", others, others);
+  std::snprintf(style.data(), style.size(), " style=\"background-color:#ff%02x%02x\"", others, others);
   return style.data();
 }
 

@@ -20,6 +20,7 @@ const ROW_HEIGHT = 18;
 const MIN_BOX_PIXELS = 2;
 const MIN_LABEL_PIXELS = 28;
 const CALLERS_IN_VIEW = 2;
+const ROWS_AROUND_VIEW = 80;
 const FIRST_ROWS = 30;
 
 /** @param {string} id */
@@ -140,6 +141,7 @@ function readBoxes() {
 const flame = byId("flame");
 const root = readBoxes();
 let zoomed = root;
+let rowInView = 0; // Stacks are hundreds deep, so only the rows near this one get elements.
 
 /** A warm colour that stays the same for a name. @param {string} name */
 function colourOf(name) {
@@ -155,6 +157,7 @@ function colourOf(name) {
  * @param {boolean} labelled
  */
 function drawBox(box, left, width, labelled) {
+  if (Math.abs(box.depth - rowInView) > ROWS_AROUND_VIEW) return;
   const name = box.func?.name ?? "all";
   const element = append(flame, "div", labelled ? name : "");
   element.title = `${rounded(box.width)} ${data.unit} (${percent(box.width)}) ${name}`;
@@ -194,6 +197,7 @@ function drawFlame() {
 /** @param {Box} box */
 function zoom(box) {
   zoomed = box;
+  rowInView = box.depth;
   drawFlame();
   byId("reset").hidden = box === root;
   byId("flame-window").scrollTop = (box.depth - CALLERS_IN_VIEW) * ROW_HEIGHT;
@@ -220,6 +224,12 @@ byId("reset").addEventListener("click", () => zoom(root));
 byId("more").addEventListener("click", () => {
   rowLimit *= 4;
   drawTable();
+});
+byId("flame-window").addEventListener("scroll", () => {
+  const row = byId("flame-window").scrollTop / ROW_HEIGHT;
+  if (Math.abs(row - rowInView) < ROWS_AROUND_VIEW / 4) return;
+  rowInView = row;
+  drawFlame();
 });
 addEventListener("resize", drawFlame);
 byId("flame-note").textContent = "Click a box to zoom." +
