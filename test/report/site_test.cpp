@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include "report/source_finder.h"
 #include "support/catch.h"
 #include "support/run.h"
@@ -45,29 +43,29 @@ TEST_CASE("a report has a page for each file, with or without its source") {
   }
 }
 
-/// Uses the index in a frame as a reader would, and replaces its own body with what it saw.
-constexpr std::string_view kDriver = R"html(<!doctype html><meta charset="utf-8">
-<iframe src="out/index.html" width="1000" height="700"></iframe>
-<script>
-const frame = document.querySelector("iframe");
-const all = (selector) => [...frame.contentDocument.querySelectorAll(selector)];
+/// Shows the report in a frame, and collects what its pages say they hold.
+constexpr std::string_view kHost = R"html(<!doctype html><meta charset="utf-8">
+<script>onmessage = (event) => document.querySelector("p").append(event.data + " ");</script>
+<p></p><iframe src="out/index.html" width="1000" height="700"></iframe>)html";
+
+/// Appended to each page: uses it as a reader would.
+constexpr std::string_view kReader = R"html(<script>
+const all = (selector) => [...document.querySelectorAll(selector)];
 const initials = (selector) => all(selector).map((element) => element.textContent[0]).join("");
 const click = (selector, text) => all(selector).find((element) => element.textContent === text).click();
-const seen = [];
-frame.onload = () => {
-  seen.push("rows=" + initials("#functions td.text"), "markup=" + all("img").length);
+const tell = (text) => parent.postMessage(text, "*");
+onload = () => {
+  tell("markup=" + all("img").length);
+  if (location.hash) return tell("line=" + all("tr:target .code")[0].textContent);
+  tell("rows=" + initials("#functions td.text"));
   click("th button", "Function");
-  seen.push("sorted=" + initials("#functions td.text"));
+  tell("sorted=" + initials("#functions td.text"));
   click("#flame div", "beta");
-  seen.push("zoomed=" + initials("#flame div"));
+  tell("zoomed=" + initials("#flame div"));
   click("#reset", "Reset zoom");
   all("#search")[0].value = "IMG";
   all("#search")[0].dispatchEvent(new Event("input"));
-  seen.push("found=" + initials("#functions td.text") + initials("#flame .match"));
-  frame.onload = () => {
-    seen.push("markup=" + all("img").length, "line=" + all("tr:target .code")[0].textContent);
-    document.body.textContent = seen.join(" ");
-  };
+  tell("found=" + initials("#functions td.text") + initials("#flame .match"));
   all("#functions a")[0].click();
 };
 </script>)html";
@@ -83,22 +81,12 @@ TEST_CASE("the report works in a browser, and markup stays text") {
                                         "20.00 1.00 0.20 beta\n");
   REQUIRE(run_profilt({"report", profile, "-o", dir / "out", "--source-dir", dir.path()}).status == 0);
 
-  Paths command = {"chromium",
-                   "--headless",
-                   "--disable-gpu",
-                   "--disable-quic",
-                   "--no-first-run",
-                   "--disable-background-networking",
-                   "--disable-component-update",
-                   "--disable-sync",
-                   "--allow-file-access-from-files",
-                   "--user-data-dir=" + dir / "browser",
-                   "--virtual-time-budget=10000",
-                   "--dump-dom",
-                   "file://" + dir.write("driver.html", kDriver)};
-  if (geteuid() == 0) command.emplace_back("--no-sandbox");
-  CHECK_THAT(run(command).out, Has("rows=zab markup=0 sorted=abz zoomed=ab found=zz markup=0 "
-                                   "line=&lt;img src=x&gt; &amp;amp; \uFFFD"));
+  for (const char* page : {"out/index.html", "out/1-_img_.c.html"}) {
+    dir.write(page, read_bytes(dir / page).append(kReader));
+  }
+  CHECK_THAT(dom_after_scripts("file://" + dir.write("host.html", kHost)),
+             Has("markup=0 rows=zab sorted=abz zoomed=ab found=zz markup=0 "
+                 "line=&lt;img src=x&gt; &amp;amp; \uFFFD"));
 }
 
 }  // namespace
