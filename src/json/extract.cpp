@@ -142,6 +142,7 @@ class Extractor final : public Visitor {
     capturing_ = take;
     captured_.clear();
     captured_until_ = offset;
+    examined_ = 1;
     flat_ = true;
     cut_ = false;
   }
@@ -163,13 +164,15 @@ class Extractor final : public Visitor {
 
   /// Keeps a long column's text from piling up. Only in a flat one is every comma known to end an element.
   void read_whole_numbers() {
-    for (const char nested : {'[', '{', '"'}) flat_ = flat_ && captured_.find(nested, 1) == std::string::npos;
-    const std::size_t comma = flat_ ? captured_.rfind(',') : std::string::npos;
-    if (comma == std::string::npos) return;
+    const std::string_view fresh = std::string_view(captured_).substr(examined_);
+    for (const char nested : {'[', '{', '"'}) flat_ = flat_ && fresh.find(nested) == std::string_view::npos;
+    examined_ = captured_.size();
+    if (!flat_ || fresh.find(',') == std::string_view::npos) return;
+    const std::size_t comma = captured_.rfind(',');
     const std::string rest = captured_.substr(comma + 1);
     captured_.replace(comma, std::string::npos, "]");
     numbers_.read(captured_, open_.back().node.numbers);
-    captured_.replace(1, std::string::npos, rest);
+    examined_ = captured_.replace(1, std::string::npos, rest).size();
   }
 
   const Extraction& extraction_;
@@ -183,6 +186,7 @@ class Extractor final : public Visitor {
   Take capturing_ = Take::kNothing;
   std::string captured_;
   std::uint64_t captured_until_ = 0;
+  std::size_t examined_ = 0;
   bool flat_ = true;
   bool cut_ = false;
   NumberReader numbers_;

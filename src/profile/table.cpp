@@ -13,6 +13,7 @@ void damaged_profile(const std::string& cause) {
 
 void Column::out_of_range(Row row, std::size_t limit) const {
   if (!exists()) damaged_profile(name_ + " is missing");
+  if (std::isnan((*this)[row])) damaged_profile(name_ + "[" + std::to_string(row) + "] is null or not a number");
   std::string value;
   json::append_number(value, (*this)[row]);
   damaged_profile(name_ + "[" + std::to_string(row) + "] is " + value +
