@@ -55,6 +55,9 @@ CLI::Option* add(CLI::App& app, const Option& option) {
     for (std::string& name : spellings(option)) known.push_back(std::move(name));
   }
   const std::string guess = nearest(argument.substr(0, argument.find('=')), known);
+  if (usage.synopsis.find(" -- ") != std::string_view::npos && guess.empty()) {
+    throw UsageError("unknown option " + argument + " (put -- before a command that has options)");
+  }
   throw UsageError("unknown option " + argument + (guess.empty() ? "" : " (did you mean " + guess + "?)"));
 }
 
@@ -79,7 +82,9 @@ bool parse(const Usage& usage, std::vector<std::string> arguments) {
   CLI::App app;
   app.allow_extras();
   for (const Option& option : usage.options) {
-    if (!option.names.empty()) add(app, option)->required(option.required);
+    if (option.names.empty()) continue;
+    CLI::Option* added = add(app, option)->required(option.required);
+    if (!std::holds_alternative<std::vector<std::string>*>(option.target)) added->take_last();
   }
   const auto separator = std::find(arguments.begin(), arguments.end(), "--");
   try {

@@ -1,3 +1,4 @@
+#include <csignal>
 #include <cstdlib>
 #include <optional>
 
@@ -5,6 +6,7 @@
 #include "cli/flags.h"
 #include "cli/parser.h"
 #include "cli/recorder.h"
+#include "cli/signals.h"
 #include "cli/terminal.h"
 #include "cli/viewer.h"
 #include "io/cleanup.h"
@@ -68,15 +70,21 @@ class RecordCommand final : public Command {
       say("Keeping intermediate files in " + scratch.keep());
     }
     const std::string raw = scratch / "profile.json.gz";
-    const int status = record(command_, rate_, raw);
+    const Recorded recorded = record(command_, rate_, raw);
+    const Interruption interruption([&](bool /*from_terminal*/) {
+      say("Interrupted; the recording is kept in " + scratch.keep());
+      Cleanup::exit_by_signal(SIGINT);
+    });
+    say("Converting the recording.");
     try {
+      if (!recorded.perf_data.empty()) import_perf_data(recorded.perf_data, raw);
       const Outcome outcome = rewriter.run({raw, output_});
       for (const std::string& note : outcome.notes) say(note);
       say("Demangled " + std::to_string(outcome.names) + " names, wrote " + output_);
     } catch (const Error& error) {
       throw Error(error.what() + ("; the recording is kept in " + scratch.keep()));
     }
-    return status;
+    return recorded.status;
   }
 
   std::vector<std::string> command_;

@@ -67,15 +67,15 @@ int run_recorder(const Words& command, const std::string& result) {
 
 }  // namespace
 
-int record(const Words& command, int rate, const std::string& profile) {
+Recorded record(const Words& command, int rate, const std::string& profile) {
   if (!can_run("samply")) throw Error(std::string("recording needs samply; ") + kInstallSamply);
   if (!can_run(command.front()))
-    throw Error(command.front() + ": no such program; check the path, or build it first");
+    throw Error(command.front() + ": not a program that can be run; check the path, or build it first");
   const fs::path directory = fs::path(profile).parent_path();
   const std::string hertz = std::to_string(rate);
   if (!kernel_refuses_samply(directory)) {
-    return run_recorder(
-        followed_by({"samply", "record", "--save-only", "--rate", hertz, "-o", profile}, command), profile);
+    const Words samply{"samply", "record", "--save-only", "--rate", hertz, "-o", profile};
+    return {run_recorder(followed_by(samply, command), profile), ""};
   }
 
   const std::string refusal = "The kernel refuses samply (perf_event_paranoid is above 1), so recording ";
@@ -88,13 +88,13 @@ int record(const Words& command, int rate, const std::string& profile) {
   const Words perf{"perf", "record", "--no-buildid-cache", "-e",    "cpu-clock:u",
                    "-F",   hertz,    "--call-graph",       "dwarf", "-o",
                    data};
-  const int status = run_recorder(followed_by(perf, command), data);
-  if (const auto failure =
-          failure_of({"samply", "import", "--save-only", "-o", profile, data}, directory / "samply.log")) {
-    throw Error("samply import failed:" + *failure +
-                "; try again with PROFILE_KEEP=1 to keep perf's recording");
-  }
-  return status;
+  return {run_recorder(followed_by(perf, command), data), data};
+}
+
+void import_perf_data(const std::string& data, const std::string& profile) {
+  const auto failure = failure_of({"samply", "import", "--save-only", "-o", profile, data},
+                                  fs::path(profile).replace_filename("samply.log"));
+  if (failure) throw Error("samply import failed:" + *failure);
 }
 
 }  // namespace profilt::cli

@@ -5,9 +5,16 @@
 
 namespace profilt::cli {
 
-/// Runs `command` under samply, or under perf where the kernel refuses samply, and saves a raw profile at
-/// `profile`. Other files go beside it. Ctrl-C ends the command but keeps what was recorded.
-/// Returns the command's exit status. Throws Error if there is no profile.
-int record(const std::vector<std::string>& command, int rate, const std::string& profile);
+struct Recorded {
+  int status = 0;         ///< Of the command.
+  std::string perf_data;  ///< If set, there is no profile yet, but this file for `import_perf_data`.
+};
+
+/// Runs `command` under samply, which saves a raw profile at `profile`, or under perf where the kernel
+/// refuses samply. Other files go beside it. Ctrl-C ends the command but keeps what was recorded. Throws
+/// Error if nothing was.
+Recorded record(const std::vector<std::string>& command, int rate, const std::string& profile);
+
+void import_perf_data(const std::string& data, const std::string& profile);
 
 }  // namespace profilt::cli

@@ -6,6 +6,7 @@
 #include "cli/command.h"
 #include "cli/flags.h"
 #include "cli/terminal.h"
+#include "io/gzip.h"
 #include "json/scanner.h"
 
 namespace profilt::cli {
@@ -80,6 +81,10 @@ class RewriteCommand final : public Command {
  private:
   [[nodiscard]] Task single_task(const std::string& input) const {
     Job job{input, output_, gzip_ ? Job::Compression::kGzip : Job::Compression::kByExtension};
+    if (gzip_ && !output_.empty() && output_ != "-" && !output_.starts_with("/dev/") &&
+        !has_extension(output_, ".gz")) {
+      throw UsageError("--gzip is for stdout; to compress a file, end its name in .gz");
+    }
     const bool terminal = isatty(STDOUT_FILENO) != 0;
     if (job.output.empty())
       job.output = (terminal || json_) && !gzip_ && input != "-" ? sibling_of(input) : "-";

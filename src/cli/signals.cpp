@@ -54,6 +54,10 @@ void catch_unless_ignored(int signal, void (*handler)(int, siginfo_t*, void*)) {
 }  // namespace
 
 void handle_signals() {
+  // Otherwise this pipe, or a user's file, could take the number of a closed stderr and receive our messages.
+  for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(standard, F_GETFD) < 0) open("/dev/null", standard == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
   if (pipe(wake_pipe.data()) != 0) throw_system_error("signals", "create a pipe");
   for (const int end : wake_pipe) fcntl(end, F_SETFD, FD_CLOEXEC);
   std::thread(watch).detach();

@@ -3,6 +3,9 @@
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
+#ifdef __APPLE__
+#include <libproc.h>
+#endif
 
 #include <algorithm>
 #include <cerrno>
@@ -54,18 +57,25 @@ pid_t spawn(std::vector<std::string> command, const ProcessOptions& options) {
   return pid;
 }
 
-/// Empty where there is no /proc.
-std::vector<pid_t> descendants(pid_t root) {
-  std::vector<pid_t> found{root};
-  for (std::size_t next = 0; next < found.size(); ++next) {
-    std::error_code gone;
-    std::filesystem::directory_iterator task("/proc/" + std::to_string(found[next]) + "/task", gone);
-    for (; task != std::filesystem::directory_iterator(); task.increment(gone)) {
-      std::ifstream children(task->path() / "children");
-      for (pid_t child = 0; children >> child;) found.push_back(child);
-    }
+void add_children(pid_t parent, std::vector<pid_t>& found) {
+#ifdef __APPLE__
+  std::vector<pid_t> children(4096);
+  proc_listchildpids(parent, children.data(), static_cast<int>(children.size() * sizeof(pid_t)));
+  found.insert(found.end(), children.begin(), std::find(children.begin(), children.end(), 0));
+#else
+  std::error_code gone;
+  std::filesystem::directory_iterator task("/proc/" + std::to_string(parent) + "/task", gone);
+  for (; task != std::filesystem::directory_iterator(); task.increment(gone)) {
+    std::ifstream children(task->path() / "children");
+    for (pid_t child = 0; children >> child;) found.push_back(child);
   }
-  found.erase(found.begin());
+#endif
+}
+
+std::vector<pid_t> descendants(pid_t root) {
+  std::vector<pid_t> found;
+  add_children(root, found);
+  for (std::size_t next = 0; next < found.size(); ++next) add_children(found[next], found);
   return found;
 }
 

@@ -24,12 +24,15 @@ class Probe {
     const auto version = meta_["preprocessedProfileVersion"].number();
     summary.gecko = !version && table_ != StringTable::kNames;
     summary.version = version.value_or(0);
-    summary.raw =
-        summary.gecko ? meta_["presymbolicated"].text != "true" : meta_["symbolicated"].text == "false";
+    summary.symbolicated = meta_[summary.gecko ? "presymbolicated" : "symbolicated"].text == "true";
+    summary.raw = summary.gecko ? !summary.symbolicated : meta_["symbolicated"].text == "false";
     summary.start_time_ms = meta_["startTime"].number().value_or(0);
     summary.interval_ms = meta_["interval"].number().value_or(0);
     return summary;
   }
+
+  /// Whether it has top-level members, and none that a profile has.
+  [[nodiscard]] bool saw_something_else() const { return saw_member_ && !saw_known_member_; }
 
  private:
   static bool is_meta(std::string_view path) { return is_one_of(path, {"/meta", "/profile/meta"}); }
@@ -39,6 +42,9 @@ class Probe {
   }
 
   Take choose(std::string_view path, Kind kind) {
+    saw_member_ |= !path.empty();
+    saw_known_member_ |=
+        is_one_of(path, {"/meta", "/libs", "/threads", "/shared", "/pages", "/counters", "/profile"});
     if (table_ == StringTable::kNone) table_ = string_table_at(path, kind);
     threads_ |= (kind == Kind::kArray && within_process(path) == "/threads") ||
                 (kind == Kind::kObject && path == "/shared");
@@ -64,6 +70,8 @@ class Probe {
   }
 
   json::Node meta_;
+  bool saw_member_ = false;
+  bool saw_known_member_ = false;
   bool processed_ = false;
   bool threads_ = false;
   StringTable table_ = StringTable::kNone;
@@ -80,8 +88,17 @@ bool is_utf16(std::string_view head) {
 ProfileFile::ProfileFile(Input& input) : input_(input) {
   const std::string head = input.head(SlabFile::kMagic.size());
   if (is_utf16(head)) throw BadInput("it is in UTF-16; convert it with 'iconv -f UTF-16 -t UTF-8'");
+  if (head == "PERFILE2")
+    throw BadInput("it is perf's own format; convert it with 'samply import --save-only'");
   if (head == SlabFile::kMagic) slabs_.emplace(*input.open(Input::Pass::kLast));
-  summary_ = Probe().run(*(slabs_ ? slabs_->json(SlabFile::Numbers::kOmitted) : input.open()));
+  Probe probe;
+  try {
+    summary_ = probe.run(*(slabs_ ? slabs_->json(SlabFile::Numbers::kOmitted) : input.open()));
+  } catch (const BadInput& fault) {
+    // Such as a log of JSON lines, or settings with comments. Damaged gzip data can look like anything.
+    if (input.gzipped() || !probe.saw_something_else()) throw;
+    throw WrongKindOfInput(std::string("this is not a profile (") + fault.what() + ')');
+  }
 }
 
 SourcePtr ProfileFile::json(Input::Pass pass) {

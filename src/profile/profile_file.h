@@ -10,13 +10,16 @@ namespace profilt {
 /// What decides how a profile is treated.
 struct Summary {
   bool gecko = false;
-  double version = 0;  ///< Of the processed format, unless `gecko`.
-  bool raw = false;    ///< The viewer would take its functions for addresses still to be resolved.
+  double version = 0;         ///< Of the processed format, unless `gecko`.
+  bool raw = false;           ///< The viewer would take its functions for addresses still to be resolved.
+  bool symbolicated = false;  ///< It says so. Some profiles say neither.
   double start_time_ms = 0;
   double interval_ms = 0;
 
   /// From this version on, addresses are relative to a library in one list.
   [[nodiscard]] bool can_be_symbolicated() const { return !gecko && version >= 41; }
+
+  [[nodiscard]] bool is_newer_than_known() const { return version > 75; }
 };
 
 /// An input that holds a profile, in either container.

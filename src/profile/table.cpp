@@ -2,18 +2,18 @@
 
 #include <algorithm>
 
-#include "io/bad_input.h"
 #include "json/text.h"
 
 namespace profilt {
 
 void damaged_profile(const std::string& cause) {
-  throw BadInput("damaged profile: " + cause + "; record or save it again");
+  throw DamagedProfile("damaged profile: " + cause + "; record or save it again");
 }
 
 void Column::out_of_range(Row row, std::size_t limit) const {
   if (!exists()) damaged_profile(name_ + " is missing");
-  if (std::isnan((*this)[row])) damaged_profile(name_ + "[" + std::to_string(row) + "] is null or not a number");
+  if (std::isnan((*this)[row]))
+    damaged_profile(name_ + "[" + std::to_string(row) + "] is null or not a number");
   std::string value;
   json::append_number(value, (*this)[row]);
   damaged_profile(name_ + "[" + std::to_string(row) + "] is " + value +

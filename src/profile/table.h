@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "io/bad_input.h"
 #include "json/extract.h"
 
 namespace profilt {
@@ -76,6 +77,12 @@ class Table {
   std::string name_;
   const json::Node* node_;
   Row size_ = 0;
+};
+
+/// The JSON is sound, but the tables make no sense.
+class DamagedProfile : public BadInput {
+ public:
+  using BadInput::BadInput;
 };
 
 [[noreturn]] void damaged_profile(const std::string& cause);

@@ -28,6 +28,17 @@ bool is_candidate(const std::string& name) {
          !name.starts_with("._");
 }
 
+/// Anything may be called NAME.gz, so such a file must show that it is a profile.
+bool is_gzipped_profile(const fs::directory_entry& entry) try {
+  const std::string path = entry.path();
+  if (!has_extension(path, ".gz") || stem_of(path) != path || !entry.is_regular_file()) return false;
+  Input input(path);
+  const ProfileFile profile(input);
+  return true;
+} catch (const std::runtime_error&) {
+  return false;
+}
+
 class Planner {
  public:
   explicit Planner(const Destination& destination) : destination_(destination) {}
@@ -59,7 +70,7 @@ class Planner {
       const fs::path name = entry.path().filename();
       if (!entry.is_symlink(error) && entry.is_directory(error)) {
         if (!fs::equivalent(entry, destination_.directory, error)) search(entry, relative / name);
-      } else if (is_candidate(name)) {
+      } else if (is_candidate(name) || is_gzipped_profile(entry)) {
         add_file(entry, relative / name, true);
       }
     }

@@ -16,13 +16,14 @@ Model read_profile(Input& input, const DemangleOptions& names, const SymbolOptio
     Symbolizer symbolizer(symbols, names);
     Symbolication found = symbolizer.run(profile, input.path());
     notes.insert(notes.end(), found.notes.begin(), found.notes.end());
+    if (!found.warning.empty()) notes.push_back(found.warning);
     Model model = read_model(*json::patch(profile.json(Input::Pass::kLast), std::move(found.edits)),
                              profile.summary(), notes);
 
     const auto unnamed = [](const Model::Function& function) { return is_address(function.name); };
     const auto count =
         static_cast<std::size_t>(std::count_if(model.functions.begin(), model.functions.end(), unnamed));
-    if (profile.summary().raw && found.addresses == 0 && count > 0) {
+    if (!profile.summary().symbolicated && found.addresses == 0 && count > 0) {
       notes.push_back(symbolizer.advice(profile.summary(), count == model.functions.size()));
     }
 

@@ -38,6 +38,16 @@ void create_parent(const std::string& path) {
   if (error) throw_system_error(parent, "create the directory");
 }
 
+/// For a dry run, which may not even try to create a file.
+void check_destination(const Job& job) {
+  std::error_code ignored;
+  if (job.output == "-" || std::filesystem::is_other(job.output, ignored)) return;
+  std::filesystem::path directory = std::filesystem::absolute(job.output).parent_path();
+  while (job.create_directories && !std::filesystem::exists(directory, ignored))
+    directory = directory.parent_path();
+  if (access((directory / ".").c_str(), W_OK) != 0) throw_system_error(job.output, "create");
+}
+
 /// The table at the start of the container holds every slab's size, so all edits come before any output.
 void rewrite_slabs(SlabFile& original, json::Edits symbols, NameRewriter& names, Sink& sink,
                    const PipelineOptions& options) {
@@ -69,7 +79,9 @@ Outcome Rewriter::convert(const Job& job, Input& input) {
   const bool gzip = wants_gzip(job, input) && !job.dry_run;
   const bool text = !gzip && profile.slabs() == nullptr;
   std::optional<Output> output;
-  if (!job.dry_run) {
+  if (job.dry_run) {
+    check_destination(job);
+  } else {
     if (job.create_directories) create_parent(job.output);
     if (output.emplace(job.output, &input).is_terminal() && !text) {
       throw Error(input.name() + ": binary output is not written to a terminal; redirect it, or use -o FILE");
@@ -90,9 +102,10 @@ Outcome Rewriter::convert(const Job& job, Input& input) {
   }
   if (job.output == "-" && text && sink.last != '\n') sink.write("\n");
 
-  Outcome outcome{
-      {names.names(), symbols.addresses, std::move(symbols.notes)}, false, names.omission().value_or("")};
-  if (profile.summary().raw && outcome.addresses == 0 && names.saw_addresses()) {
+  Outcome outcome{{names.names(), symbols.addresses, std::move(symbols.notes)},
+                  false,
+                  names.omission().value_or(symbols.warning)};
+  if (!profile.summary().symbolicated && outcome.addresses == 0 && names.saw_addresses()) {
     outcome.notes.push_back(symbolizer_.advice(profile.summary(), outcome.names == 0));
   }
   if (!outcome.omission.empty()) outcome.notes.push_back(outcome.omission);

@@ -25,7 +25,7 @@ struct Job {
 
 struct Outcome : RewriteResult {
   bool written = false;
-  std::string omission;  ///< What may hold names but was passed over. Also in `notes`.
+  std::string omission;  ///< What was passed over, which even -q must not hide. Also in `notes`.
 
   [[nodiscard]] bool changed() const { return names > 0 || addresses > 0; }
 };

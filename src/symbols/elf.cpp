@@ -64,7 +64,7 @@ class Binary {
     if (!symbols_) {
       debug_file_ = find_debug_file(file_, directories);
       symbols_.emplace(file_, debug_file_.get());
-      debug_info_.emplace(debug_file_ ? *debug_file_ : file_);
+      debug_info_.emplace(debug_file_ ? *debug_file_ : file_, *symbols_);
     }
     for (const Address address : lookup.addresses) {
       if (auto symbol = symbol_at(file_.base() + address)) lookup.symbols[address] = std::move(*symbol);
@@ -85,10 +85,6 @@ class Binary {
     Symbol symbol{static_cast<Address>(found->extent.start - file_.base()),
                   static_cast<std::uint32_t>(found->extent.size), debug_info_->calls_at(address)};
     std::string& name = symbol.calls.front().function;
-    // GCC gives a static C++ function no linkage name, and its plain name does not tell overloads apart.
-    if (found->name.starts_with("_Z") && !name.empty() && !name.starts_with("_Z")) {
-      name = found->name.substr(0, found->name.find('.'));
-    }
     if (name.empty()) name = found->name;
     if (name.empty()) name = anonymous_name(symbol.start);
     return symbol;
@@ -123,21 +119,17 @@ class ElfFiles::Cache {
 
     std::string problem;
     for (std::size_t i = 0; i < paths.size(); ++i) {
-      if (!is_file(paths[i])) continue;
+      if (!is_file(paths[i]) || is_foreign(paths[i])) continue;
       try {
         Binary& binary = load(paths[i]);
         check_identity(binary.file(), library);
-        if (i >= chosen_by_user && binary.file().build_id().empty() && newer_than(paths[i], recording)) {
-          throw Error(paths[i].string() +
-                      " has no build id and is newer than the recording, so it may have been rebuilt");
-        }
+        if (i >= chosen_by_user && binary.file().build_id().empty()) check_not_newer(paths[i], recording);
         return {binary.resolve(lookup, directories_), ""};
       } catch (const Error& error) {
         if (problem.empty()) problem = error.what();
       }
     }
-    return {"",
-            problem.empty() ? (library.path.empty() ? library.name : library.path) + " is missing" : problem};
+    return {"", problem};
   }
 
  private:
@@ -186,9 +178,7 @@ class ElfFiles::Cache {
  public:
   explicit Cache(const std::vector<std::string>& /*directories*/) {}
 
-  static Finding resolve(Lookup& /*lookup*/, const Recording& /*recording*/) {
-    return {"", "this profilt is built without elfutils"};
-  }
+  static Finding resolve(Lookup& /*lookup*/, const Recording& /*recording*/) { return {}; }
 };
 
 bool have_elfutils() { return false; }

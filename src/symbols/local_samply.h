@@ -1,12 +1,34 @@
 #pragma once
 
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
 #include "symbols/symbol_source.h"
 
 namespace profilt {
 
 /// For binaries that profilt cannot read itself: asks `samply load`, which is started on loopback when first
-/// needed and stopped with the source.
-SymbolSource local_samply_source(const Recording& recording, const std::vector<std::string>& directories);
+/// needed, serves later profiles with the same libraries, and is stopped with this object. Thread-safe.
+class LocalSamply {
+ public:
+  explicit LocalSamply(std::vector<std::string> directories) : directories_(std::move(directories)) {}
+
+  /// As a SymbolSource.
+  Finding resolve(Lookup& lookup, const Recording& recording);
+
+ private:
+  class Instance;
+
+  [[nodiscard]] std::string locate(const Library& library) const;
+  std::shared_ptr<Instance> instance_for(const Library& library, const Recording& recording);
+
+  std::vector<std::string> directories_;
+  std::mutex mutex_;
+  std::deque<std::shared_ptr<Instance>> instances_;
+};
 
 /// How to get samply, as the end of a message.
 inline constexpr const char* kInstallSamply =

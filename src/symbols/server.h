@@ -18,6 +18,11 @@ class SymbolServer {
   /// As a SymbolSource. A server that could not be reached is not waited for again.
   Finding resolve(Lookup& lookup);
 
+  [[nodiscard]] bool was_unreachable() {
+    const std::lock_guard lock(mutex_);
+    return !unreachable_.empty();
+  }
+
  private:
   std::string post(const std::string& body);
 

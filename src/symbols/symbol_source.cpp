@@ -2,18 +2,39 @@
 
 #include <strings.h>
 
+#include <filesystem>
+#include <fstream>
+
 #include "io/file.h"
+#include "symbols/elf.h"
 
 namespace profilt {
 
+namespace fs = std::filesystem;
+
+bool is_foreign(const std::string& path) {
+  std::error_code ignored;
+#ifdef __APPLE__
+  if (!fs::exists(path, ignored))
+    return path.starts_with("/usr/lib/") || path.starts_with("/System/");  // dyld's cache.
+#endif
+  if (!fs::is_regular_file(path, ignored)) return false;
+  std::string magic(4, '\0');
+  std::ifstream(path, std::ios::binary).read(magic.data(), 4);
+  if (magic == "\177ELF") return !have_elfutils();
+  return magic.starts_with("MZ") || magic.ends_with("\xfa\xed\xfe") || magic.starts_with("\xca\xfe\xba");
+}
+
 bool same_id(const std::string& a, const std::string& b) { return strcasecmp(a.c_str(), b.c_str()) == 0; }
 
-bool newer_than(const std::string& path, const Recording& recording) {
+void check_not_newer(const std::string& path, const Recording& recording) {
   struct stat status {};
-  if (stat(path.c_str(), &status) != 0) return false;
+  if (stat(path.c_str(), &status) != 0) return;
   const timespec time = modified(status);
-  return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_nsec) / 1e6 >
-         recording.start_time_ms;
+  if (static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_nsec) / 1e6 >
+      recording.start_time_ms) {
+    throw Error(path + " has no build id and is newer than the recording, so it may have been rebuilt");
+  }
 }
 
 }  // namespace profilt

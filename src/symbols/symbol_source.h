@@ -24,10 +24,13 @@ struct Finding {
 /// binary. May also throw Error for a problem.
 using SymbolSource = std::function<Finding(Lookup& lookup)>;
 
+/// Whether the file is a binary that only samply can read.
+bool is_foreign(const std::string& path);
+
 /// Compares hexadecimal identifiers, whatever their letter case.
 bool same_id(const std::string& a, const std::string& b);
 
-/// Whether the file may have been rebuilt since the recording.
-bool newer_than(const std::string& path, const Recording& recording);
+/// For a binary without a build id, whose id hashes only one page: throws Error if it may have been rebuilt.
+void check_not_newer(const std::string& path, const Recording& recording);
 
 }  // namespace profilt

@@ -9,6 +9,7 @@
 #include "profile/profile_file.h"
 #include "profilt/rewrite.h"
 #include "symbols/elf.h"
+#include "symbols/local_samply.h"
 #include "symbols/server.h"
 
 namespace profilt {
@@ -17,6 +18,7 @@ struct Symbolication {
   json::Edits edits;  ///< To ProfileFile::json. Empty if nothing was resolved.
   std::uint64_t addresses = 0;
   std::vector<std::string> notes;
+  std::string warning;  ///< What even a user who asked for quiet should hear.
 };
 
 /// Resolves the addresses of profiles. Threads may share one, and with it the libraries that it has loaded.
@@ -33,10 +35,12 @@ class Symbolizer {
   [[nodiscard]] std::string advice(const Summary& summary, bool only_addresses) const;
 
  private:
+  Symbolication symbolicate(ProfileFile& profile, const std::string& path);
   [[nodiscard]] std::vector<SymbolSource> sources_for(const Recording& recording);
 
   SymbolOptions options_;
   ElfFiles elf_;
+  LocalSamply samply_;
   std::optional<SymbolServer> server_;
 };
 

@@ -1,3 +1,5 @@
+#include <sys/stat.h>
+
 #include <csignal>
 #include <filesystem>
 
@@ -157,6 +159,18 @@ TEST_CASE("record turns to perf where the kernel refuses samply") {
   CHECK(studio.dir.files().back().ends_with("/samply.log"));
 }
 
+TEST_CASE("Ctrl-C during the conversion keeps the recording") {
+  const Studio studio;
+  REQUIRE(mkfifo((studio.dir / "unread").c_str(), 0600) == 0);
+  Words command = studio.command({}, {"--no-serve", "-o", "unread", "--", "true"});
+  command.insert(command.begin(), {"sh", "-c", R"(exec "$@" 2>&1)", "-"});
+  Running recording(command);
+  CHECK_THAT(recording.await_line("Converting"), Has("recording"));
+  recording.signal(SIGINT);
+  CHECK_THAT(recording.wait().out, Has("the recording is kept in"));
+  CHECK_THAT(studio.dir.files().at(0), Has("/profile.json.gz"));
+}
+
 TEST_CASE("record finds trouble before it runs the program") {
   const Studio studio;
   const auto complaint = [&](const Words& variables, const Words& arguments) {
@@ -166,7 +180,7 @@ TEST_CASE("record finds trouble before it runs the program") {
     return outcome.err;
   };
   CHECK_THAT(complaint({"PATH=/missing"}, {"--", "/bin/echo"}), Has("cargo install"));
-  CHECK_THAT(complaint({}, {"--", "./missing"}), Has("no such program"));
+  CHECK_THAT(complaint({}, {"--", "./missing"}), Has("not a program"));
   CHECK_THAT(complaint({}, {"-o", "missing/out.json", "--", "echo"}), Has("cannot create"));
   CHECK_THAT(complaint({"SERVE_PORT=http"}, {"--", "echo"}), Has("SERVE_PORT takes a whole number"));
 }

@@ -150,6 +150,33 @@ TEST_CASE("a search converts profiles and passes over everything else", "[thread
       "Demangled 1 names, wrote in/a-demangled.json\nDemangled 1 names, wrote in/sub/B-demangled.JSON.GZ\n");
 }
 
+TEST_CASE("a search tells other programs' files from profiles") {
+  const TempDir dir;
+  dir.write("log.json", "{\"a\":1}\n{\"a\":2}\n");
+  dir.write("settings.json", R"({"options": { /* none */ }})");
+  dir.write("notes.gz", gzipped("hello"));
+  dir.write("profile.gz", gzipped(mangled()));
+  CHECK(run_profilt({dir.path(), "--in-place"}).status == 0);
+  CHECK(read_unzipped(dir / "profile.gz") == readable());
+  CHECK(run_profilt({dir / "log.json"}).status == 1);
+}
+
+TEST_CASE("a dry run checks the destination too") {
+  const TempDir dir;
+  dir.write("p.json", mangled());
+  CHECK(shell(dir, "profilt p.json --dry-run -o missing/q.json").status == 1);
+  CHECK(shell(dir, "profilt p.json --dry-run --out-dir p.json").status == 1);
+  CHECK(shell(dir, "profilt p.json --dry-run --out-dir new/deep").status == 0);
+}
+
+TEST_CASE("closed standard streams harm no file") {
+  const TempDir dir;
+  for (const char* name : {"a.json", "b.json", "c.json"}) dir.write(name, mangled());
+  CHECK(shell(dir, "profilt . --in-place <&- >&- 2>&-").status == 0);
+  for (const std::string& name : dir.files()) CHECK(read_bytes(dir / name) == readable());
+  CHECK(shell(dir, "profilt - <&-").status == 1);
+}
+
 TEST_CASE("colliding outputs are refused before any work") {
   const TempDir dir;
   for (const char* name : {"a/first.json", "a/p.json", "a/p-demangled.json", "b/p.json"})
@@ -210,6 +237,8 @@ TEST_CASE("bad usage exits with 2 and says what to do") {
       {"p.json -o r.json --in-place", "choose one"},
       {"p.json --json -o -", "add -o FILE"},
       {"serve", "PROFILE is missing; see 'profilt serve --help'"},
+      {"p.json -o r.json --gzip", "end its name in .gz"},
+      {"record ls -la", "put -- before"},
       {"serve a b", "one argument too many"},
   }));
   const TempDir dir;

@@ -111,7 +111,7 @@ TEST_CASE("what is not rewritten is reported") {
   rewritten(R"({"meta":{"preprocessedProfileVersion":99},"threads":[{"names":["l_A_b"]}]})", &result);
   CHECK_THAT(result.notes.at(0), Has("no string table"));
   rewritten(R"({"meta":{"version":36},"threads":[{"stringTable":["0x1f"]}]})", &result);
-  CHECK_THAT(result.notes.at(0), Has("only addresses") && Has("version 41"));
+  CHECK_THAT(result.notes.at(0), Has("still addresses") && Has("version 41"));
 }
 
 TEST_CASE("JsonSlabs files keep their container, and their slabs stay aligned") {
@@ -180,7 +180,7 @@ TEST_CASE("bad indexes, cycles and short columns are refused by name") {
       {"/shared/frameTable/func/3", 0.5, "frameTable.func[3] is 0.5"},
       {"/shared/funcTable/name/0", -2, "funcTable.name[0] is -2"},
       {"/shared/funcTable/resource/0", 2, "funcTable.resource[0] is 2"},
-      {"/shared/stackTable/frame/0", nullptr, "stackTable.frame[0] is null"},
+      {"/shared/stackTable/frame/0", nullptr, "stackTable.frame[0] is null or not a number"},
       {"/shared/stackTable/prefixOffset/1", 2, "prefixOffset[1] is 2"},
       {"/shared/stackTable/frame", json::array({0}), "stackTable.frame is short"},
       {"/shared/stackTable/length", 4e9, "its columns are shorter"},

@@ -1,4 +1,6 @@
+#include <csignal>
 #include <filesystem>
+#include <iterator>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
@@ -193,6 +195,16 @@ TEST_CASE("the real name is preferred to a local alias") {
   CHECK(weights_of(program.out) == work_alone());
 }
 
+TEST_CASE("a static function is one function, inlined or not, and not its overload") {
+  NEEDS_ELF();
+  const Program program;
+  std::istringstream printed(output_of({program.path}));
+  const std::vector<unsigned> addresses{std::istream_iterator<unsigned>(printed), {}};
+  program.symbolicate(program.profile({addresses.at(1), addresses.at(2), addresses.at(3)}, 75));
+  CHECK(weights_of(program.out) ==
+        Weights{{"main (busy)", {0, 2}}, {"helper(int) (busy)", {0, 2}}, {"helper(long) (busy)", {2, 2}}});
+}
+
 TEST_CASE("a rebuilt, truncated or missing binary gives no name, and a later run can") {
   NEEDS_ELF();
   const Program program({"-g0"});
@@ -263,6 +275,8 @@ TEST_CASE("symbolication checks its indexes") {
   raw[json::json_pointer(
       GENERATE("/shared/frameTable/lib/0", "/shared/frameTable/func/0", "/shared/funcTable/name/0"))] = 5;
   CHECK_THROWS_WITH(rewrite(dir.write("p.json", raw.dump()), dir / "out.json"), Has("out of range"));
+  raw["meta"]["preprocessedProfileVersion"] = 99;
+  CHECK_THAT(rewrite(dir.write("p.json", raw.dump()), dir / "out.json").notes.back(), Has("format is newer"));
 }
 
 TEST_CASE("a sidecar gives outer functions only, and a bad one gives nothing") {
@@ -351,20 +365,21 @@ TEST_CASE("real samply serves the same symbols") {
   CHECK(weights_of(program.out) == work_with_inlines());
 }
 
-TEST_CASE("a Mach-O library is read through a samply that is then stopped") {
+TEST_CASE("a batch reads a Mach-O library through one samply, which is then stopped") {
   const TempDir dir;
   const MockServer server(
       [](const std::string&) { return R"({"results":[{"stacks":[[{"function":"l_A_b"}]]}]})"; });
-  fs::permissions(dir.write("samply", "#!/bin/sh\necho $$ > \"${0%/*}/pid\"\necho \"?symbolServer=" +
+  fs::permissions(dir.write("samply", "#!/bin/sh\necho $$ >> \"${0%/*}/pid\"\necho \"?symbolServer=" +
                                           server.url() + "%2Ftoken$SAMPLY_USE_DEBUGINFOD\"\nexec sleep 60\n"),
                   fs::perms::owner_all);
   const json lib = {{"name", "busy"}, {"path", dir.write("busy", "\xcf\xfa\xed\xfe")}, {"codeId", "AB"}};
-  const Outcome outcome =
-      run({"sh", "-c", R"(SAMPLY_USE_DEBUGINFOD=1 PATH="$1:$PATH" "$0" - && ! kill -0 $(cat "$1/pid"))",
-           profilt_binary(), dir.path()},
-          raw_profile(lib, {16}, 75).dump());
-  CHECK(outcome.status == 0);
-  CHECK_THAT(outcome.out, Has(R"("A.b")"));
+  for (const char* name : {"a.json", "b.json"}) dir.write(name, raw_profile(lib, {16}, 75).dump());
+  output_of({"sh", "-c", R"(SAMPLY_USE_DEBUGINFOD=1 PATH="$1:$PATH" "$0" "$1" --in-place)", profilt_binary(),
+             dir.path()});
+  CHECK_THAT(read_bytes(dir / "b.json"), Has(R"("A.b")"));
+  const std::string pids = read_bytes(dir / "pid");
+  CHECK(pids.find('\n') == pids.size() - 1);
+  CHECK(kill(std::stoi(pids), 0) != 0);
 }
 
 }  // namespace profilt::test

@@ -58,11 +58,12 @@ std::optional<Dwarf_Word> number_attribute(Dwarf_Die die, unsigned name) {
                                                                           : std::nullopt;
 }
 
-std::string function_name(Dwarf_Die die) {
-  for (const unsigned attribute : {DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name}) {
-    if (std::string name = text_attribute(die, attribute); !name.empty()) return name;
+const void* origin_of(Dwarf_Die die) {
+  Dwarf_Attribute attribute;
+  for (int depth = 0; depth < kMaxNesting; ++depth) {
+    if (dwarf_formref_die(dwarf_attr(&die, DW_AT_abstract_origin, &attribute), &die) == nullptr) break;
   }
-  return "";
+  return die.addr;
 }
 
 std::string full_path(Dwarf_Die unit, const char* path) {
@@ -82,8 +83,8 @@ void set_call_site(Symbol::Call& caller, Dwarf_Die unit, Dwarf_Die inlined) {
 
 }  // namespace
 
-DebugInfo::DebugInfo(const ElfFile& file)
-    : dwarf_(dwarf_begin_elf(file.handle(), DWARF_C_READ, nullptr), dwarf_end) {
+DebugInfo::DebugInfo(const ElfFile& file, const SymbolTable& symbols)
+    : symbols_(symbols), dwarf_(dwarf_begin_elf(file.handle(), DWARF_C_READ, nullptr), dwarf_end) {
   std::vector<Entry> units;
   Dwarf_CU* unit = nullptr;
   Dwarf_Die die;
@@ -100,9 +101,30 @@ const ExtentIndex<DebugInfo::Entry>& DebugInfo::functions_of(Dwarf_Die unit) {
     dwarf_cu_info(unit.cu, nullptr, &type, nullptr, &split, nullptr, nullptr, nullptr);
     std::vector<Entry> entries;
     add_functions(type == DW_UT_skeleton && split.addr != nullptr ? split : unit, 0, entries);
+    for (const Entry& function : entries) remember_symbol(function);
     found->second = ExtentIndex(std::move(entries));
   }
   return found->second;
+}
+
+// GCC gives a static C++ function no linkage name, and its plain name does not tell overloads apart. So its
+// symbol stands in, for inlined copies too, unless the linker has folded the function into another.
+void DebugInfo::remember_symbol(const Entry& function) {
+  const auto symbol = symbols_.find(function.extent.start);
+  if (!symbol || !symbol->name.starts_with("_Z")) return;
+  const std::string plain = text_attribute(function.die, DW_AT_name);
+  if (plain.starts_with("operator") ||
+      symbol->name.find(plain.substr(0, plain.find('<'))) != std::string::npos) {
+    symbol_names_.try_emplace(origin_of(function.die), symbol->name.substr(0, symbol->name.find('.')));
+  }
+}
+
+std::string DebugInfo::name_of(Dwarf_Die function) const {
+  for (const unsigned attribute : {DW_AT_linkage_name, DW_AT_MIPS_linkage_name}) {
+    if (std::string name = text_attribute(function, attribute); !name.empty()) return name;
+  }
+  const auto symbol = symbol_names_.find(origin_of(function));
+  return symbol != symbol_names_.end() ? std::string(symbol->second) : text_attribute(function, DW_AT_name);
 }
 
 std::vector<Symbol::Call> DebugInfo::calls_at(std::uint64_t address) {
@@ -112,12 +134,12 @@ std::vector<Symbol::Call> DebugInfo::calls_at(std::uint64_t address) {
   Dwarf_Die unit = in_unit->die;
 
   if (const Entry* function = functions_of(unit).find(address)) {
-    calls.back().function = function_name(function->die);
+    calls.back().function = name_of(function->die);
     std::optional<Dwarf_Die> scope = inner_scope(function->die, address);
     for (int depth = 0; scope && depth < kMaxNesting; ++depth, scope = inner_scope(*scope, address)) {
       if (dwarf_tag(&*scope) != DW_TAG_inlined_subroutine) continue;
       set_call_site(calls.back(), unit, *scope);
-      const std::string name = function_name(*scope);
+      const std::string name = name_of(*scope);
       calls.push_back({name.empty() ? kUnknownFunction : name});
     }
   }
