@@ -50,14 +50,28 @@ if(PROFILT_COMMAND)
 
   # What only the command needs; a library of its own so that tests can link it.
   file(GLOB command_sources CONFIGURE_DEPENDS import/*.cpp report/*.cpp cli/*.cpp)
-  list(FILTER command_sources EXCLUDE REGEX "cli/main.cpp$")
+  list(FILTER command_sources EXCLUDE REGEX "cli/(main|http_loader).cpp$")
   add_library(profilt_commands STATIC ${command_sources})
   target_include_directories(profilt_commands PUBLIC .)
-  target_link_libraries(profilt_commands PUBLIC profilt httplib::httplib nlohmann_json::nlohmann_json PRIVATE CLI11::CLI11)
+  target_link_libraries(profilt_commands PUBLIC profilt nlohmann_json::nlohmann_json PRIVATE CLI11::CLI11)
   target_compile_definitions(profilt_commands PRIVATE PROFILT_VERSION="${PROJECT_VERSION}")
-  include(report/assets.cmake OPTIONAL)
+  include(report/assets.cmake)
 
   add_executable(profilt_main cli/main.cpp)
   target_link_libraries(profilt_main PRIVATE profilt_commands)
   set_target_properties(profilt_main PROPERTIES OUTPUT_NAME profilt RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+  # With a shared cpp-httplib, the command loads it on first use; io/http.h says why.
+  if(PROFILT_HTTPLIB_FOUND AND CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT PROFILT_SANITIZE)
+    add_library(profilt_http MODULE io/http.cpp)
+    target_include_directories(profilt_http PRIVATE .)
+    target_link_libraries(profilt_http PRIVATE httplib::httplib)
+    add_dependencies(profilt_main profilt_http)
+    target_sources(profilt_main PRIVATE cli/http_loader.cpp)
+    target_link_libraries(profilt_main PRIVATE ${CMAKE_DL_LIBS})
+    target_link_options(profilt_main PRIVATE LINKER:--as-needed)
+    file(RELATIVE_PATH to_modules ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/profilt)
+    set_target_properties(profilt_main PROPERTIES BUILD_RPATH ${CMAKE_CURRENT_BINARY_DIR}
+                                                  INSTALL_RPATH $ORIGIN/${to_modules})
+  endif()
 endif()

@@ -12,11 +12,12 @@ endif()
 if(PROFILT_TESTS)
   find_package(Catch2 REQUIRED)
   find_package(ZLIB REQUIRED)
+  include(../src/httplib.cmake)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
   add_executable(profilt_tests ${sources})
   add_dependencies(profilt_tests profilt_main)
   target_include_directories(profilt_tests PRIVATE .)
-  target_link_libraries(profilt_tests PRIVATE profilt_commands Catch2::Catch2 ZLIB::ZLIB)
+  target_link_libraries(profilt_tests PRIVATE profilt_commands Catch2::Catch2 ZLIB::ZLIB httplib::httplib)
   # The tests' own code takes far longer to optimise than to run.
   target_compile_options(profilt_tests PRIVATE -O0)
   set_property(SOURCE support/files.cpp support/run.cpp PROPERTY COMPILE_DEFINITIONS

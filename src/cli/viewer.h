@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cli/command.h"
+#include "io/http.h"
 
 namespace profilt::cli {
 
@@ -20,14 +21,13 @@ class Viewer {
  public:
   /// Takes the port at once, so that a busy one is reported before any long work. Throws Error.
   explicit Viewer(const ViewerFlags& flags);
-  ~Viewer();
 
   /// Prints the viewer's link, opens it, and serves the file until Ctrl-C.
   void show(const std::string& path);
 
  private:
-  class Server;
-  std::unique_ptr<Server> server_;
+  std::unique_ptr<HttpServer> server_;
+  int port_;
   bool open_;
 };
 

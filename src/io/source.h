@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <new>
 #include <span>
 #include <string>
 #include <string_view>
@@ -57,15 +58,23 @@ SourcePtr own(std::string bytes);
 /// Reads each source that `next` returns in turn, until that returns null.
 SourcePtr concatenate(std::function<SourcePtr()> next);
 
-/// Bytes that are not zeroed first, so that a small file touches few pages of a large buffer.
+/// Bytes that are not zeroed first, so that a small file touches few pages of a large buffer. They start on a
+/// page: AMD processors copy from the page cache four times slower to an address just past one, which malloc
+/// returns.
 class Buffer {
  public:
-  explicit Buffer(std::size_t size) : bytes_(new char[size]), size_(size) {}
+  explicit Buffer(std::size_t size) : bytes_(static_cast<char*>(operator new(size, kPage))), size_(size) {}
 
   [[nodiscard]] std::span<char> span() const { return {bytes_.get(), size_}; }
 
  private:
-  std::unique_ptr<char[]> bytes_;
+  static constexpr std::align_val_t kPage{4096};
+
+  struct Delete {
+    void operator()(char* bytes) const { operator delete(bytes, kPage); }
+  };
+
+  std::unique_ptr<char, Delete> bytes_;
   std::size_t size_;
 };
 

@@ -3,10 +3,8 @@
 // Reads chosen parts of a JSON stream into a small tree, and remembers where each part lies so that it can be
 // edited on a later pass. The rest of the stream is checked but costs no memory.
 
-#include <cmath>
 #include <cstdint>
 #include <functional>
-#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,14 +12,13 @@
 
 #include "io/source.h"
 #include "json/scanner.h"
+#include "json/values.h"
 
 namespace profilt::json {
 
-inline constexpr double kNull = std::numeric_limits<double>::quiet_NaN();
-
 /// An array of numbers, or of rows of numbers. Booleans are 0 and 1; all else, null included, is kNull.
 struct Numbers {
-  std::vector<double> values;
+  Values values;
   std::vector<std::size_t> row_ends;  ///< Empty unless the elements are arrays.
   bool boolean = false;
 };

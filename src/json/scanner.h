@@ -78,7 +78,8 @@ class Scanner {
 
   // Each takes a byte before `end_`, and returns the first that it did not use.
   const char* step(const char* at);
-  const char* structure(const char* at);
+  const char* key(const char* at);
+  const char* scalar(const char* at);
   const char* value(const char* at);
   const char* open(const char* at, bool object);
   const char* close(const char* at);

@@ -57,10 +57,10 @@ std::string quoted(std::string_view text) {
 
 void append_number(std::string& out, double value) {
   constexpr double kExactIntegers = 0x1p53;
-  if (std::abs(value) < kExactIntegers && value == std::trunc(value)) {
+  if (std::abs(value) < kExactIntegers && value == static_cast<double>(static_cast<std::int64_t>(value))) {
     std::array<char, 20> digits{};
-    out.append(digits.data(),
-               std::to_chars(digits.begin(), digits.end(), static_cast<std::int64_t>(value)).ptr);
+    const char* end = std::to_chars(digits.begin(), digits.end(), static_cast<std::int64_t>(value)).ptr;
+    out.append(digits.data(), static_cast<std::size_t>(end - digits.data()));
   } else {
     out += std::isfinite(value) ? nlohmann::json(value).dump() : "null";
   }

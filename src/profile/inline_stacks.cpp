@@ -45,27 +45,30 @@ void expand_stacks(const Scope& scope, const std::vector<InlinedFrames>& inlined
   const Column frame = stacks.column("frame");
   const Parents parents(stacks);
 
+  const bool relative = stacks.column("prefixOffset").exists();
+
   std::vector<Row> origin;
   std::vector<Row> leaf_of(stacks.size());
+  json::Values new_frames;
+  json::Values new_parents;
   for (Row old = 0; old < stacks.size(); ++old) {
-    origin.insert(origin.end(), 1 + inlined[frame.index(old, inlined.size())].count, old);
-    leaf_of[old] = static_cast<Row>(origin.size() - 1);
+    const Row outer = frame.index(old, inlined.size());
+    std::optional<Row> parent = parents.of(old);
+    if (parent) parent = leaf_of[*parent];
+    for (Row depth = 0; depth <= inlined[outer].count; ++depth) {
+      const auto row = static_cast<Row>(origin.size());
+      origin.push_back(old);
+      new_frames.push_back(depth == 0 ? outer : inlined[outer].first + depth - 1);
+      new_parents.push_back(relative ? row - parent.value_or(row) : parent ? *parent : json::kNull);
+      parent = leaf_of[old] = row;
+    }
   }
 
   TableEditor editor(stacks);
   editor.select(origin);
-  const auto set_parent = [&](Row row, Row parent) {
-    editor.set("prefix", row, parent);
-    editor.set("prefixOffset", row, row - parent);
-  };
-  for (Row old = 0; old < stacks.size(); ++old) {
-    const InlinedFrames& chain = inlined[frame.index(old, inlined.size())];
-    const Row outer = leaf_of[old] - chain.count;
-    if (const auto parent = parents.of(old)) set_parent(outer, leaf_of[*parent]);
-    for (Row depth = 0; depth < chain.count; ++depth) {
-      set_parent(outer + depth + 1, outer + depth);
-      editor.set("frame", outer + depth + 1, chain.first + depth);
-    }
+  if (stacks.size() > 0) {
+    editor.replace("frame", std::move(new_frames));
+    editor.replace(relative ? "prefixOffset" : "prefix", std::move(new_parents));
   }
   editor.write(edits);
   for (const Node* thread : scope.threads) repoint(*thread, leaf_of, edits);

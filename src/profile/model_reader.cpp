@@ -42,11 +42,11 @@ class ModelBuilder {
     const auto first_stack = static_cast<Index>(model.stacks.size());
     const Parents parents(stacks);
     const Column frame = stacks.column("frame");
-    if (first_stack == 0) model.stacks.reserve(stacks.size());
+    model.stacks.resize(model.stacks.size() + stacks.size());
     for (Row row = 0; row < stacks.size(); ++row) {
-      const auto parent = parents.of(row);
-      model.stacks.push_back(
-          {parent ? first_stack + *parent : Model::kNone, first_frame + frame.index(row, frame_count)});
+      Model::Stack& stack = model.stacks[first_stack + row];
+      if (const auto parent = parents.of(row)) stack.parent = first_stack + *parent;
+      stack.frame = first_frame + frame.index(row, frame_count);
     }
     for (const Node* thread : threads) add_thread(*thread, first_stack, stacks.size());
   }

@@ -71,16 +71,9 @@ Parents::Parents(const Table& stacks)
     damaged_profile("stackTable.prefix is missing");
 }
 
-std::optional<Row> Parents::of(Row row) const {
-  if (offset_.exists()) {
-    const Row offset = offset_.index(row, std::size_t{row} + 1);
-    return offset == 0 ? std::nullopt : std::optional(row - offset);
-  }
-  if (prefix_[row] >= row) {
-    damaged_profile("the parent of stack " + std::to_string(row) +
-                    " does not precede it: it is cyclic or out of range");
-  }
-  return prefix_.optional_index(row, row);
+void Parents::out_of_order(Row row) {
+  damaged_profile("the parent of stack " + std::to_string(row) +
+                  " does not precede it: it is cyclic or out of range");
 }
 
 }  // namespace profilt

@@ -73,9 +73,17 @@ class Parents {
   explicit Parents(const Table& stacks);
 
   /// Always below `row`, so there is no cycle.
-  [[nodiscard]] std::optional<Row> of(Row row) const;
+  [[nodiscard]] std::optional<Row> of(Row row) const {
+    if (offset_.exists()) {
+      const Row offset = offset_.index(row, std::size_t{row} + 1);
+      return offset == 0 ? std::nullopt : std::optional(row - offset);
+    }
+    if (prefix_[row] >= row) out_of_order(row);
+    return prefix_.optional_index(row, row);
+  }
 
  private:
+  [[noreturn]] static void out_of_order(Row row);
   Column prefix_;
   Column offset_;
 };

@@ -1,15 +1,14 @@
 #include "profile/table_editor.h"
 
-#include <span>
-
 #include "json/text.h"
 
 namespace profilt {
 namespace {
 
-std::string print(std::span<const double> values, bool boolean) {
+std::string print(const json::Values& values, Row from, bool boolean) {
   std::string text;
-  for (const double value : values) {
+  for (std::size_t row = from; row < values.size(); ++row) {
+    const double value = values[row];
     if (!text.empty()) text += ',';
     if (boolean && !std::isnan(value)) {
       text += value != 0 ? "true" : "false";
@@ -42,10 +41,15 @@ Row TableEditor::add_row(std::optional<Row> model) {
   return size_++;
 }
 
+void TableEditor::replace(std::string_view column, json::Values values) {
+  Cells& cells = columns_.find(column)->second;
+  cells.values = std::move(values);
+  cells.changed = true;
+}
+
 void TableEditor::select(const std::vector<Row>& rows) {
   for (auto& [name, cells] : columns_) {
-    std::vector<double> selected;
-    selected.reserve(rows.size());
+    json::Values selected;
     for (const Row row : rows) selected.push_back(cells.values[row]);
     cells.values = std::move(selected);
     cells.changed = true;
@@ -56,9 +60,9 @@ void TableEditor::select(const std::vector<Row>& rows) {
 void TableEditor::set(std::string_view column, Row row, double value) {
   const auto found = columns_.find(column);
   if (found == columns_.end()) return;
-  double& cell = found->second.values[row];
+  const double cell = found->second.values[row];
   if (cell == value || (std::isnan(cell) && std::isnan(value))) return;
-  cell = value;
+  found->second.values.set(row, value);
   found->second.changed |= row < old_size_;
 }
 
@@ -81,10 +85,9 @@ void TableEditor::write(json::Edits& edits) const {
     edits.push_back({length_.begin, length_.end, std::to_string(size_)});
   for (const auto& [name, cells] : columns_) {
     if (cells.changed) {
-      edits.push_back({cells.begin, cells.end, '[' + print(cells.values, cells.boolean) + ']'});
+      edits.push_back({cells.begin, cells.end, '[' + print(cells.values, 0, cells.boolean) + ']'});
     } else if (size_ > old_size_) {
-      edits.push_back(append_to(cells.end, old_size_ == 0,
-                                print(std::span(cells.values).subspan(old_size_), cells.boolean)));
+      edits.push_back(append_to(cells.end, old_size_ == 0, print(cells.values, old_size_, cells.boolean)));
     }
   }
 }

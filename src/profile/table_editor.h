@@ -26,6 +26,9 @@ class TableEditor {
   /// Makes the table a copy of these rows.
   void select(const std::vector<Row>& rows);
 
+  /// The column must exist, and `values` have an element for each row.
+  void replace(std::string_view column, json::Values values);
+
   /// Does nothing if the layout has no such column.
   void set(std::string_view column, Row row, double value);
 
@@ -41,7 +44,7 @@ class TableEditor {
     std::uint64_t begin;
     std::uint64_t end;
     bool boolean;
-    std::vector<double> values;
+    json::Values values;
     bool changed = false;  // In a row that it had before.
   };
 

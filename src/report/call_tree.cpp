@@ -51,7 +51,8 @@ class CallTree::Walk {
 
   /// Merges the next siblings that share a key into one call.
   void enter() {
-    Call call{.key = waiting_.back().first};
+    Call& call = path_.emplace_back();
+    call.key = waiting_.back().first;
     call.recursive = on_path_[call.key]++ > 0;
     callees_.clear();
     for (; waiting_.size() > floor() && waiting_.back().first == call.key; waiting_.pop_back()) {
@@ -59,10 +60,9 @@ class CallTree::Walk {
     }
     call.total = call.self;
     call.magnitude = std::abs(call.self);
-    path_.push_back(call);
 
     floors_.push_back(waiting_.size());
-    std::sort(callees_.begin(), callees_.end(), std::greater());
+    if (callees_.size() > 1) std::sort(callees_.begin(), callees_.end(), std::greater());
     for (const auto& callee : callees_) waiting_.push_back(callee);
   }
 

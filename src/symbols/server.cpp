@@ -1,11 +1,10 @@
 #include "symbols/server.h"
 
-#include <httplib.h>
-
 #include <algorithm>
 #include <charconv>
 #include <span>
 
+#include "io/http.h"
 #include "json/text.h"
 #include "profilt/error.h"
 #include "symbols/fields.h"
@@ -102,28 +101,21 @@ Finding SymbolServer::resolve(Lookup& lookup) {
     return {name, ""};
   } catch (const Error& error) {
     return {"", name + ' ' + error.what()};
-  } catch (const std::logic_error&) {
-    return {"", name + " cannot be used; check the URL"};
   }
 }
 
 std::string SymbolServer::post(const std::string& body) {
   const std::lock_guard lock(mutex_);
   if (!unreachable_.empty()) throw Error(unreachable_);
-  httplib::Client client(origin_);
-  client.set_connection_timeout(std::min<std::chrono::milliseconds>(timeout_, std::chrono::seconds(5)));
-  client.set_read_timeout(timeout_);
-  client.set_write_timeout(timeout_);
-  httplib::Result result = client.Post(path_.c_str(), body, "application/json");
-  if (!result) {
-    unreachable_ =
-        result.error() == httplib::Error::Read ? "did not answer in time, or hung up" : "cannot be reached";
+  Http::Reply reply = profilt_http()->post_json(origin_, path_, body, timeout_);
+  if (reply.status == 0) {
+    unreachable_ = reply.connected ? "did not answer in time, or hung up" : "cannot be reached";
     throw Error(unreachable_ += "; check that 'samply load' is running there");
   }
-  if (result->status != 200) {
-    throw Error("answered with status " + std::to_string(result->status) + "; check the URL and its token");
+  if (reply.status != 200) {
+    throw Error("answered with status " + std::to_string(reply.status) + "; check the URL and its token");
   }
-  return std::move(result->body);
+  return std::move(reply.body);
 }
 
 }  // namespace profilt

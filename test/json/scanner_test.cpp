@@ -34,6 +34,15 @@ json::Node extract_member(const std::string& text, json::Take take, std::size_t 
   return json::extract(*source, {choose, nullptr})["x"];
 }
 
+std::string printed(const json::Values& values) {
+  std::string text;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    json::append_number(text, values[i]);
+    text += ' ';
+  }
+  return text;
+}
+
 }  // namespace
 
 TEST_CASE("the scanner agrees with nlohmann_json on damaged documents, for any kernel and split") {
@@ -97,11 +106,11 @@ TEST_CASE("JSONTestSuite's files pass unchanged or are refused, as the value of 
 TEST_CASE("extraction gives the same values for any split") {
   const auto piece = GENERATE(std::size_t{1}, std::size_t{5}, std::size_t{4096});
   const json::Numbers flat =
-      extract_member(R"({"x":[1, 2.5 ,null,-3,true]})", json::Take::kNumbers, piece).numbers;
-  CHECK(nlohmann::json(flat.values).dump() == "[1.0,2.5,null,-3.0,1.0]");
+      extract_member(R"({"x":[1,4294967296, 2.5 ,null,-3,true]})", json::Take::kNumbers, piece).numbers;
+  CHECK(printed(flat.values) == "1 4294967296 2.5 null -3 1 ");
   const json::Numbers mixed =
       extract_member(R"({"x":[1,"a,b",{"c":1,"d":2},4]})", json::Take::kNumbers, piece).numbers;
-  CHECK(nlohmann::json(mixed.values).dump() == "[1.0,null,null,4.0]");
+  CHECK(printed(mixed.values) == "1 null null 4 ");
   const json::Numbers rows = extract_member(R"({"x":[[1,2],[],[3]]})", json::Take::kNumbers, piece).numbers;
   CHECK(rows.row_ends == std::vector<std::size_t>{2, 2, 3});
   CHECK(extract_member(R"({"x":["a\n",7,["b"],"\ud800\ud835\udcb3\udc00"]})", json::Take::kStrings, piece)
