@@ -36,10 +36,15 @@ class NumberReader {
   }
 
  private:
-  /// Removes the leading indexes from `array`, and returns whether that was all. The scanner has checked
-  /// them, so this is four times quicker than simdjson, and they are most of a profile.
+  /// Removes the leading indexes and nulls from `array`, and returns whether that was all. The scanner has
+  /// checked them, so this is four times quicker than simdjson, and they are most of a profile.
   static bool take_integers(std::string& array, Values& values) {
     for (const char* start = &array[1];;) {
+      if (*start == 'n' && start[4] == ',') {
+        values.push_back(kNull);
+        start += sizeof "null";
+        continue;
+      }
       std::uint32_t value = 0;
       const char* at = start;
       for (; *at >= '0' && *at <= '9'; ++at) value = 10 * value + static_cast<std::uint32_t>(*at - '0');

@@ -28,6 +28,13 @@ class Values {
   /// Quicker, for a value that is known to be an index.
   void push_index(std::int32_t value) { wide_.empty() ? narrow_.push_back(value) : wide_.push_back(value); }
 
+  /// The values at `places`, in that order.
+  [[nodiscard]] Values select(const std::vector<std::uint32_t>& places) const {
+    Values result;
+    wide_.empty() ? gather(narrow_, places, result.narrow_) : gather(wide_, places, result.wide_);
+    return result;
+  }
+
   void set(std::size_t at, double value) {
     if (wide_.empty() && fits(value)) {
       narrow_[at] = narrowed(value);
@@ -40,6 +47,13 @@ class Values {
  private:
   static constexpr std::int32_t kNarrowNull = std::numeric_limits<std::int32_t>::min();
 
+  template <typename T>
+  static void gather(const std::vector<T>& from, const std::vector<std::uint32_t>& places,
+                     std::vector<T>& to) {
+    to.reserve(places.size());
+    for (const std::uint32_t place : places) to.push_back(from[place]);
+  }
+
   static bool fits(double value) {
     return std::abs(value) < 0x1p31 ? value == static_cast<std::int32_t>(value) : std::isnan(value);
   }
@@ -48,7 +62,7 @@ class Values {
     return std::isnan(value) ? kNarrowNull : static_cast<std::int32_t>(value);
   }
 
-  void widen() {
+  __attribute__((noinline)) void widen() {
     for (const std::int32_t value : narrow_) wide_.push_back(value == kNarrowNull ? kNull : value);
     narrow_ = std::vector<std::int32_t>();
   }

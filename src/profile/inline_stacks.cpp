@@ -53,13 +53,17 @@ void expand_stacks(const Scope& scope, const std::vector<InlinedFrames>& inlined
   json::Values new_parents;
   for (Row old = 0; old < stacks.size(); ++old) {
     const Row outer = frame.index(old, inlined.size());
-    std::optional<Row> parent = parents.of(old);
-    if (parent) parent = leaf_of[*parent];
+    Row parent = parents.of(old);
+    if (parent != Parents::kRoot) parent = leaf_of[parent];
     for (Row depth = 0; depth <= inlined[outer].count; ++depth) {
       const auto row = static_cast<Row>(origin.size());
       origin.push_back(old);
       new_frames.push_back(depth == 0 ? outer : inlined[outer].first + depth - 1);
-      new_parents.push_back(relative ? row - parent.value_or(row) : parent ? *parent : json::kNull);
+      if (parent == Parents::kRoot) {
+        new_parents.push_back(relative ? 0 : json::kNull);
+      } else {
+        new_parents.push_back(relative ? row - parent : parent);
+      }
       parent = leaf_of[old] = row;
     }
   }

@@ -42,10 +42,13 @@ class ModelBuilder {
     const auto first_stack = static_cast<Index>(model.stacks.size());
     const Parents parents(stacks);
     const Column frame = stacks.column("frame");
-    model.stacks.resize(model.stacks.size() + stacks.size());
+    const std::size_t needed = model.stacks.size() + stacks.size();
+    // Spare room costs nothing until it is touched, whereas each move touches every page again.
+    if (needed > model.stacks.capacity()) model.stacks.reserve(4 * needed);
+    model.stacks.resize(needed);
     for (Row row = 0; row < stacks.size(); ++row) {
       Model::Stack& stack = model.stacks[first_stack + row];
-      if (const auto parent = parents.of(row)) stack.parent = first_stack + *parent;
+      if (const Row parent = parents.of(row); parent != Parents::kRoot) stack.parent = first_stack + parent;
       stack.frame = first_frame + frame.index(row, frame_count);
     }
     for (const Node* thread : threads) add_thread(*thread, first_stack, stacks.size());

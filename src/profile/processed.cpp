@@ -57,6 +57,7 @@ Node for_each_scope(Source& source, const ChooseInScope& choose,
 Take take_columns(std::string_view path, Kind kind, std::initializer_list<std::string_view> columns) {
   for (const std::string_view column : columns) {
     const std::string_view table = parent_of(column);
+    if (!path.starts_with(table)) continue;
     if (path == table) return kind == Kind::kObject ? Take::kChildren : Take::kNothing;
     if (parent_of(path) != table) continue;
     if (path.ends_with("/length")) return Take::kScalar;

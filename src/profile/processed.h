@@ -72,14 +72,17 @@ class Parents {
  public:
   explicit Parents(const Table& stacks);
 
-  /// Always below `row`, so there is no cycle.
-  [[nodiscard]] std::optional<Row> of(Row row) const {
+  static constexpr Row kRoot = UINT32_MAX;
+
+  /// kRoot, or else below `row`, so there is no cycle.
+  [[nodiscard]] Row of(Row row) const {
     if (offset_.exists()) {
       const Row offset = offset_.index(row, std::size_t{row} + 1);
-      return offset == 0 ? std::nullopt : std::optional(row - offset);
+      return offset == 0 ? kRoot : row - offset;
     }
-    if (prefix_[row] >= row) out_of_order(row);
-    return prefix_.optional_index(row, row);
+    const double parent = prefix_[row];
+    if (parent >= row) out_of_order(row);
+    return std::isnan(parent) || parent == -1 ? kRoot : prefix_.index(row, row);
   }
 
  private:

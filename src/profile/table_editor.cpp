@@ -49,9 +49,7 @@ void TableEditor::replace(std::string_view column, json::Values values) {
 
 void TableEditor::select(const std::vector<Row>& rows) {
   for (auto& [name, cells] : columns_) {
-    json::Values selected;
-    for (const Row row : rows) selected.push_back(cells.values[row]);
-    cells.values = std::move(selected);
+    cells.values = cells.values.select(rows);
     cells.changed = true;
   }
   size_ = static_cast<Row>(rows.size());

@@ -30,7 +30,11 @@ class CallTree::Walk {
   }
 
  private:
-  using Nodes = std::vector<std::pair<Key, Index>>;
+  /// A key in the high half and a stack node in the low one. A pair, stored by halves and loaded whole,
+  /// stalls.
+  using Nodes = std::vector<std::uint64_t>;
+
+  [[nodiscard]] Key next_key() const { return static_cast<Key>(waiting_.back() >> 32); }
 
   /// Where in `waiting_` the callees of the current call start.
   [[nodiscard]] std::size_t floor() const { return floors_.empty() ? 0 : floors_.back(); }
@@ -41,7 +45,7 @@ class CallTree::Walk {
     double weight = 0;
     for (; child != Model::kNone; child = tree_.next_sibling_[child]) {
       if (child < stacks.size()) {
-        nodes.emplace_back(key_of_frame_[stacks[child].frame], child);
+        nodes.push_back(std::uint64_t{key_of_frame_[stacks[child].frame]} << 32 | child);
       } else {
         weight += tree_.sample_weights_[child - stacks.size()];
       }
@@ -52,11 +56,11 @@ class CallTree::Walk {
   /// Merges the next siblings that share a key into one call.
   void enter() {
     Call& call = path_.emplace_back();
-    call.key = waiting_.back().first;
+    call.key = next_key();
     call.recursive = on_path_[call.key]++ > 0;
     callees_.clear();
-    for (; waiting_.size() > floor() && waiting_.back().first == call.key; waiting_.pop_back()) {
-      call.self += queue(tree_.first_child_[waiting_.back().second], callees_);
+    for (; waiting_.size() > floor() && next_key() == call.key; waiting_.pop_back()) {
+      call.self += queue(tree_.first_child_[static_cast<Index>(waiting_.back())], callees_);
     }
     call.total = call.self;
     call.magnitude = std::abs(call.self);
@@ -68,13 +72,15 @@ class CallTree::Walk {
 
   void leave(const Visitor& visit) {
     visit(path_);
-    const Call call = path_.back();
+    const Call& call = path_.back();
+    --on_path_[call.key];
+    if (path_.size() > 1) {
+      Call& caller = path_[path_.size() - 2];
+      caller.total += call.total;
+      caller.magnitude += call.magnitude;
+    }
     path_.pop_back();
     floors_.pop_back();
-    --on_path_[call.key];
-    if (path_.empty()) return;
-    path_.back().total += call.total;
-    path_.back().magnitude += call.magnitude;
   }
 
   const CallTree& tree_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "demangle/demangler.h"
+#include "io/read_ahead.h"
 #include "profile/location.h"
 #include "profile/model_reader.h"
 #include "symbols/symbolizer.h"
@@ -17,8 +18,8 @@ Model read_profile(Input& input, const DemangleOptions& names, const SymbolOptio
     Symbolication found = symbolizer.run(profile, input.path());
     notes.insert(notes.end(), found.notes.begin(), found.notes.end());
     if (!found.warning.empty()) notes.push_back(found.warning);
-    Model model = read_model(*json::patch(profile.json(Input::Pass::kLast), std::move(found.edits)),
-                             profile.summary(), notes);
+    const SourcePtr json = read_ahead(json::patch(profile.json(Input::Pass::kLast), std::move(found.edits)));
+    Model model = read_model(*json, profile.summary(), notes);
 
     const auto unnamed = [](const Model::Function& function) { return is_address(function.name); };
     const auto count =

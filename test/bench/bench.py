@@ -82,7 +82,7 @@ class Benchmark:
 
     def speedup(self, measure: str, times: tuple[float, float], least: int) -> None:
         ratio = times[1] / times[0]
-        self.row(measure, f"{ratio:.0f} times ({times[0]:.3f} s, {times[1]:.1f} s)", f"at least {least}", ratio >= least)
+        self.row(measure, f"{ratio:.1f} times ({times[0]:.3f} s, {times[1]:.1f} s)", f"at least {least}", ratio >= least)
 
     def memory(self, measure: str, arguments: str, limit: int) -> None:
         peak = peak_mb(f"{self.profilt} {arguments}")
@@ -154,7 +154,7 @@ class Benchmark:
             try:
                 assert samply.stdout is not None
                 url = urllib.parse.unquote(re.findall(r"symbolServer=(\S+)", samply.stdout.readline())[0])
-                times = self.race(ours, f"{viewer} raw.json.gz 1 {url}", slow_peer=True)
+                times = self.race(ours, f"{viewer} raw.json.gz 1 {url}")
             finally:
                 samply.terminate()
         self.speedup("symbolication, against the viewer through samply", times, 5)
@@ -162,7 +162,7 @@ class Benchmark:
 
     def top(self) -> None:
         if viewer := self.viewer():
-            times = self.race("top big.json.gz", f"{viewer} big.json.gz", slow_peer=True)
+            times = self.race("top big.json.gz", f"{viewer} big.json.gz")
             self.speedup("`top`, against the viewer", times, 10)
         else:
             self.skip("`top`, against the viewer", "--corpus and profiler-cli")
