@@ -7,7 +7,7 @@
 #include "cli/flags.h"
 #include "cli/terminal.h"
 #include "io/gzip.h"
-#include "json/scanner.h"
+#include "json/text.h"
 
 namespace profilt::cli {
 namespace {
@@ -15,11 +15,11 @@ namespace {
 /// A path a line, or as `find -print0` writes them.
 std::vector<std::string> read_list(const std::string& path) {
   Input input(path);
-  std::string text = input.reading([&] { return input.open(Input::Pass::kLast)->read_all(); });
-  if (text.starts_with(json::kByteOrderMark)) text.erase(0, json::kByteOrderMark.size());
+  const std::string text = input.reading([&] { return input.open(Input::Pass::kLast)->read_all(); });
+
   const char separator = text.find('\0') == std::string::npos ? '\n' : '\0';
   std::vector<std::string> paths;
-  std::istringstream lines(text);
+  std::istringstream lines{std::string(json::without_byte_order_mark(text))};
   for (std::string line; std::getline(lines, line, separator);) {
     if (separator == '\n' && line.ends_with('\r')) line.pop_back();
     if (!line.empty()) paths.push_back(line == "-" ? "./-" : line);

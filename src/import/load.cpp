@@ -19,9 +19,6 @@ constexpr std::size_t kHeadSize = 256 << 10;
 
 /// Files of which the Firefox profile reader could only say that they are not JSON.
 void refuse_near_miss(std::string_view head) {
-  if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) {
-    throw BadInput("this is UTF-16 text; convert it with `iconv -f UTF-16 -t UTF-8`");
-  }
   if (head.starts_with(std::string_view("gmon\1\0", 6)) || head.starts_with(std::string_view("gmon\0", 5))) {
     throw BadInput("this is gprof's raw data; give the output of `gprof -b PROGRAM gmon.out` instead");
   }

@@ -7,8 +7,7 @@
 namespace profilt {
 
 std::vector<std::string_view> split_lines(std::string_view text) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  text = json::without_byte_order_mark(text);
 
   std::vector<std::string_view> lines;
   while (!text.empty()) {

@@ -117,10 +117,12 @@ int Process::wait() {
 }
 
 void Process::interrupt_children() const {
-  if (!running()) return;
-  const std::vector<pid_t> children = descendants(pid_);
-  for (const pid_t child : children) kill(child, SIGINT);
-  if (children.empty()) kill(pid_, SIGINT);
+  const std::vector<pid_t> before = descendants(pid_);
+  for (int waited = 0; waited < 30 && running(); ++waited)
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  for (const pid_t child : descendants(pid_)) {
+    if (std::count(before.begin(), before.end(), child) > 0) kill(child, SIGINT);
+  }
 }
 
 void launch(const std::vector<std::string>& command) { spawn(command, {.log = "/dev/null"}); }

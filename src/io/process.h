@@ -28,7 +28,8 @@ class Process {
   /// Returns the exit status, or 128 plus the signal.
   int wait();
 
-  /// Sends SIGINT to the programs that this one started, or else to itself. May be called during `wait`.
+  /// Sends SIGINT to the programs that this one started, after a moment in case the whole process group has
+  /// just had one: a second would cut their clean-up short. May be called during `wait`.
   void interrupt_children() const;
 
  private:

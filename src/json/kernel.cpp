@@ -5,6 +5,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <cstring>
 
 #if defined(__x86_64__)
 #include <immintrin.h>
@@ -18,25 +19,27 @@ namespace {
 using Mask = std::uint64_t;
 constexpr std::ptrdiff_t kBlock = 64;
 
-const char* after_last(const char* block, Mask commas) { return block + (kBlock - std::countl_zero(commas)); }
-
-/// The common case: whole blocks of unsigned integers.
+/// The common case: whole blocks of unsigned integers. Each byte is compared with the two before it by
+/// loading again, so there is no mask to make. `at` follows a comma, and that follows another byte.
 template <typename Simd>
 const char* skip_integers(const char* at, const char* end) {
-  Mask commas_before = Mask{1} << 63;
-  Mask zeros_before = 0;
-  const char* block = at;
-  for (; end - block >= kBlock; block += kBlock) {
-    const Mask digit = Simd::within(block, '0', '9');
-    const Mask comma = Simd::equal(block, ',');
-    const Mask start = comma << 1 | commas_before >> 63;
-    const Mask leading_zero = Simd::equal(block, '0') & start;
-    const Mask bad = ~(digit | comma) | (start & comma) | ((leading_zero << 1 | zeros_before >> 63) & digit);
-    if (bad != 0 || comma == 0) break;
-    commas_before = comma;
-    zeros_before = leading_zero;
+  using Bytes = typename Simd::Bytes;
+  for (; end - at >= kBlock; at += kBlock) {
+    Bytes bad{};
+    for (const char* part = at; part < at + kBlock; part += sizeof(Bytes)) {
+      Bytes here;
+      Bytes before;
+      Bytes two_before;
+      std::memcpy(&here, part, sizeof here);
+      std::memcpy(&before, part - 1, sizeof before);
+      std::memcpy(&two_before, part - 2, sizeof two_before);
+      const Bytes good_digit = (here >= '0') & (here <= '9') & ~((before == '0') & (two_before == ','));
+      bad |= ~(good_digit | ((here == ',') & (before != ',')));
+    }
+    if (Simd::any(bad)) break;
   }
-  return block == at ? at : after_last(block - kBlock, commas_before);
+  while (at[-1] != ',') --at;
+  return at;
 }
 
 /// The commas of one block that come before anything but signed decimals and nulls, each after at most a
@@ -65,10 +68,9 @@ Mask valid_commas(const char* block) {
 template <typename Simd>
 const char* skip_numbers(const char* at, const char* end) {
   while (true) {
-    at = skip_integers<Simd>(at, end);
     const Mask commas = end - at >= kBlock ? valid_commas<Simd>(at) : 0;
     if (commas == 0) return at;
-    at = after_last(at, commas);
+    at = skip_integers<Simd>(at + (kBlock - std::countl_zero(commas)), end);
   }
 }
 
@@ -84,6 +86,9 @@ const char* skip_text(const char* at, const char* end) {
 #if defined(__x86_64__)
 
 struct Sse2 {
+  using Bytes = signed char __attribute__((vector_size(16)));
+
+  static bool any(const Bytes& lanes) { return bits(reinterpret_cast<__m128i>(lanes)) != 0; }
   static __m128i load(const char* at) { return _mm_loadu_si128(reinterpret_cast<const __m128i*>(at)); }
   static Mask bits(__m128i lanes) { return static_cast<std::uint16_t>(_mm_movemask_epi8(lanes)); }
 
@@ -107,6 +112,9 @@ struct Sse2 {
 #define PROFILT_AVX2 __attribute__((target("avx2,bmi,bmi2,lzcnt"), flatten))
 
 struct Avx2 {
+  using Bytes = signed char __attribute__((vector_size(32)));
+
+  PROFILT_AVX2 static bool any(const Bytes& lanes) { return bits(reinterpret_cast<__m256i>(lanes)) != 0; }
   PROFILT_AVX2 static __m256i load(const char* at) {
     return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(at));
   }
@@ -139,6 +147,9 @@ struct Avx2 {
 #elif defined(__aarch64__)
 
 struct Neon {
+  using Bytes = signed char __attribute__((vector_size(16)));
+
+  static bool any(const Bytes& lanes) { return vmaxvq_u8(reinterpret_cast<uint8x16_t>(lanes)) != 0; }
   /// NEON has no instruction for this: give each lane its bit's value, then add neighbours three times.
   template <typename Test>
   static Mask bits(const char* block, Test test) {

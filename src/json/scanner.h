@@ -12,8 +12,6 @@ namespace profilt::json {
 
 enum class Kind : std::uint8_t { kObject, kArray, kString, kOther };
 
-inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-
 /// Hears of the top-level value, and of the children of each container that it chooses to enter.
 class Visitor {
  public:

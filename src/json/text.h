@@ -8,6 +8,12 @@
 
 namespace profilt::json {
 
+inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
+inline std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+}
+
 bool is_utf8(std::string_view bytes);
 
 /// The text of a valid string `literal`, quotes included. Valid until `literal` dies or this thread's next

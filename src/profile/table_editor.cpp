@@ -7,11 +7,14 @@ namespace {
 
 std::string print(const json::Values& values, Row from, bool boolean) {
   std::string text;
+  text.reserve(8 * (values.size() - from));
   for (std::size_t row = from; row < values.size(); ++row) {
     const double value = values[row];
-    if (!text.empty()) text += ',';
+    if (row > from) text += ',';
     if (boolean && !std::isnan(value)) {
       text += value != 0 ? "true" : "false";
+    } else if (value >= 0 && value < 10 && value == static_cast<int>(value)) {
+      text += static_cast<char>('0' + static_cast<int>(value));  // Half of a stack table.
     } else {
       json::append_number(text, value);
     }

@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "io/input.h"
-#include "json/scanner.h"
+#include "json/text.h"
 #include "symbols/fields.h"
 
 namespace profilt {
@@ -45,9 +45,8 @@ class Sidecar {
   void load() {
     Input input(path_);
     const std::string text = input.reading([&] { return input.open()->read_all(); });
-    const dom::object root =
-        parser_.parse(text.substr(text.starts_with(json::kByteOrderMark) ? json::kByteOrderMark.size() : 0))
-            .get_object();
+    const std::string_view body = json::without_byte_order_mark(text);
+    const dom::object root = parser_.parse(body.data(), body.size()).get_object();
     strings_.clear();
     for (const std::string_view string : root["string_table"].get_array()) strings_.push_back(string);
     libraries_ = root["data"].get_array();

@@ -134,6 +134,15 @@ TEST_CASE("Ctrl-C ends a recording, which is then served") {
   studio.expect_only_the_profile();
 }
 
+TEST_CASE("SIGINT for profilt alone also ends the recording") {
+  const Studio studio;
+  // The program's grandparent is profilt.
+  const std::string program = R"(kill -INT $(sed -n 's/^PPid://p' /proc/$PPID/status); exec sleep 60)";
+  SKIP_UNLESS(fs::exists("/proc/self/task"), "needs /proc");
+  CHECK(run(studio.command({}, {"--no-serve", "--", "sh", "-c", "sleep 0.2; " + program})).status == 0);
+  studio.expect_only_the_profile();
+}
+
 TEST_CASE("a terminated recording leaves no child and no file") {
   SKIP_UNLESS(fs::exists("/proc/self/task"), "needs /proc");
   const Studio studio;
