@@ -94,7 +94,7 @@ TEST_CASE("a string over 64 KiB passes through as no name") {
   }
 }
 
-TEST_CASE("a real profile equals nlohmann_json's edit of it, for every kernel") {
+TEST_CASE("a real profile equals nlohmann_json's edit of it, for every kernel", "[threads]") {
   const std::string original = read_unzipped(testdata("lean.json.gz"));
   json expected = json::parse(original);
   for (json& entry : expected["shared"]["stringArray"]) entry = demangle(entry.get<std::string>());
@@ -147,7 +147,7 @@ TEST_CASE("damaged JsonSlabs files are refused") {
   CHECK_THROWS_WITH(rewritten(std::string(sound).replace(12, 4, "\xff\xff\xff\xff")), Has("million slabs"));
 }
 
-TEST_CASE("every shared layout is read as the viewer reads it") {
+TEST_CASE("every shared layout is read as the viewer reads it", "[threads]") {
   const std::string name = GENERATE("demo-viewer-v70.json", "demo-viewer-v70.jslb", "demo-viewer-v75.json");
   CHECK(weights_of(testdata(name)) == viewer_weights(testdata("demo-functions.expected.json")));
 }

@@ -50,6 +50,11 @@ std::string long_profile(const std::string& name, int entries) {
   return profile_with(table);
 }
 
+/// Three chunks long.
+std::string padded_profile(const std::string& name) {
+  return profile_with('"' + name + "\",\"" + std::string(600'000, '-') + "\",\"" + name + '"');
+}
+
 /// Rewrites `bytes` in place. If that fails, the file must be untouched and alone.
 bool survives(const TempDir& dir, const std::string& name, const std::string& bytes,
               const std::function<void()>& action) {
@@ -76,7 +81,7 @@ Outcome shell(const std::string& script, const TempDir& dir) {
 TEST_CASE("each read, write, sync, close and rename may fail", "[threads]") {
   const std::string name = GENERATE("p.json", "p.json.gz", "p.jslb");
   const std::string text =
-      name == "p.jslb" ? read_bytes(testdata("demo-viewer-v70.jslb")) : long_profile("l_A_b", 22'000);
+      name == "p.jslb" ? read_bytes(testdata("demo-viewer-v70.jslb")) : padded_profile("l_A_b");
   const std::string bytes = name == "p.json.gz" ? gzipped(text) : text;
   const TempDir dir;
   rewrite(dir.write(name, bytes), dir / name);
@@ -140,8 +145,8 @@ TEST_CASE("a file that grows while it is rewritten is left alone") {
 
 TEST_CASE("a signal leaves each file of a busy batch whole, and running again finishes it", "[threads]") {
   const int signal = GENERATE(SIGINT, SIGTERM, SIGHUP, SIGKILL);
-  const std::string before = gzipped(long_profile("l_A_b", 20'000));
-  const std::string after = long_profile("A.b", 20'000);
+  const std::string before = gzipped(padded_profile("l_A_b"));
+  const std::string after = padded_profile("A.b");
   const TempDir dir;
   constexpr int kFiles = 12;
   for (int i = 0; i < kFiles; ++i) dir.write("p" + std::to_string(10 + i) + ".json.gz", before);
