@@ -143,7 +143,10 @@ const root = readBoxes();
 let zoomed = root;
 let rowInView = 0; // Stacks are hundreds deep, so only the rows near this one get elements.
 
-/** A warm colour that stays the same for a name. @param {string} name */
+/**
+ * A warm colour that stays the same for a name.
+ * @param {string} name
+ */
 function colourOf(name) {
   let hash = 0;
   for (let i = 0; i < Math.min(name.length, 200); i++) hash = (hash * 31 + name.charCodeAt(i)) >>> 0;
@@ -205,7 +208,10 @@ function zoom(box) {
 
 // Both
 
-/** Finds the functions whose name, file or library holds every word, in any letter case. @param {string} query */
+/**
+ * Finds the functions whose name, file or library holds every word, in any letter case.
+ * @param {string} query
+ */
 function search(query) {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   searching = words.length > 0;
