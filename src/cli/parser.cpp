@@ -83,7 +83,7 @@ bool parse(const Usage& usage, std::vector<std::string> arguments) {
   app.allow_extras();
   for (const Option& option : usage.options) {
     if (option.names.empty()) continue;
-    CLI::Option* added = add(app, option)->required(option.required);
+    CLI::Option* added = add(app, option);
     if (!std::holds_alternative<std::vector<std::string>*>(option.target)) added->take_last();
   }
   const auto separator = std::find(arguments.begin(), arguments.end(), "--");
@@ -100,6 +100,11 @@ bool parse(const Usage& usage, std::vector<std::string> arguments) {
   }
   if (separator != arguments.end()) words.insert(words.end(), separator + 1, arguments.end());
   assign_positionals(usage, words);
+  for (const Option& option : usage.options) {
+    if (option.required && !option.names.empty() && app.count(spellings(option).front()) == 0) {
+      throw UsageError(spellings(option).front() + ' ' + std::string(option.value) + " is missing");
+    }
+  }
   return true;
 }
 

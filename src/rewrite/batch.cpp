@@ -53,12 +53,13 @@ class Batch {
   void run_task(std::size_t index) {
     const Task& task = tasks_[index];
     // A file may be read more than once; only new ground counts.
-    Rewriter::Progress progress = [this, furthest = std::uint64_t{0}](std::uint64_t reached) mutable {
+    std::uint64_t furthest = 0;
+    const auto progress = [&](std::uint64_t reached) {
       if (!observer_.advanced || reached <= furthest) return;
       const std::lock_guard lock(mutex_);
       observer_.advanced(reached - std::exchange(furthest, reached));
     };
-    TaskResult result = attempt(rewriter_, task, std::ref(progress));
+    TaskResult result = attempt(rewriter_, task, progress);
     progress(task.size);
 
     const std::lock_guard lock(mutex_);

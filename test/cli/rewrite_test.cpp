@@ -52,12 +52,12 @@ TEST_CASE("a terminal gets a sibling file and a summary, and no compressed data"
   SKIP_UNLESS(run({"sh", "-c", "script -V | grep util-linux"}).status == 0, "needs util-linux's script");
   const TempDir dir;
   dir.write("p.json.gz", gzipped(mangled()));
-  dir.write("q.json", readable());
+  dir.write("q.json", readable() + std::string(1'000'000, ' '));
   CHECK_THAT(shell(dir, "script -qec 'profilt p.json.gz' /dev/null").out, Has("wrote p-demangled.json.gz"));
   CHECK_THAT(shell(dir, "script -qec 'profilt p.json.gz --gzip' /dev/null").out,
              Has("not written to a terminal"));
   CHECK_THAT(shell(dir, "script -qec 'profilt . --in-place' /dev/null").out,
-             Has("1 rewritten, 1 unchanged, 0 skipped, 0 failed"));
+             Has("1 rewritten, 1 unchanged, 0 skipped, 0 failed; read 1.0 MB"));
 }
 
 TEST_CASE("devices, FIFOs and links are written through, never replaced") {
@@ -239,6 +239,8 @@ TEST_CASE("bad usage exits with 2 and says what to do") {
       {"serve", "PROFILE is missing; see 'profilt serve --help'"},
       {"p.json -o r.json --gzip", "end its name in .gz"},
       {"record ls -la", "put -- before"},
+      {"report p.json", "-o DIR is missing"},
+      {"report p.json --outptu x", "did you mean --output?"},
       {"serve a b", "one argument too many"},
   }));
   const TempDir dir;
