@@ -157,8 +157,9 @@ TEST_CASE("a terminated recording leaves no child and no file") {
 }
 
 TEST_CASE("record turns to perf where the kernel refuses samply") {
-  SKIP_UNLESS(fs::exists("/proc/sys") && std::stoi(read_bytes("/proc/sys/kernel/perf_event_paranoid")) > 1,
-              "this kernel refuses nothing");
+  SKIP_UNLESS(
+      fs::exists("/proc/sys/kernel") && std::stoi(read_bytes("/proc/sys/kernel/perf_event_paranoid")) > 1,
+      "this kernel refuses nothing");
   const Studio studio;
   const Outcome outcome = run(
       studio.command({"REFUSE=1", "PROFILE_KEEP=1"}, {"--no-serve", "--rate", "99", "--", "echo", "once"}));

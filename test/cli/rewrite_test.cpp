@@ -49,7 +49,8 @@ TEST_CASE("a pipe is read twice when meta comes last") {
 }
 
 TEST_CASE("a terminal gets a sibling file and a summary, and no compressed data") {
-  SKIP_UNLESS(run({"sh", "-c", "script -V | grep util-linux"}).status == 0, "needs util-linux's script");
+  SKIP_UNLESS(run({"sh", "-c", "script -qec true /dev/null"}).status == 0,
+              "needs util-linux's script, and a terminal for it");
   const TempDir dir;
   dir.write("p.json.gz", gzipped(mangled()));
   dir.write("q.json", readable() + std::string(1'000'000, ' '));
@@ -61,6 +62,7 @@ TEST_CASE("a terminal gets a sibling file and a summary, and no compressed data"
 }
 
 TEST_CASE("devices, FIFOs and links are written through, never replaced") {
+  SKIP_UNLESS(access("/dev/fd/0", F_OK) == 0, "needs /dev/fd");
   const TempDir dir;
   dir.write("p.json", mangled());
   CHECK(shell(dir, "echo first > log; profilt p.json -o /dev/stdout >> log; cat log").out ==

@@ -144,6 +144,7 @@ TEST_CASE("a file that grows while it is rewritten is left alone") {
 }
 
 TEST_CASE("a signal leaves each file of a busy batch whole, and running again finishes it", "[threads]") {
+  SKIP_UNLESS(access("/dev/fd/0", F_OK) == 0, "needs /dev/fd");
   const int signal = GENERATE(SIGINT, SIGTERM, SIGHUP, SIGKILL);
   const std::string before = gzipped(padded_profile("l_A_b"));
   const std::string after = padded_profile("A.b");
@@ -180,6 +181,7 @@ TEST_CASE("a signal leaves each file of a busy batch whole, and running again fi
 }
 
 TEST_CASE("a signal removes the temporary file of a stalled rewrite") {
+  SKIP_UNLESS(access("/dev/fd/0", F_OK) == 0, "needs /dev/fd");
   const TempDir dir;
   const std::string unfinished = long_profile("l_A_b", 2000).substr(0, 10'000);
   Running stalled({"bash", "-c", R"(exec "$0" - -o "$1/out.json" < <(trap "" TERM; printf %s "$2"; sleep 5))",

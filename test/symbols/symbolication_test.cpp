@@ -349,7 +349,7 @@ TEST_CASE("a large request is sent in parts") {
 }
 
 TEST_CASE("real samply serves the same symbols") {
-  SKIP_UNLESS(installed("samply") && fs::exists("/proc"), "needs samply, on Linux");
+  SKIP_UNLESS(installed("samply") && fs::exists("/proc/self"), "needs samply, on Linux");
   const Program program;
   json raw = program.profile({program.call});
   Running samply({"samply", "load", "--no-open", program.dir.write("for-samply.json", raw.dump())});
