@@ -52,13 +52,9 @@ class IsalInflater final : public Inflater {
 
 class IsalDeflater final : public Deflater {
  public:
-  explicit IsalDeflater(int level)
-      : level_(static_cast<std::uint32_t>(level)),
-        scratch_(level == 1 ? ISAL_DEF_LVL1_DEFAULT : ISAL_DEF_LVL2_DEFAULT) {}
-
   std::size_t deflate(std::string_view in, std::span<char> out) override {
     isal_deflate_stateless_init(&stream_);
-    stream_.level = level_;
+    stream_.level = 1;
     stream_.level_buf = reinterpret_cast<std::uint8_t*>(scratch_.span().data());
     stream_.level_buf_size = static_cast<std::uint32_t>(scratch_.span().size());
     stream_.flush = FULL_FLUSH;
@@ -72,8 +68,7 @@ class IsalDeflater final : public Deflater {
   }
 
  private:
-  std::uint32_t level_;
-  Buffer scratch_;
+  Buffer scratch_{ISAL_DEF_LVL1_DEFAULT};
   isal_zstream stream_{};
 };
 
@@ -82,7 +77,8 @@ class IsalDeflater final : public Deflater {
 std::unique_ptr<Inflater> isal_inflater() { return std::make_unique<IsalInflater>(); }
 
 std::unique_ptr<Deflater> isal_deflater(int level) {
-  return level <= 2 ? std::make_unique<IsalDeflater>(level) : nullptr;
+  // ISA-L's level 2 makes a profile no smaller.
+  return level == 1 ? std::make_unique<IsalDeflater>() : nullptr;
 }
 
 }  // namespace profilt

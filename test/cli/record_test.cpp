@@ -62,7 +62,7 @@ struct Studio {
 
 }  // namespace
 
-TEST_CASE("serve offers one rewritten file, to local names only", "[threads]") {
+TEST_CASE("serve offers one rewritten file, to local names only") {
   const TempDir dir;
   const std::string profile = dir.write("p.json", profile_with(R"("l_A_b")"));
   fs::create_directory(dir / "tmp");
@@ -122,7 +122,7 @@ TEST_CASE("record keeps a failing program's profile and reports its status") {
   studio.expect_only_the_profile();
 }
 
-TEST_CASE("Ctrl-C ends a recording, which is then served", "[threads]") {
+TEST_CASE("Ctrl-C ends a recording, which is then served") {
   const Studio studio;
   Running recording(studio.command({}, {"-n", "--", "sh", "-c", "echo started; exec sleep 60"}));
   CHECK(recording.await_line("started") == "started");
