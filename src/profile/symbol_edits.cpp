@@ -27,7 +27,7 @@ class Names {
   }
 
   std::optional<Row> source(const std::string& file) {
-    if (!sources_.exists()) return std::nullopt;
+    if (!sources_.has("filename")) return std::nullopt;
     const auto [found, fresh] = source_rows_.try_emplace(file, 0);
     if (fresh) {
       found->second = sources_.add_row();
@@ -66,7 +66,8 @@ class ScopeEditor {
 
   void resolve(const UnnamedFrame& frame, const Symbol& symbol) {
     Known& known = known_[{frame.library, symbol.start}];
-    if (!known.native && natives_.exists()) known.native = add_native(frame.library, symbol);
+    if (!known.native && natives_.has("name") && natives_.has("address") && natives_.has("libIndex"))
+      known.native = add_native(frame.library, symbol);
     frames_.set_optional("nativeSymbol", frame.frame, known.native, frame_flag::kNativeSymbol);
     if (known.earlier_func) return frames_.set("func", frame.frame, *known.earlier_func);
 

@@ -17,7 +17,6 @@ class TableEditor {
  public:
   explicit TableEditor(const Table& table);
 
-  [[nodiscard]] bool exists() const { return !columns_.empty(); }
   [[nodiscard]] bool has(std::string_view column) const { return columns_.contains(column); }
 
   /// The new row is a copy of `model`, or else null throughout.

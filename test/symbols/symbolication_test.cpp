@@ -269,6 +269,17 @@ TEST_CASE("a batch shares its libraries between threads", "[threads]") {
   for (const char* name : {"a.json", "d.json"}) CHECK(weights_of(program.dir / name) == work_with_inlines());
 }
 
+TEST_CASE("no row is added to a table that lacks the columns for it") {
+  NEEDS_ELF();
+  const Program program;
+  json raw = program.profile({program.call}, 75);
+  raw["shared"]["sources"].erase("filename");
+  raw["shared"]["nativeSymbols"].erase("name");
+  program.symbolicate(raw);
+  CHECK(weights_of(program.out) == work_with_inlines());
+  CHECK(json::parse(read_bytes(program.out))["shared"]["nativeSymbols"]["length"] == 0);
+}
+
 TEST_CASE("symbolication checks its indexes") {
   const TempDir dir;
   json raw = raw_profile(json::object(), {1}, 75);
