@@ -1,3 +1,8 @@
+#include <sys/resource.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include <algorithm>
 #include <csignal>
 #include <filesystem>
@@ -15,6 +20,14 @@ namespace {
 
 constexpr int kFailed = 1;
 constexpr int kBadUsage = 2;
+
+/// glibc sets 64 MB of addresses aside for each thread's heap, which would use up a `ulimit -v`.
+void share_heap_if_capped() {
+#ifdef __GLIBC__
+  rlimit limit{};
+  if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) mallopt(M_ARENA_MAX, 1);
+#endif
+}
 
 std::string generate(const std::vector<Usage>& usages, const std::string& what) {
   if (what == "man") return man_page(usages);
@@ -75,6 +88,7 @@ int main(int argc, char** argv) {
   using namespace profilt;
   std::string invoked = "profilt";
   try {
+    cli::share_heap_if_capped();
     cli::handle_signals();
     return cli::dispatch({argv + 1, argv + argc}, invoked);
   } catch (const ClosedPipe&) {

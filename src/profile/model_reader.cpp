@@ -44,7 +44,7 @@ class ModelBuilder {
     const Column frame = stacks.column("frame");
     const std::size_t needed = model.stacks.size() + stacks.size();
     // Spare room costs nothing until it is touched, whereas each move touches every page again.
-    if (needed > model.stacks.capacity()) model.stacks.reserve(4 * needed);
+    if (needed > model.stacks.capacity()) model.stacks.reserve(std::min(8 * needed, 2 * needed + (4 << 20)));
     model.stacks.resize(needed);
     for (Row row = 0; row < stacks.size(); ++row) {
       Model::Stack& stack = model.stacks[first_stack + row];

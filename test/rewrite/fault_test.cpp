@@ -209,7 +209,7 @@ TEST_CASE("huge inputs are rewritten in 256 MB", "[.large]") {
     repeat() { { yes "$1" || true; } | { tr -d '\n' || true; } | head -c "$2"; }
     text() { printf '{"meta":{},"threads":[{"stringArray":["'; repeat aaaaaaaaaaaaaaaa 1000000000; echo "\",\"$1\"]}]}"; }
     numbers() { printf '{"meta":{},"threads":[{"x":['; repeat 1,22,333,4444,5,0,0, 5000000000; echo "0],\"stringArray\":[\"$1\"]}]}"; }
-    capped() { (ulimit -v 262144; "$0" "$@"); }
+    capped() { (ulimit -v 262144; "$0" -j16 "$@"); }
   )";
   const TempDir dir;
   CHECK(shell(generators + "text l_A_b | capped - | cmp - <(text A.b)", dir).status == 0);
