@@ -2,16 +2,19 @@ find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(fmt REQUIRED)
 include(httplib.cmake)
 
-file(GLOB library_sources CONFIGURE_DEPENDS demangle/*.cpp io/*.cpp json/*.cpp profile/*.cpp symbols/*.cpp rewrite/*.cpp)
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
+  os/*.cpp stream/*.cpp json/*.cpp demangle/*.cpp format/*.cpp symbols/*.cpp passes/*.cpp rewrite/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/symbols/elf/[^/]*$")
 add_library(profilt STATIC ${library_sources})
 add_library(profilt::profilt ALIAS profilt)
 set_target_properties(profilt PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 target_compile_features(profilt PUBLIC cxx_std_20)
 target_include_directories(profilt PRIVATE .
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(profilt PRIVATE Threads::Threads ZLIB::ZLIB simdjson::simdjson httplib::httplib
+target_link_libraries(profilt PRIVATE Threads::Threads ZLIB::ZLIB simdjson::simdjson httplib::httplib fmt::fmt
   $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 # Links the libraries if all are found. Only `source` learns of it, as PROFILT_HAVE_<name>, so that no other
@@ -37,33 +40,33 @@ function(optional_dependency name source header)
   set(PROFILT_${name}_FOUND TRUE PARENT_SCOPE)
 endfunction()
 
-optional_dependency(ISAL io/isal.cpp isa-l/igzip_lib.h isal)
+optional_dependency(ISAL stream/isal.cpp isa-l/igzip_lib.h isal)
 optional_dependency(ELFUTILS symbols/elf.cpp elfutils/libdw.h dw elf)
 if(PROFILT_ELFUTILS_FOUND)
   file(GLOB elf_sources CONFIGURE_DEPENDS symbols/elf/*.cpp)
   target_sources(profilt PRIVATE ${elf_sources})
 endif()
-optional_dependency(LIBIBERTY demangle/libiberty.cpp libiberty/demangle.h iberty)
+optional_dependency(LIBIBERTY demangle/native/libiberty.cpp libiberty/demangle.h iberty)
 
 if(PROFILT_COMMAND)
   find_package(CLI11 REQUIRED)
 
   # What only the command needs; a library of its own so that tests can link it.
-  file(GLOB command_sources CONFIGURE_DEPENDS import/*.cpp report/*.cpp cli/*.cpp)
+  file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS model/*.cpp views/*.cpp cli/*.cpp)
   list(FILTER command_sources EXCLUDE REGEX "cli/(main|http_loader).cpp$")
   add_library(profilt_commands STATIC ${command_sources})
   target_include_directories(profilt_commands PUBLIC .)
-  target_link_libraries(profilt_commands PUBLIC profilt nlohmann_json::nlohmann_json PRIVATE CLI11::CLI11)
+  target_link_libraries(profilt_commands PUBLIC profilt nlohmann_json::nlohmann_json fmt::fmt PRIVATE CLI11::CLI11)
   target_compile_definitions(profilt_commands PRIVATE PROFILT_VERSION="${PROJECT_VERSION}")
-  include(report/assets.cmake)
+  include(views/html/assets.cmake)
 
   add_executable(profilt_main cli/main.cpp)
   target_link_libraries(profilt_main PRIVATE profilt_commands)
   set_target_properties(profilt_main PROPERTIES OUTPUT_NAME profilt RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-  # With a shared cpp-httplib, the command loads it on first use; io/http.h says why.
+  # With a shared cpp-httplib, the command loads it on first use; os/http.h says why.
   if(PROFILT_HTTPLIB_FOUND AND CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT PROFILT_SANITIZE)
-    add_library(profilt_http MODULE io/http.cpp)
+    add_library(profilt_http MODULE os/http.cpp)
     target_include_directories(profilt_http PRIVATE .)
     target_link_libraries(profilt_http PRIVATE httplib::httplib)
     add_dependencies(profilt_main profilt_http)

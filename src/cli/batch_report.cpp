@@ -1,7 +1,7 @@
 #include "cli/batch_report.h"
 
 #include "cli/terminal.h"
-#include "json/text.h"
+#include "json/spelling.h"
 
 namespace profilt::cli {
 namespace {

@@ -1,8 +1,8 @@
-// Where the command is linked with this, it takes the place of io/http.cpp, which is then a module.
+// Where the command is linked with this, it takes the place of os/http.cpp, which is then a module.
 
 #include <dlfcn.h>
 
-#include "io/http.h"
+#include "os/http.h"
 #include "profilt/error.h"
 
 namespace profilt {

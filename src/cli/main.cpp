@@ -10,10 +10,10 @@
 #include "cli/command.h"
 #include "cli/manual.h"
 #include "cli/parser.h"
-#include "cli/signals.h"
 #include "cli/terminal.h"
-#include "io/cleanup.h"
-#include "io/file.h"
+#include "os/cleanup.h"
+#include "os/file.h"
+#include "os/signals.h"
 
 namespace profilt::cli {
 namespace {
@@ -89,7 +89,7 @@ int main(int argc, char** argv) {
   std::string invoked = "profilt";
   try {
     cli::share_heap_if_capped();
-    cli::handle_signals();
+    handle_signals();
     return cli::dispatch({argv + 1, argv + argc}, invoked);
   } catch (const ClosedPipe&) {
     Cleanup::exit_by_signal(SIGPIPE);

@@ -7,9 +7,9 @@
 #include <optional>
 #include <sstream>
 
-#include "cli/signals.h"
 #include "cli/terminal.h"
-#include "io/process.h"
+#include "os/process.h"
+#include "os/signals.h"
 #include "profilt/error.h"
 #include "symbols/local_samply.h"
 

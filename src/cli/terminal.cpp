@@ -7,8 +7,8 @@
 #include <bit>
 #include <cstdio>
 
-#include "io/file.h"
-#include "json/text.h"
+#include "json/spelling.h"
+#include "os/file.h"
 
 namespace profilt::cli {
 

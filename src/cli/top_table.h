@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "report/top.h"
+#include "views/top.h"
 
 namespace profilt::cli {
 

@@ -1,7 +1,7 @@
 #include "cli/manual.h"
-#include "demangle/libiberty.h"
-#include "io/codec.h"
+#include "demangle/native/libiberty.h"
 #include "json/kernel.h"
+#include "stream/codec.h"
 #include "symbols/elf.h"
 
 namespace profilt::cli {

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "cli/terminal.h"
-#include "import/load.h"
-#include "report/format.h"
+#include "model/load.h"
+#include "views/figures.h"
 
 namespace profilt::cli {
 namespace {

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "cli/flags.h"
-#include "io/input.h"
-#include "profile/model.h"
-#include "report/filters.h"
+#include "model/filters.h"
+#include "model/model.h"
+#include "stream/input.h"
 
 namespace profilt::cli {
 

@@ -4,10 +4,10 @@
 
 #include <random>
 
-#include "cli/signals.h"
 #include "cli/terminal.h"
-#include "io/input.h"
-#include "io/process.h"
+#include "os/process.h"
+#include "os/signals.h"
+#include "stream/input.h"
 
 namespace profilt::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "io/http.h"
+#include "os/http.h"
 
 namespace profilt::cli {
 

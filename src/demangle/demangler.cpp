@@ -4,8 +4,8 @@
 #include <array>
 #include <bit>
 
+#include "demangle/characters.h"
 #include "demangle/languages.h"
-#include "demangle/text.h"
 #include "profilt/error.h"
 
 namespace profilt {

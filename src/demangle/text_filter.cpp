@@ -1,6 +1,6 @@
 #include "demangle/text_filter.h"
 
-#include "demangle/text.h"
+#include "demangle/characters.h"
 
 namespace profilt {
 namespace {

@@ -10,9 +10,9 @@
 #include <string_view>
 #include <vector>
 
-#include "io/source.h"
 #include "json/scanner.h"
 #include "json/values.h"
+#include "stream/source.h"
 
 namespace profilt::json {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "io/source.h"
+#include "stream/source.h"
 
 namespace profilt::json {
 

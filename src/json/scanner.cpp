@@ -5,8 +5,8 @@
 #include <cctype>
 #include <cstdio>
 
-#include "io/bad_input.h"
-#include "json/text.h"
+#include "json/spelling.h"
+#include "stream/bad_input.h"
 
 namespace profilt::json {
 namespace {

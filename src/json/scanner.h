@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "io/source.h"
 #include "json/kernel.h"
+#include "stream/source.h"
 
 namespace profilt::json {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "rewrite/plan.h"
 #include "rewrite/rewriter.h"
+#include "rewrite/tasks.h"
 
 namespace profilt {
 

@@ -2,9 +2,9 @@
 
 #include <filesystem>
 
-#include "io/gzip.h"
-#include "io/pipeline.h"
-#include "profile/name_rewriter.h"
+#include "format/name_rewriter.h"
+#include "stream/gzip.h"
+#include "stream/pipeline.h"
 
 namespace profilt {
 namespace {

@@ -5,9 +5,9 @@
 #include <string>
 
 #include "demangle/demangler.h"
-#include "io/output.h"
-#include "io/thread_budget.h"
+#include "os/thread_budget.h"
 #include "profilt/rewrite.h"
+#include "stream/output.h"
 #include "symbols/symbolizer.h"
 
 namespace profilt {

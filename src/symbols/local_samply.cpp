@@ -3,10 +3,10 @@
 #include <filesystem>
 #include <thread>
 
-#include "io/input.h"
-#include "io/pipeline.h"
-#include "io/process.h"
-#include "json/text.h"
+#include "json/spelling.h"
+#include "os/process.h"
+#include "stream/input.h"
+#include "stream/pipeline.h"
 #include "symbols/server.h"
 
 namespace profilt {

@@ -4,8 +4,8 @@
 #include <charconv>
 #include <span>
 
-#include "io/http.h"
-#include "json/text.h"
+#include "json/spelling.h"
+#include "os/http.h"
 #include "profilt/error.h"
 #include "symbols/fields.h"
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "io/input.h"
-#include "json/text.h"
+#include "json/spelling.h"
+#include "stream/input.h"
 #include "symbols/fields.h"
 
 namespace profilt {

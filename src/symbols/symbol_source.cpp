@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "io/file.h"
+#include "os/file.h"
 #include "symbols/elf.h"
 
 namespace profilt {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "profile/symbol.h"
+#include "symbols/symbol.h"
 
 namespace profilt {
 

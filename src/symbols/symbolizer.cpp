@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "profile/addresses.h"
-#include "profile/symbol_edits.h"
+#include "format/addresses.h"
+#include "format/symbol_edits.h"
 
 #include "symbols/sidecar.h"
 

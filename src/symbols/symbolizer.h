@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "format/profile_file.h"
 #include "json/patch.h"
-#include "profile/profile_file.h"
 #include "profilt/rewrite.h"
 #include "symbols/elf.h"
 #include "symbols/local_samply.h"

@@ -5,7 +5,7 @@
 
 #include "cli/command.h"
 #include "cli/parser.h"
-#include "io/file.h"
+#include "os/file.h"
 #include "support/catch.h"
 #include "support/profiles.h"
 #include "support/run.h"

@@ -1,6 +1,6 @@
 #include <pthread.h>
 
-#include "demangle/libiberty.h"
+#include "demangle/native/libiberty.h"
 #include "profilt/demangle.h"
 #include "profilt/error.h"
 #include "support/catch.h"

@@ -1,7 +1,7 @@
 #include <random>
 
-#include "demangle/lean_name.h"
-#include "demangle/text.h"
+#include "demangle/characters.h"
+#include "demangle/lean/lean_name.h"
 #include "profilt/demangle.h"
 #include "support/catch.h"
 #include "support/files.h"

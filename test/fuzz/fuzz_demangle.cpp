@@ -3,10 +3,11 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "demangle/characters.h"
 #include "demangle/demangler.h"
-#include "demangle/lean_name.h"
-#include "demangle/text.h"
+#include "demangle/lean/lean_name.h"
 #include "demangle/text_filter.h"
+#include "json/spelling.h"
 
 namespace profilt {
 namespace {
@@ -21,7 +22,7 @@ void check_symbol(std::string_view symbol, const DemangleOptions& options) {
   if (!demangler.append(symbol, out)) return require(out == "#");
 
   const std::string_view readable = std::string_view(out).substr(1);
-  require(out.front() == '#' && readable != symbol && is_valid_utf8(readable));
+  require(out.front() == '#' && readable != symbol && json::is_utf8(readable));
   require(readable.size() <= Demangler::kMaxSymbolSize + 10 * symbol.size());
 
   // A name may itself spell a symbol, but our notation must never make one.
@@ -36,7 +37,7 @@ void check_lean_spelling(std::string_view body) {
   lean::Name name;
   const lean::Fit fit = lean::decode(body, name);
   if (fit == lean::Fit::exact) return require(lean::mangle(name.components) == body);
-  const auto is_text = [](const lean::Component& component) { return is_valid_utf8(component.text); };
+  const auto is_text = [](const lean::Component& component) { return json::is_utf8(component.text); };
   if (!body.empty() && std::all_of(name.components.begin(), name.components.end(), is_text)) {
     require(lean::mangle(name.components) != body);
   }
@@ -53,7 +54,7 @@ std::string filtered(std::string_view text, size_t piece, const DemangleOptions&
 void check_text(std::string_view text, size_t piece, const DemangleOptions& options) {
   const std::string whole = filtered(text, text.size(), options);
   require(filtered(text, piece, options) == whole);
-  if (is_valid_utf8(text)) require(is_valid_utf8(whole));
+  if (json::is_utf8(text)) require(json::is_utf8(whole));
   if (text.find_first_of("_/();ZRD") == std::string_view::npos && !options.compat) require(whole == text);
 }
 

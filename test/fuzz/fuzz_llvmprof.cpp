@@ -1,6 +1,6 @@
 #include "fuzz/imported_model.h"
-#include "import/llvmprof.h"
-#include "report/path_listing.h"
+#include "model/llvmprof.h"
+#include "views/llvmprof_listing.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string_view bytes(reinterpret_cast<const char*>(data), size);

@@ -2,12 +2,12 @@
 
 #include <cstdlib>
 
-#include "io/bad_input.h"
-#include "profile/addresses.h"
-#include "profile/model_reader.h"
-#include "profile/name_rewriter.h"
-#include "profile/slabs.h"
-#include "profile/symbol_edits.h"
+#include "format/addresses.h"
+#include "format/name_rewriter.h"
+#include "format/slabs.h"
+#include "format/symbol_edits.h"
+#include "model/model_reader.h"
+#include "stream/bad_input.h"
 
 namespace profilt {
 namespace {

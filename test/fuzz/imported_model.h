@@ -3,10 +3,10 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "import/load.h"
-#include "json/text.h"
-#include "report/source_lines.h"
-#include "report/top.h"
+#include "json/spelling.h"
+#include "model/load.h"
+#include "views/html/source_lines.h"
+#include "views/top.h"
 
 namespace profilt {
 

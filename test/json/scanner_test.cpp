@@ -3,7 +3,7 @@
 
 #include "json/extract.h"
 #include "json/patch.h"
-#include "json/text.h"
+#include "json/spelling.h"
 #include "support/catch.h"
 #include "support/json_oracle.h"
 #include "support/run.h"

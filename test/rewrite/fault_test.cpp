@@ -7,7 +7,7 @@
 #include <functional>
 #include <thread>
 
-#include "io/file.h"
+#include "os/file.h"
 #include "support/catch.h"
 #include "support/profiles.h"
 #include "support/run.h"

@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "io/bad_input.h"
 #include "json/scanner.h"
+#include "stream/bad_input.h"
 
 namespace profilt::test {
 

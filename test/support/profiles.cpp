@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "rewrite/read_profile.h"
+#include "model/read_profile.h"
 #include "support/files.h"
 
 namespace profilt::test {

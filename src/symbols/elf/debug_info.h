@@ -6,10 +6,10 @@
 #include <memory>
 #include <vector>
 
-#include "profile/symbol.h"
 #include "symbols/elf/elf_file.h"
 #include "symbols/elf/extents.h"
 #include "symbols/elf/symbol_table.h"
+#include "symbols/symbol.h"
 
 namespace profilt {
 

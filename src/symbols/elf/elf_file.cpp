@@ -8,7 +8,7 @@
 #include <array>
 #include <span>
 
-#include "io/file.h"
+#include "os/file.h"
 
 namespace profilt {
 namespace {

@@ -1,0 +1,103 @@
+#include <csignal>
+#include <cstdlib>
+#include <optional>
+
+#include "cli/command.h"
+#include "cli/flags.h"
+#include "cli/parser.h"
+#include "cli/recorder.h"
+#include "cli/terminal.h"
+#include "cli/viewer.h"
+#include "os/cleanup.h"
+#include "os/signals.h"
+#include "rewrite/rewriter.h"
+
+namespace profilt::cli {
+namespace {
+
+constexpr int kMaxRate = 1'000'000;
+
+std::string environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+int number_from_environment(const char* name, int fallback, int min, int max) {
+  return environment(name).empty() ? fallback : parse_number(name, environment(name), min, max);
+}
+
+class RecordCommand final : public Command {
+ public:
+  Usage usage() override {
+    return {
+        "record",
+        "[-o FILE] [--no-serve] [OPTIONS] -- COMMAND...",
+        "Record a program with samply, make the profile readable, and open it",
+        join({{{"", "COMMAND...", "The program and its arguments", &command_, true},
+               {"-o,--output", "FILE", "Write here (default: profile-demangled.json.gz)", &output_},
+               {"--rate", "HZ", "Samples a second (default: $SAMPLY_RATE, or 1000)",
+                Number{&rate_, 1, kMaxRate}},
+               {"--no-serve", "", "Only write the profile", &no_serve_}},
+              viewer_.options(),
+              names_.options(),
+              symbols_.options()}),
+        {{"profilt record -- .lake/build/bin/myprogram", "Profile a Lean program"},
+         {"profilt record --no-serve -o slow.json.gz -- lean Slow.lean", "Profile Lean itself, for later"}}};
+  }
+
+  int run() override {
+    if (output_ == "-") throw UsageError("stdout belongs to the recorded program; give -o a file");
+    if (rate_ == 0) rate_ = number_from_environment("SAMPLY_RATE", 1000, 1, kMaxRate);
+    if (viewer_.port == 0) viewer_.port = number_from_environment("SERVE_PORT", 0, 0, 65535);
+    Rewriter rewriter({names_.resolve(), symbols_.resolve()});
+
+    // Whatever could spoil a long recording is tried before it.
+    std::optional<Viewer> viewer;
+    if (!no_serve_) viewer.emplace(viewer_);
+    Output::check_writable(output_);
+
+    const int status = record_and_rewrite(rewriter);
+    if (status != 0)
+      complain(command_.front() + " exited with status " + std::to_string(status) + "; its profile is kept");
+    if (viewer) viewer->show(output_);
+    return status;
+  }
+
+ private:
+  int record_and_rewrite(Rewriter& rewriter) const {
+    ScratchDirectory scratch;
+    if (const std::string keep = environment("PROFILE_KEEP"); !keep.empty() && keep != "0") {
+      say("Keeping intermediate files in " + scratch.keep());
+    }
+    const std::string raw = scratch / "profile.json.gz";
+    const Recorded recorded = record(command_, rate_, raw);
+    const Interruption interruption([&](bool /*from_terminal*/) {
+      say("Interrupted; the recording is kept in " + scratch.keep());
+      Cleanup::exit_by_signal(SIGINT);
+    });
+    say("Converting the recording.");
+    try {
+      if (!recorded.perf_data.empty()) import_perf_data(recorded.perf_data, raw);
+      const Outcome outcome = rewriter.run({raw, output_});
+      for (const std::string& note : outcome.notes) say(note);
+      say("Demangled " + std::to_string(outcome.names) + " names, wrote " + output_);
+    } catch (const Error& error) {
+      throw Error(error.what() + ("; the recording is kept in " + scratch.keep()));
+    }
+    return recorded.status;
+  }
+
+  std::vector<std::string> command_;
+  std::string output_ = "profile-demangled.json.gz";
+  int rate_ = 0;
+  bool no_serve_ = false;
+  ViewerFlags viewer_;
+  NameFlags names_;
+  SymbolFlags symbols_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> record_command() { return std::make_unique<RecordCommand>(); }
+
+}  // namespace profilt::cli

@@ -1,0 +1,131 @@
+#include <algorithm>
+#include <filesystem>
+#include <sstream>
+
+#include "cli/batch_report.h"
+#include "cli/command.h"
+#include "cli/flags.h"
+#include "cli/terminal.h"
+#include "json/spelling.h"
+#include "stream/gzip.h"
+
+namespace profilt::cli {
+namespace {
+
+/// A path a line, or as `find -print0` writes them.
+std::vector<std::string> read_list(const std::string& path) {
+  Input input(path);
+  const std::string text = input.reading([&] { return input.open(Input::Pass::kLast)->read_all(); });
+
+  const char separator = text.find('\0') == std::string::npos ? '\n' : '\0';
+  std::vector<std::string> paths;
+  std::istringstream lines{std::string(json::without_byte_order_mark(text))};
+  for (std::string line; std::getline(lines, line, separator);) {
+    if (separator == '\n' && line.ends_with('\r')) line.pop_back();
+    if (!line.empty()) paths.push_back(line == "-" ? "./-" : line);
+  }
+  return paths;
+}
+
+class RewriteCommand final : public Command {
+ public:
+  Usage usage() override {
+    return {
+        "rewrite",
+        "INPUT... [-o FILE | --out-dir DIR | --in-place] [OPTIONS]",
+        "Resolve the addresses and demangle the names in profiles",
+        join({{{"", "INPUT...", "Profiles, directories to search, or - for stdin", &inputs_},
+               {"-o,--output", "FILE", "Write here, gzipped if it ends in .gz; - is stdout", &output_},
+               {"--out-dir", "DIR", "Write into this directory, mirroring searched ones",
+                &destination_.directory},
+               {"--in-place", "", "Replace the inputs", &destination_.in_place},
+               {"--files-from", "FILE", "Read more inputs from this list, one a line; - is stdin", &list_},
+               {"--dry-run", "", "Read and check everything, but write nothing", &dry_run_},
+               {"--gzip", "", "Compress stdout", &gzip_},
+               {"--level", "N", "Compress from 1 (fastest, the default) to 9 (smallest)",
+                Number{&options_.level, 1, 9}},
+               {"-j,--jobs", "N", "Use this many threads (default: one a core)",
+                Number{&options_.threads, 1, 1024}},
+               {"--json", "", "Print a line of JSON for each input", &json_},
+               {"-q,--quiet", "", "Report only failures", &quiet_}},
+              names_.options(),
+              symbols_.options()}),
+        {{"profilt profile.json.gz -o readable.json.gz", "Make one recording readable"},
+         {"profilt archive/ --in-place", "Convert every profile below a directory"}}};
+  }
+
+  int run() override {
+    options_.names = names_.resolve();
+    options_.symbols = symbols_.resolve();
+    if (inputs_.empty() && list_.empty()) throw UsageError("name a profile to read, or - for stdin");
+    const bool elsewhere = destination_.in_place || !destination_.directory.empty();
+    if ((destination_.in_place && !destination_.directory.empty()) || (elsewhere && !output_.empty())) {
+      throw UsageError("choose one of -o, --out-dir and --in-place");
+    }
+
+    std::error_code ignored;
+    const bool single =
+        inputs_.size() == 1 && list_.empty() && !std::filesystem::is_directory(inputs_.front(), ignored);
+    std::vector<Task> tasks =
+        single && !elsewhere ? std::vector{single_task(inputs_.front())} : batch_tasks();
+    for (Task& task : tasks) task.job.dry_run = dry_run_;
+    if (tasks.empty() && !quiet_)
+      say("Found no profiles; a search looks for .json and .jslb files, gzipped or not");
+
+    Rewriter rewriter(options_);
+    BatchReport report(tasks, json_, quiet_);
+    run_batch(rewriter, tasks, report.observer());
+    return report.finish();
+  }
+
+ private:
+  [[nodiscard]] Task single_task(const std::string& input) const {
+    Job job{input, output_, gzip_ ? Job::Compression::kGzip : Job::Compression::kByExtension};
+    if (gzip_ && !output_.empty() && output_ != "-" && !output_.starts_with("/dev/") &&
+        !has_extension(output_, ".gz")) {
+      throw UsageError("--gzip is for stdout; to compress a file, end its name in .gz");
+    }
+    const bool terminal = isatty(STDOUT_FILENO) != 0;
+    if (job.output.empty())
+      job.output = (terminal || json_) && !gzip_ && input != "-" ? sibling_of(input) : "-";
+    if (job.output == "-" && !dry_run_) {
+      if (json_) throw UsageError("--json and the profile cannot both go to stdout; add -o FILE");
+      if (gzip_ && terminal)
+        throw UsageError("compressed data is not written to a terminal; redirect it with > FILE.gz");
+    }
+    return {job, size_of(input)};
+  }
+
+  [[nodiscard]] std::vector<Task> batch_tasks() {
+    if (!output_.empty()) throw UsageError("-o takes one input file; for more, use --out-dir or --in-place");
+    if (gzip_) throw UsageError("--gzip is for stdout; in a batch each file keeps its compression");
+    if (std::count(inputs_.begin(), inputs_.end(), "-") > 0)
+      throw UsageError("stdin can go only to stdout or -o, and by itself");
+    if (!list_.empty()) {
+      for (std::string& path : read_list(list_)) inputs_.push_back(std::move(path));
+    }
+    try {
+      return plan_batch(inputs_, destination_);
+    } catch (const Error& collision) {
+      throw UsageError(collision.what());
+    }
+  }
+
+  std::vector<std::string> inputs_;
+  std::string output_;
+  std::string list_;
+  Destination destination_;
+  RewriteOptions options_;
+  NameFlags names_;
+  SymbolFlags symbols_;
+  bool dry_run_ = false;
+  bool gzip_ = false;
+  bool json_ = false;
+  bool quiet_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> rewrite_command() { return std::make_unique<RewriteCommand>(); }
+
+}  // namespace profilt::cli

@@ -1,0 +1,98 @@
+#pragma once
+
+// Characters and small parsing steps that every language needs. Nothing here depends on the locale.
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace profilt {
+
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
+constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
+constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
+constexpr bool is_utf8_continuation(char c) { return (static_cast<unsigned char>(c) & 0xc0) == 0x80; }
+constexpr bool is_surrogate(char32_t code) { return code >= 0xd800 && code <= 0xdfff; }
+constexpr bool is_scalar_value(char32_t code) { return code <= 0x10ffff && !is_surrogate(code); }
+constexpr bool is_control(char32_t code) { return code < 0x20 || (code >= 0x7f && code < 0xa0); }
+
+/// The ASCII letters and digits, and `others`, as a predicate that costs one load.
+class AlnumOr {
+ public:
+  constexpr explicit AlnumOr(std::string_view others) {
+    for (char c = '0'; c <= 'z'; ++c) members_[index(c)] = is_digit(c) || is_upper(c) || is_lower(c);
+    for (const char c : others) members_[index(c)] = true;
+  }
+  constexpr bool operator()(char c) const { return members_[index(c)]; }
+
+ private:
+  static constexpr size_t index(char c) { return static_cast<unsigned char>(c); }
+  std::array<bool, 256> members_{};
+};
+
+inline constexpr AlnumOr is_alnum("");
+inline constexpr AlnumOr is_identifier_char("_");
+
+/// The character at `index`, or NUL past the end.
+constexpr char peek(std::string_view text, size_t index = 0) {
+  return index < text.size() ? text[index] : '\0';
+}
+
+/// Removes `prefix` from `text`, if it is there.
+constexpr bool consume(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+/// Removes the first `count` bytes of `text` and returns them.
+constexpr std::string_view take(std::string_view& text, size_t count) {
+  const std::string_view taken = text.substr(0, count);
+  text.remove_prefix(taken.size());
+  return taken;
+}
+
+template <typename Predicate>
+constexpr size_t count_leading(std::string_view text, const Predicate& matches) {
+  size_t count = 0;
+  while (count < text.size() && matches(text[count])) ++count;
+  return count;
+}
+
+template <typename Predicate>
+constexpr bool consists_of(std::string_view text, const Predicate& matches) {
+  return !text.empty() && count_leading(text, matches) == text.size();
+}
+
+constexpr bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+/// Unlike `find`, compiles to a few comparisons.
+constexpr bool is_one_of(char c, std::string_view choices) {
+  return std::any_of(choices.begin(), choices.end(), [c](char choice) { return c == choice; });
+}
+
+/// The value of the first `digits` (at most 8) characters, if all are lower-case hexadecimal.
+constexpr std::optional<char32_t> parse_hex(std::string_view text, size_t digits) {
+  if (text.size() < digits) return std::nullopt;
+  char32_t value = 0;
+  for (const char c : text.substr(0, digits)) {
+    if (!is_digit(c) && (c < 'a' || c > 'f')) return std::nullopt;
+    value = value * 16 + static_cast<char32_t>(is_digit(c) ? c - '0' : c - 'a' + 10);
+  }
+  return value;
+}
+
+/// Writes at most four bytes and returns their end. A surrogate is written like any other code.
+char* write_utf8(char32_t code, char* out);
+void append_utf8(char32_t code, std::string& out);
+
+/// Removes the first character of `text`, unless it is malformed. Surrogates are let through.
+std::optional<char32_t> take_utf8(std::string_view& text);
+
+}  // namespace profilt

@@ -1,0 +1,125 @@
+// A Lean symbol is a prefix that says what it is, perhaps a package, a mangled name and perhaps a linker
+// suffix.
+
+#include "demangle/characters.h"
+#include "demangle/languages.h"
+#include "demangle/lean/lean_legacy.h"
+#include "demangle/lean/lean_name.h"
+#include "demangle/lean/lean_print.h"
+#include "demangle/native/linker_suffix.h"
+
+namespace profilt {
+namespace lean {
+namespace {
+
+enum class Body { name, packaged_name, module, arity, none };
+
+struct Prefix {
+  std::string_view text;  ///< Less its leading underscores.
+  size_t min_underscores;
+  size_t max_underscores;  ///< Mach-O adds one, and samply strips one.
+  std::string_view label;
+  Body body;
+};
+
+constexpr std::array kPrefixes = {
+    Prefix{"l_", 0, 1, "", Body::name},
+    Prefix{"lp_", 0, 1, "", Body::packaged_name},
+    Prefix{"init_l_", 0, 2, "[init] ", Body::name},
+    Prefix{"init_lp_", 0, 2, "[init] ", Body::packaged_name},
+    Prefix{"initialize_", 0, 1, "[module_init] ", Body::module},
+    Prefix{"runtime_initialize_", 0, 1, "[runtime_init] ", Body::module},
+    Prefix{"meta_initialize_", 0, 1, "[meta_init] ", Body::module},
+    Prefix{"lean_apply_", 0, 1, "<apply/", Body::arity},
+    Prefix{"lean_main", 1, 2, "[lean] main", Body::none},  // Without the underscore, it is the runtime's.
+};
+
+const Prefix* take_prefix(std::string_view& symbol) {
+  const size_t underscores = take(symbol, count_leading(symbol, [](char c) { return c == '_'; })).size();
+  const char first = peek(symbol);
+  if (first != 'l' && first != 'i' && first != 'r' && first != 'm') return nullptr;
+  for (const Prefix& prefix : kPrefixes) {
+    if (first != prefix.text.front() || !consume(symbol, prefix.text)) continue;
+    return underscores >= prefix.min_underscores && underscores <= prefix.max_underscores ? &prefix : nullptr;
+  }
+  return nullptr;
+}
+
+bool append_package(std::string_view package, std::string& out) {
+  out += " (";
+  while (true) {
+    out += take(package, count_leading(package, is_alnum));
+    if (!consume(package, "_")) break;
+    if (consume(package, "_")) {
+      out += '_';
+      continue;
+    }
+    const auto escape = parse_escape(package);
+    if (!escape || !escape->is_canonical()) return false;
+    append_utf8(escape->code, out);
+    take(package, escape->size);
+  }
+  out += ')';
+  return true;
+}
+
+/// Packages are younger than the old scheme. `raw` keeps to today's wherever it can, so that it undoes
+/// `mangle`.
+bool decode_any_scheme(std::string_view body, bool has_package, bool raw, Name& name) {
+  const bool exact = decode(body, name) == Fit::exact;
+  if (has_package || (exact && raw)) return exact;
+
+  const bool has_marker = has_legacy_marker(body, name);
+  if (exact && !has_marker) return true;
+  return decode_legacy(body, has_marker, name) || (exact && decode(body, name) == Fit::exact);
+}
+
+bool append_name(std::string_view body, Body kind, bool raw, std::string& out) {
+  thread_local Name name;
+
+  bool has_package = kind == Body::packaged_name;
+  if (kind == Body::module) {
+    // Lean's own demanglers also accept a declaration's prefix here.
+    if (!consume(body, "l_")) has_package = !is_upper(peek(body));
+    if (has_package && !is_upper(peek(body, 3))) consume(body, "lp_");
+  }
+
+  std::string_view package;
+  if (has_package) {
+    const size_t end = find_package_end(body);
+    if (end == 0 || end == std::string_view::npos) return false;
+    package = take(body, settle_package_end(body, end, name));
+    body.remove_prefix(1);
+  }
+  if (kind == Body::module && !is_upper(peek(body))) return false;
+  if (!decode_any_scheme(body, has_package, raw, name)) return false;
+
+  if (raw) {
+    append_joined(name.components, out);
+  } else {
+    append_folded(name.components, out);
+  }
+  return !has_package || append_package(package, out);
+}
+
+}  // namespace
+}  // namespace lean
+
+bool append_lean(std::string_view symbol, const DemangleOptions& options, std::string& out) {
+  const lean::Prefix* const prefix = lean::take_prefix(symbol);
+  if (prefix == nullptr) return false;
+  const std::string_view suffix = take_linker_suffix(symbol);
+
+  out += prefix->label;
+  if (prefix->body == lean::Body::none) {
+    if (!symbol.empty()) return false;
+  } else if (prefix->body == lean::Body::arity) {
+    if (options.raw || !consists_of(symbol, is_digit)) return false;
+    out.append(symbol).append(">");
+  } else if (!lean::append_name(symbol, prefix->body, options.raw, out)) {
+    return false;
+  }
+  return append_linker_suffix(suffix, out);
+}
+
+}  // namespace profilt

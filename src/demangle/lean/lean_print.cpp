@@ -1,0 +1,148 @@
+#include "demangle/lean/lean_print.h"
+
+#include <algorithm>
+#include <array>
+
+namespace profilt::lean {
+namespace {
+
+constexpr bool is_flag(Role role) { return role >= Role::reduced_arity; }
+constexpr auto is_at = [](const Component& c) { return c.role == Role::at || c.role == Role::old_at; };
+constexpr auto is_spec = [](const Component& c) { return c.role == Role::spec || c.role == Role::old_spec; };
+
+std::string_view flag_label(Role role) {
+  switch (role) {
+    case Role::reduced_arity:
+    case Role::old_reduced_arity:
+      return "arity↓";
+    case Role::boxed:
+      return "boxed";
+    case Role::impl:
+      return "impl";
+    case Role::join_point:
+      return "jp";
+    case Role::closed:
+      return "closed";
+    default:
+      return "λ";
+  }
+}
+
+/// Appends the components that `keep` accepts, joined by dots. Returns whether there were any.
+template <typename Predicate>
+bool append_kept(Components components, Predicate keep, std::string& out) {
+  const char* begin = nullptr;
+  const char* end = nullptr;
+  for (const Component& component : components) {
+    if (!keep(component)) continue;
+    if (begin == nullptr) {
+      begin = component.text.data();
+    } else if (component.text.data() != end + 1) {
+      out.append(begin, static_cast<size_t>(end + 1 - begin));
+      begin = component.text.data();
+    }
+    end = component.text.data() + component.text.size();
+  }
+  if (begin != nullptr) out.append(begin, static_cast<size_t>(end - begin));
+  return begin != nullptr;
+}
+
+/// Removes what tells a reader nothing: macro scopes, `_main`, and the number after a bare `_spec`.
+void remove_noise(std::vector<Component>& components) {
+  size_t kept = 0;
+  bool in_scope = false;
+  bool drop_numbers = false;
+  for (const Component& component : components) {
+    const Role role = component.role;
+    if (role == Role::number && drop_numbers) continue;
+    drop_numbers =
+        (in_scope && role == Role::scope_end) || (role == Role::old_spec && component.text == "_spec");
+    if (in_scope || role == Role::scope_start) {
+      in_scope = role != Role::scope_end;
+    } else if (role != Role::old_main || kept == 0) {
+      components[kept++] = component;
+    }
+  }
+  components.resize(kept);
+}
+
+}  // namespace
+
+void append_joined(Components components, std::string& out) {
+  append_kept(
+      components, [](const Component&) { return true; }, out);
+}
+
+size_t private_prefix_size(Components components, bool any_number) {
+  if (components.empty() || components.front().role != Role::private_prefix) return 0;
+  for (size_t i = 1; i + 1 < components.size(); ++i) {
+    if (components[i].role == Role::number && (any_number || components[i].text == "0")) return i + 1;
+  }
+  return 0;
+}
+
+void append_function(Components components, bool is_private, std::string& out) {
+  size_t size = components.size();
+  while (size > 0) {
+    const size_t index = size > 1 && components[size - 1].role == Role::number ? size - 2 : size - 1;
+    if (!is_flag(components[index].role)) break;
+    size = index;
+  }
+  append_joined(components.first(size), out);
+  if (size == 0) out += '?';
+
+  std::string_view separator = " [";
+  const auto append_flag = [&](std::string_view label) {
+    out.append(separator).append(label);
+    separator = ", ";
+  };
+  for (size_t i = components.size(); i > size; --i) {
+    if (is_flag(components[i - 1].role)) append_flag(flag_label(components[i - 1].role));
+  }
+  if (is_private) append_flag("private");
+  if (separator == ", ") out += ']';
+}
+
+void append_context(Components components, std::string& out) {
+  if (std::all_of(components.begin(), components.end(), is_spec)) return;
+
+  out += " spec at ";
+  const auto is_name = [](const Component& c) { return !is_flag(c.role) && !is_spec(c); };
+  if (!append_kept(components, is_name, out)) out += '?';
+
+  const size_t flags_start = out.size();
+  for (const Component& component : components) {
+    if (!is_flag(component.role)) continue;
+    const std::string_view label = flag_label(component.role);
+    if (out.find(label, flags_start) != std::string::npos) continue;
+    out.append(out.size() == flags_start ? "[" : ", ").append(label);
+  }
+  if (out.size() != flags_start) out += ']';
+}
+
+void append_folded(std::vector<Component>& components, std::string& out) {
+  remove_noise(components);
+  const auto end = components.end();
+  const auto after_last_spec = std::find_if(components.rbegin(), components.rend(), is_spec).base();
+
+  // A user may call something `_at`, so that counts only if a `_spec_N` closes it.
+  auto context = std::find_if(components.begin(), after_last_spec, is_at);
+  if (context != after_last_spec) {
+    context = std::rotate(context, after_last_spec, end);  // What follows belongs to the function.
+  } else {
+    context = std::find_if(context, end, [](const Component& c) { return c.role == Role::at; });
+  }
+
+  const Components function(components.begin(), context);
+  const size_t hidden = private_prefix_size(function, true);
+  append_function(function.subspan(hidden), hidden > 0, out);
+
+  while (context != end) {
+    const auto next = std::find_if(context + 1, end, is_at);
+    const Components declaration(context + 1, next);
+    append_context(declaration.subspan(private_prefix_size(declaration, true)), out);
+    context = next;
+  }
+}
+
+}  // namespace profilt::lean

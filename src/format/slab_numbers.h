@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+
+#include "stream/source.h"
+
+namespace profilt {
+
+/// The slab type after the ten binary ones.
+inline constexpr std::uint32_t kJsonSlab = 10;
+
+/// The bytes that an element takes, to which the slab is also aligned. `type` is at most kJsonSlab.
+std::uint32_t element_size(std::uint32_t type);
+
+/// The elements of a binary slab as a JSON array.
+SourcePtr print_numbers(SourcePtr elements, std::uint32_t type);
+
+}  // namespace profilt

@@ -1,0 +1,98 @@
+// May be built as a module of its own, so it calls nothing else of profilt.
+
+#include "os/http.h"
+
+#include <fcntl.h>
+#include <httplib.h>
+#include <sys/stat.h>
+
+#include <csignal>
+#include <thread>
+
+namespace profilt {
+namespace {
+
+void send_file(int file, httplib::Response& response) {
+  struct stat status {};
+  fstat(file, &status);
+  const auto provide = [file](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
+    std::vector<char> buffer(std::min<std::size_t>(length, 1 << 18));
+    const ssize_t count = pread(file, buffer.data(), buffer.size(), static_cast<off_t>(offset));
+    return count > 0 && sink.write(buffer.data(), static_cast<std::size_t>(count));
+  };
+  response.set_content_provider(static_cast<std::size_t>(status.st_size), "application/octet-stream",
+                                provide);
+}
+
+class LoopbackServer final : public HttpServer {
+ public:
+  int bind(int port) override {
+    // httplib's default would share a port that another server is using.
+    server_.set_socket_options([](int socket) {
+      const int on = 1;
+      setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+      fcntl(socket, F_SETFD, FD_CLOEXEC);
+    });
+    if (port == 0) return std::max(0, server_.bind_to_any_port("127.0.0.1"));
+    return server_.bind_to_port("127.0.0.1", port) ? port : 0;
+  }
+
+  void serve(const std::function<Response(const Request&)>& answer) override {
+    server_.set_keep_alive_timeout(1);  // Stopping waits for idle connections.
+    server_.set_pre_routing_handler([&](const httplib::Request& request, httplib::Response& response) {
+      // Older versions of httplib would trust a Range header's offsets.
+      const_cast<httplib::Request&>(request).ranges.clear();
+      const Response given = answer({request.method, request.get_header_value("Host"), request.path});
+      response.status = given.status;
+      response.headers.insert(given.headers.begin(), given.headers.end());
+      if (given.file >= 0) send_file(given.file, response);
+      return httplib::Server::HandlerResponse::Handled;
+    });
+    server_.listen_after_bind();
+  }
+
+  // httplib ignores a stop that comes before it has begun to listen.
+  void stop() override {
+    for (int waited = 0; waited < 1000 && !server_.is_running(); ++waited) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    server_.stop();
+  }
+
+ private:
+  httplib::Server server_;
+};
+
+class Httplib final : public Http {
+ public:
+  [[nodiscard]] Reply post_json(const std::string& origin, const std::string& path, const std::string& body,
+                                std::chrono::milliseconds timeout) const override try {
+    httplib::Client client(origin);
+    client.set_connection_timeout(std::min<std::chrono::milliseconds>(timeout, std::chrono::seconds(5)));
+    client.set_read_timeout(timeout);
+    client.set_write_timeout(timeout);
+    httplib::Result result = client.Post(path.c_str(), body, "application/json");
+    if (!result) return {0, result.error() == httplib::Error::Read, ""};
+    return {result->status, true, std::move(result->body)};
+  } catch (const std::logic_error&) {
+    return {};  // A scheme or port that it cannot use.
+  }
+
+  [[nodiscard]] std::unique_ptr<HttpServer> server() const override {
+    // httplib makes the whole process ignore SIGPIPE, which a recorded program would inherit.
+    struct sigaction before {};
+    sigaction(SIGPIPE, nullptr, &before);
+    auto made = std::make_unique<LoopbackServer>();
+    sigaction(SIGPIPE, &before, nullptr);
+    return made;
+  }
+};
+
+}  // namespace
+
+const Http* profilt_http() {
+  static const Httplib instance;
+  return &instance;
+}
+
+}  // namespace profilt

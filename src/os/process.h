@@ -1,0 +1,46 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+#include <vector>
+
+#include "os/cleanup.h"
+
+namespace profilt {
+
+struct ProcessOptions {
+  /// If set, stdout and stderr go to this file, stdin is empty, and the terminal's signals do not reach it.
+  std::string log;
+  /// Environment variables to withhold.
+  std::vector<std::string> unset;
+};
+
+/// A child process, started without a shell. Unless it has ended, it is stopped with all its descendants when
+/// this object dies or a signal ends the program.
+class Process {
+ public:
+  /// Throws Error if it cannot be started.
+  explicit Process(const std::vector<std::string>& command, const ProcessOptions& options = {});
+
+  [[nodiscard]] bool running() const;
+
+  /// Returns the exit status, or 128 plus the signal.
+  int wait();
+
+  /// Sends SIGINT to the programs that this one started, after a moment in case the whole process group has
+  /// just had one: a second would cut their clean-up short. May be called during `wait`.
+  void interrupt_children() const;
+
+ private:
+  pid_t pid_ = 0;
+  Cleanup cleanup_;
+};
+
+/// Starts a program that may outlive us. Throws Error.
+void launch(const std::vector<std::string>& command);
+
+/// Whether `program` can be run, looking it up in PATH as a shell would.
+bool can_run(const std::string& program);
+
+}  // namespace profilt

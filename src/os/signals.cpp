@@ -1,0 +1,80 @@
+// Cleaning up takes locks, which a signal handler may not. So the handler only wakes a thread.
+
+#include "os/signals.h"
+
+#include <fcntl.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <mutex>
+#include <thread>
+
+#include "os/cleanup.h"
+#include "os/file.h"
+
+namespace profilt {
+namespace {
+
+std::array<int, 2> wake_pipe;
+
+std::mutex interruption_mutex;
+Interruption::Handler* interruption;
+
+struct Event {
+  int signal;
+  pid_t sender;  // 0 for the kernel, as when a terminal sends it.
+};
+
+void on_signal(int signal, siginfo_t* info, void* /*context*/) {
+  const int saved = errno;
+  const Event event{signal, info->si_pid};
+  [[maybe_unused]] const ssize_t ignored = write(wake_pipe[1], &event, sizeof event);
+  errno = saved;
+}
+
+void watch() {
+  Event event{};
+  while (read(wake_pipe[0], &event, sizeof event) == sizeof event) {
+    const std::lock_guard lock(interruption_mutex);
+    if (event.signal != SIGINT || interruption == nullptr) Cleanup::exit_by_signal(event.signal);
+    (*interruption)(event.sender == 0);
+  }
+}
+
+void catch_unless_ignored(int signal, void (*handler)(int, siginfo_t*, void*)) {
+  struct sigaction action {};
+  sigaction(signal, nullptr, &action);
+  if (action.sa_handler == SIG_IGN) return;
+  action.sa_sigaction = handler;
+  action.sa_flags = SA_RESTART | SA_SIGINFO;
+  sigaction(signal, &action, nullptr);
+}
+
+}  // namespace
+
+void handle_signals() {
+  // Otherwise this pipe, or a user's file, could take the number of a closed stderr and receive our messages.
+  for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(standard, F_GETFD) < 0) open("/dev/null", standard == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+  if (pipe(wake_pipe.data()) != 0) throw_system_error("signals", "create a pipe");
+  for (const int end : wake_pipe) fcntl(end, F_SETFD, FD_CLOEXEC);
+  std::thread(watch).detach();
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU})
+    catch_unless_ignored(signal, on_signal);
+  // Caught rather than ignored, which child processes would inherit. The write that raised them fails.
+  for (const int signal : {SIGPIPE, SIGXFSZ}) catch_unless_ignored(signal, [](int, siginfo_t*, void*) {});
+}
+
+Interruption::Interruption(Handler handler) : handler_(std::move(handler)) {
+  const std::lock_guard lock(interruption_mutex);
+  interruption = &handler_;
+}
+
+Interruption::~Interruption() {
+  const std::lock_guard lock(interruption_mutex);
+  interruption = nullptr;
+}
+
+}  // namespace profilt

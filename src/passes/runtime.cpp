@@ -1,0 +1,55 @@
+#include "passes/runtime.h"
+
+#include <algorithm>
+#include <string_view>
+
+namespace profilt {
+namespace {
+
+// Functions are spelled without leading underscores, of which samply drops one. A final * matches any ending.
+constexpr std::string_view kRuntimeFunctions[] = {
+    // Lean, and the GMP that it may link statically
+    "lean_*", "lean::*", "ZN4lean*", "ZNK4lean*", "<apply/*", "gmp_*", "gmpn_*", "gmpz_*", "gmpq_*", "gmpf_*",
+    // The allocator's entry points
+    "malloc", "calloc", "realloc", "free", "cfree", "free_sized", "memalign", "posix_memalign",
+    "aligned_alloc", "operator new*", "operator delete*", "Znw*", "Zna*", "Zdl*", "Zda*",
+    // The insides of mimalloc, jemalloc and glibc, for stacks that miss the entry point
+    "mi_*", "je_*", "int_malloc", "int_free*", "int_realloc", "malloc_consolidate", "sysmalloc*", "tcache_*",
+    "unlink_chunk"};
+constexpr std::string_view kRuntimeLibraries[] = {"libgmp*",      "libleanrt*",   "libmimalloc*",
+                                                  "libjemalloc*", "libtcmalloc*", "libsystem_malloc*"};
+
+constexpr std::string_view kHelperFunctions[] = {"0x*", "fun_*", "<unknown*", "std::*", "ZNSt*", "uv_*"};
+constexpr std::string_view kHelperLibraries[] = {
+    "libc.*", "libc-*",      "libm.*",   "libpthread*", "libstdc++*", "libc++*",  "libgcc_s*",
+    "ld-*",   "libsystem_*", "libdyld*", "[vdso]",      "[kernel*",   "vmlinux*", "kernel"};
+
+template <std::size_t N>
+bool is_listed(std::string_view name, const std::string_view (&list)[N]) {
+  return std::any_of(list, list + N, [&](std::string_view entry) {
+    return entry.ends_with('*') ? name.starts_with(entry.substr(0, entry.size() - 1)) : name == entry;
+  });
+}
+
+/// `__GI___libc_free`, `free@plt` and `free.part.0` are all `free`. Lean's `free.go` is not.
+std::string_view without_decoration(std::string_view name) {
+  for (const std::string_view prefix : {"GI_", "libc_", ""}) {
+    name.remove_prefix(std::min(name.find_first_not_of('_'), name.size()));
+    if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
+  }
+  for (const std::string_view suffix : {"@", ".cold", ".part.", ".isra.", ".constprop."}) {
+    name = name.substr(0, name.find(suffix));
+  }
+  return name;
+}
+
+}  // namespace
+
+Role role_of(const Model::Function& function) {
+  const std::string_view name = without_decoration(function.name);
+  if (is_listed(name, kRuntimeFunctions) || is_listed(function.lib, kRuntimeLibraries)) return Role::kRuntime;
+  if (is_listed(name, kHelperFunctions) || is_listed(function.lib, kHelperLibraries)) return Role::kHelper;
+  return Role::kProgram;
+}
+
+}  // namespace profilt

@@ -1,0 +1,137 @@
+#include "stream/output.h"
+
+#include <fcntl.h>
+#ifdef __linux__
+#include <linux/magic.h>
+#include <sys/vfs.h>
+#endif
+
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <charconv>
+#include <filesystem>
+
+namespace profilt {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The descriptor that `path` names, as /dev/fd/3 does, or -1.
+int named_descriptor(const fs::path& path) {
+  const std::string name = path.filename();
+  int descriptor = -1;
+  const auto parsed = std::from_chars(name.data(), name.data() + name.size(), descriptor);
+  std::error_code ignored;
+  return parsed.ptr == name.data() + name.size() && fs::equivalent(path.parent_path(), "/dev/fd", ignored)
+             ? descriptor
+             : -1;
+}
+
+/// Stops at a descriptor: /dev/stdout may lead on to a file that the shell has opened for appending.
+fs::path follow_links(fs::path path) {
+  constexpr int kMaxLinks = 40;
+  for (int links = 0; links < kMaxLinks && named_descriptor(path) < 0; ++links) {
+    std::error_code not_a_link;
+    const fs::path next = fs::read_symlink(path, not_a_link);
+    if (not_a_link) break;
+    path = path.parent_path() / next;
+  }
+  return path;
+}
+
+/// Before the umask. Whoever cannot read the origin gets nothing.
+mode_t mode_for_copy_of(const Input* origin) {
+  if (origin == nullptr || origin->path().empty() || !S_ISREG(origin->status().st_mode)) return 0666;
+  const mode_t readers = origin->status().st_mode & (S_IRGRP | S_IROTH);
+  return static_cast<mode_t>(0600 | readers | readers >> 1);
+}
+
+}  // namespace
+
+Output::Output(const std::string& path, const Input* origin) : origin_(origin), target_(follow_links(path)) {
+  if (const int descriptor = path == "-" ? STDOUT_FILENO : named_descriptor(target_); descriptor >= 0) {
+    file_ = File::duplicate(descriptor, path == "-" ? "stdout" : path);
+    const struct stat status = file_.status();
+    if (origin != nullptr && S_ISREG(status.st_mode) && same_file(status, origin->status())) {
+      throw Error(origin->name() + ": the output is redirected into this input; use --in-place");
+    }
+    return;
+  }
+
+  struct stat status {};
+  if (stat(target_.c_str(), &status) != 0) {
+    if (errno != ENOENT) throw_system_error(path, "write");
+    create_temporary(path, mode_for_copy_of(origin));
+  } else if (S_ISREG(status.st_mode)) {
+    existing_ = status;
+    replaces_origin_ = origin != nullptr && same_file(status, origin->status());
+    if (!replaces_origin_ && access(target_.c_str(), W_OK) != 0) throw_system_error(path, "write");
+    create_temporary(path, 0600);
+  } else {
+    file_ = File::open(path, O_WRONLY);
+  }
+}
+
+void Output::check_writable(const std::string& path) {
+  std::error_code ignored;
+  if (fs::is_fifo(path, ignored)) return;  // Its reader would take the trial for the end.
+  const Output trial(path);
+}
+
+void Output::create_temporary(const std::string& name, mode_t mode) {
+  static std::atomic<unsigned> counter;
+  cleanup_.emplace([&] {
+    int descriptor = -1;
+    do {  // Not mkstemp, which would keep the umask from applying.
+      temporary_ = fs::path(target_).replace_filename(".profilt-" + std::to_string(getpid()) + "-" +
+                                                      std::to_string(counter++) + ".tmp");
+      descriptor = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    } while (descriptor < 0 && errno == EEXIST);
+    if (descriptor < 0) throw_system_error(name, "create");
+    file_ = File(descriptor, name);
+    return [this] { unlink(temporary_.c_str()); };
+  });
+}
+
+// Each of these is done where allowed: only root gives files away, and some file systems have no modes.
+void Output::copy_attributes(const struct stat& old) const {
+  const int descriptor = file_.descriptor();
+  const bool group_kept = fchown(descriptor, old.st_uid, old.st_gid) == 0 ||
+                          fchown(descriptor, static_cast<uid_t>(-1), old.st_gid) == 0;
+  // Our own group must not gain what was granted to another.
+  const mode_t withheld = group_kept ? 0 : S_IRWXG & ~(old.st_mode << 3);
+  fchmod(descriptor, old.st_mode & 07777 & ~withheld);
+  if (replaces_origin_) {
+    const std::array<timespec, 2> times{timespec{0, UTIME_OMIT}, modified(old)};
+    futimens(descriptor, times.data());
+  }
+}
+
+// ext4 takes writes into allocated space a third faster. Elsewhere this can do harm: btrfs stops compressing.
+void Output::expect([[maybe_unused]] std::uint64_t size) {
+#ifdef __linux__
+  struct statfs system {};
+  preallocated_ = cleanup_ && size > (1 << 20) && fstatfs(file_.descriptor(), &system) == 0 &&
+                  system.f_type == EXT4_SUPER_MAGIC;
+  if (preallocated_) fallocate(file_.descriptor(), FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(size));
+#endif
+}
+
+void Output::commit() {
+  if (preallocated_ && ftruncate(file_.descriptor(), file_.status().st_size) != 0)
+    throw_system_error(file_.name(), "write");
+  if (existing_) copy_attributes(*existing_);
+  if (replaces_origin_) file_.sync();
+  file_.close();
+  if (!cleanup_) return;
+  if (replaces_origin_ && !origin_->path().empty() && origin_->changed()) {
+    throw Error(origin_->name() + ": another program changed it meanwhile; run again when that has finished");
+  }
+  cleanup_->dismiss([this] {
+    if (system_calls.rename(temporary_.c_str(), target_.c_str()) != 0)
+      throw_system_error(file_.name(), "replace");
+  });
+}
+
+}  // namespace profilt

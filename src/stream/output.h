@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "os/cleanup.h"
+#include "os/file.h"
+#include "stream/input.h"
+
+namespace profilt {
+
+class Sink {
+ public:
+  virtual ~Sink() = default;
+  virtual void write(std::string_view bytes) = 0;
+};
+
+/// A destination that ends wholly old or wholly new: bytes go to a temporary file beside it, which `commit`
+/// renames and the destructor otherwise removes. Links are followed. Stdout ("-"), devices and FIFOs cannot
+/// be replaced, so they are written to directly.
+class Output final : public Sink {
+ public:
+  /// A new file is no more widely readable than `origin`. If the destination is `origin` itself, it is
+  /// replaced with the care due to an only copy: synced, with its times kept, and not if it changed
+  /// meanwhile.
+  explicit Output(const std::string& path, const Input* origin = nullptr);
+
+  /// Throws now what opening `path` later would. Leaves nothing behind.
+  static void check_writable(const std::string& path);
+
+  [[nodiscard]] bool is_terminal() const { return isatty(file_.descriptor()) != 0; }
+
+  /// Says that about `size` bytes will be written.
+  void expect(std::uint64_t size);
+
+  void write(std::string_view bytes) override { file_.write(bytes); }
+  void commit();
+
+ private:
+  void create_temporary(const std::string& name, mode_t mode);
+  void copy_attributes(const struct stat& old) const;
+
+  const Input* origin_;
+  bool replaces_origin_ = false;
+  bool preallocated_ = false;
+  std::optional<struct stat> existing_;
+  std::string target_;
+  std::string temporary_;
+  File file_;
+  std::optional<Cleanup> cleanup_;
+};
+
+}  // namespace profilt

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "os/file.h"
+#include "stream/source.h"
+
+namespace profilt {
+
+/// Bytes kept for reading again: the first megabyte in memory, the rest in a temporary file with no name.
+class Spool {
+ public:
+  void append(std::string_view bytes);
+
+  [[nodiscard]] std::uint64_t size() const { return size_; }
+
+  /// Returns 0 only at or past the end.
+  [[nodiscard]] std::size_t read_at(std::uint64_t offset, std::span<char> buffer) const;
+
+  /// `size` bytes from `offset`. The source must not outlive the spool.
+  [[nodiscard]] SourcePtr open(std::uint64_t offset, std::uint64_t size) const;
+
+ private:
+  std::string start_;
+  File rest_;
+  std::uint64_t size_ = 0;
+};
+
+}  // namespace profilt

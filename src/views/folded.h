@@ -1,0 +1,17 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/call_tree.h"
+
+namespace profilt {
+
+/// Passes `write` a line "root;...;leaf WEIGHT" for each distinct stack, in pieces of many lines. Weights are
+/// whole, which speedscope demands; if that takes another unit, a line in `notes` says so.
+void write_folded(const CallTree& tree, const std::function<void(std::string_view)>& write,
+                  std::vector<std::string>& notes);
+
+}  // namespace profilt

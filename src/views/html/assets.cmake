@@ -1,0 +1,11 @@
+# Embeds each file of assets/ as the string that assets.h declares for it.
+set(embedded "#include \"views/html/assets.h\"\n")
+foreach(asset index.html source.html report.css index.js)
+  set(asset_path ${CMAKE_CURRENT_LIST_DIR}/assets/${asset})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${asset_path})
+  file(READ ${asset_path} asset_text)
+  string(MAKE_C_IDENTIFIER ${asset} asset_name)
+  string(APPEND embedded "const std::string_view profilt::assets::${asset_name} = R\"asset(${asset_text})asset\";\n")
+endforeach()
+file(CONFIGURE OUTPUT report_assets.cpp CONTENT "@embedded@" @ONLY)
+target_sources(profilt_commands PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/report_assets.cpp)

@@ -1,0 +1,105 @@
+#include "views/html/site.h"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <filesystem>
+
+#include "model/filters.h"
+#include "model/load.h"
+#include "stream/pipeline.h"
+#include "views/html/pages.h"
+#include "views/html/source_finder.h"
+
+namespace profilt {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The rank keeps namesakes apart, and the rest needs no escaping in a file name, a URL or an attribute.
+std::string page_name(std::size_t rank, const std::string& path) {
+  constexpr std::size_t kMaxLength = 80;
+  std::string name = fs::path(path).filename().string().substr(0, kMaxLength);
+  const auto is_special = [](unsigned char c) { return std::isalnum(c) == 0 && c != '.' && c != '-'; };
+  std::replace_if(name.begin(), name.end(), is_special, '_');
+  return std::to_string(rank) + '-' + name + ".html";
+}
+
+Site plan_site(const CallTree& tree, const SiteOptions& options) {
+  Site site{.tree = tree,
+            .title = options.title,
+            .filters = options.filters,
+            .original = options.original ? "original.txt" : "",
+            .ranking = rank_functions(tree),
+            .files = count_lines(tree)};
+  std::size_t pages = 0;
+  for (const SourceFile& file : site.files) {
+    const bool wanted =
+        pages < options.max_pages && (options.files.empty() || any_found_in(options.files, file.path));
+    site.pages.push_back(wanted ? page_name(site.pages.size() + 1, file.path) : "");
+    pages += wanted ? 1 : 0;
+    for (const SourceFile::Line& line : file.lines) {
+      site.hottest_line = std::max(site.hottest_line, std::abs(line.cost.self));
+    }
+  }
+  return site;
+}
+
+void write_page(const std::string& directory, const std::string& name, std::string_view contents) {
+  const fs::path path = fs::path(directory) / name;
+  std::error_code missing;
+  if (fs::is_symlink(path, missing)) fs::remove(path);  // It could lead out of the directory.
+  write_file(path, contents);
+}
+
+std::optional<SourceText> read_source(const std::string& path, std::vector<std::string>& notes) {
+  if (path.empty()) return std::nullopt;
+  try {
+    Input input(path);
+    return SourceText{fs::proximate(path), read_contents(input)};
+  } catch (const Error& error) {
+    notes.emplace_back(error.what());
+    return std::nullopt;
+  }
+}
+
+void write_source_pages(const Site& site, const SiteOptions& options, std::vector<std::string>& notes) {
+  std::vector<std::string> recorded;
+  recorded.reserve(site.files.size());
+  for (const SourceFile& file : site.files) recorded.push_back(file.path);
+  const std::vector<std::string> found = find_sources(recorded, options.source_directories);
+
+  std::vector<std::string> missing;
+  std::size_t pages = 0;
+  for (std::size_t i = 0; i < site.files.size(); ++i) {
+    if (site.pages[i].empty()) continue;
+    ++pages;
+    if (found[i].empty()) missing.push_back(recorded[i]);
+    write_page(options.directory, site.pages[i],
+               source_page(site, site.files[i], read_source(found[i], notes)));
+  }
+  if (pages == 0 && !options.files.empty()) notes.emplace_back("No source file matches --files");
+  if (!missing.empty()) {
+    notes.push_back(std::to_string(missing.size()) + " of " + std::to_string(pages) +
+                    " sources not found, such as " + missing.front() +
+                    "; give their directory with --source-dir");
+  }
+}
+
+}  // namespace
+
+void write_site(const Model& model, const SiteOptions& options, std::vector<std::string>& notes) {
+  std::error_code error;
+  fs::create_directories(options.directory, error);
+  if (error)
+    throw Error(options.directory + ": cannot create the directory: " + error.message() +
+                "; give another -o");
+
+  const CallTree tree(model);
+  const Site site = plan_site(tree, options);
+  write_source_pages(site, options, notes);
+  if (options.original) write_page(options.directory, site.original, *options.original);
+  write_page(options.directory, "index.html", index_page(site));  // Last, so that its links all work.
+}
+
+}  // namespace profilt

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "model/call_tree.h"
+
+namespace profilt {
+
+struct SourceFile {
+  struct Line {
+    std::uint32_t number = 0;
+    Cost cost;
+    Model::Index function = 0;  ///< One of those with code on the line.
+  };
+
+  std::string path;  ///< As recorded, less any `dir/..`.
+  Cost cost;
+  std::vector<Line> lines;  ///< Those that the profile mentions, ascending.
+
+  /// The lines with self weight, the heaviest first.
+  [[nodiscard]] std::vector<Line> hot_lines() const;
+};
+
+[[nodiscard]] std::string normal_path(const std::string& path);
+
+/// The files in which the profile has lines, the costliest first.
+[[nodiscard]] std::vector<SourceFile> count_lines(const CallTree& tree);
+
+}  // namespace profilt

@@ -1,0 +1,93 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdio>
+
+#include "model/lines.h"
+#include "views/figures.h"
+#include "views/html/assets.h"
+#include "views/html/pages.h"
+
+namespace profilt {
+namespace {
+
+constexpr std::size_t kHottestLinks = 10;
+
+/// From white, for no self weight, to red, for that of the hottest line in the report.
+std::string heat_style(const Site& site, double self) {
+  const double heat = std::abs(self) / site.hottest_line;
+  if (!(heat > 0)) return "";
+  const auto others = 255 - static_cast<unsigned>(denoised(std::min(heat, 1.0) * 255));
+  std::array<char, 48> style{};
+  std::snprintf(style.data(), style.size(), " style=\"background-color:#ff%02x%02x\"", others, others);
+  return style.data();
+}
+
+/// `line` is null if the profile does not mention it.
+std::string line_row(const Site& site, std::size_t number, const SourceFile::Line* line,
+                     std::string_view code) {
+  const std::string& unit = site.ranking.unit;
+  const Cost cost = line == nullptr ? Cost() : line->cost;
+  const bool shows_self = line != nullptr && (cost.self != 0 || cost.total == 0);
+  return fill(
+             R"(<tr id="L{{n}}"{{heat}}><td><a href="#L{{n}}">{{n}}</a><td>{{self}}<td>{{share}}<td>{{total}})"
+             R"(<td class="code">{{code}}</tr>)",
+             {{"n", std::to_string(number)},
+              {"heat", heat_style(site, cost.self)},
+              {"self", shows_self ? rounded(cost.self, unit) : ""},
+              {"share", shows_self ? percent(cost.self, site.ranking.whole) : ""},
+              {"total", line != nullptr ? rounded(cost.total, unit) : ""},
+              {"code", code}}) +
+         '\n';
+}
+
+std::string line_rows(const Site& site, const SourceFile& file, const std::vector<std::string_view>& code) {
+  std::string rows;
+  auto next = file.lines.begin();
+  for (std::size_t number = 1; number <= code.size(); ++number) {
+    const SourceFile::Line* line = next != file.lines.end() && next->number == number ? &*next++ : nullptr;
+    rows += line_row(site, number, line, escape_html(code[number - 1]));
+  }
+  for (; next != file.lines.end(); ++next) {
+    const std::string& function = site.tree.model().functions[next->function].name;
+    rows += line_row(site, next->number, &*next, "<i>in " + escape_html(function) + "</i>");
+  }
+  return rows;
+}
+
+std::string hottest_links(const Site& site, const std::vector<SourceFile::Line>& hot) {
+  std::string links;
+  for (std::size_t i = 0; i < std::min(hot.size(), kHottestLinks); ++i) {
+    links += fill(R"(<a href="#L{{n}}"{{heat}}><b>{{n}}</b> {{share}}</a> )",
+                  {{"n", std::to_string(hot[i].number)},
+                   {"heat", heat_style(site, hot[i].cost.self)},
+                   {"share", percent(hot[i].cost.self, site.ranking.whole)}});
+  }
+  return links.empty() ? "none" : links;
+}
+
+std::string origin_note(const SourceFile& file, const std::optional<SourceText>& source, std::size_t length) {
+  if (!source) return "The source was not found. Give its directory with <code>--source-dir</code>.";
+  const bool too_short = file.lines.back().number > length;
+  return "Read from " + escape_html(source->path) +
+         (too_short ? ", which <b>lacks some of the lines</b> and so is not the version that was profiled."
+                    : "");
+}
+
+}  // namespace
+
+std::string source_page(const Site& site, const SourceFile& file, const std::optional<SourceText>& source) {
+  const std::vector<std::string_view> code = split_lines(source ? source->contents : std::string_view());
+  return fill(assets::source_html, {{"title", escape_html(site.title)},
+                                    {"file", escape_html(file.path)},
+                                    {"self", rounded(file.cost.self, site.ranking.unit)},
+                                    {"unit", escape_html(site.ranking.unit)},
+                                    {"share", percent(file.cost.self, site.ranking.whole)},
+                                    {"origin", origin_note(file, source, code.size())},
+                                    {"hottest", hottest_links(site, file.hot_lines())},
+                                    {"scale", rounded(site.hottest_line, site.ranking.unit)},
+                                    {"rows", line_rows(site, file, code)},
+                                    {"style", assets::report_css}});
+}
+
+}  // namespace profilt

@@ -1,0 +1,118 @@
+#include "views/top.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "json/spelling.h"
+#include "views/figures.h"
+
+namespace profilt {
+namespace {
+
+bool is_zero(const Cost& cost) { return cost.self == 0 && cost.total == 0; }
+
+Cost minus(const Cost& a, const Cost& b) { return {denoised(a.self - b.self), denoised(a.total - b.total)}; }
+
+void sort_rows(std::vector<Ranking::Row>& rows) {
+  const auto order = [](const Ranking::Row& row) {
+    return std::tuple(-std::abs(row.cost.self), -std::abs(row.cost.total),
+                      std::string_view(row.function.name), std::string_view(row.function.lib), row.key);
+  };
+  std::sort(rows.begin(), rows.end(), [&](const auto& a, const auto& b) { return order(a) < order(b); });
+}
+
+std::set<std::string_view> libraries_of(const Model& model) {
+  std::set<std::string_view> libraries;
+  for (const Model::Function& function : model.functions) libraries.insert(function.lib);
+  return libraries;
+}
+
+/// Numbers the functions of two models alike.
+class Pairing {
+ public:
+  /// The key of each of `model`'s functions.
+  std::vector<Key> add(const Model& model, const Model& other) {
+    const std::set<std::string_view> shared = libraries_of(other);
+    std::vector<Key> keys;
+    for (const Model::Function& function : model.functions) {
+      const std::string_view lib = shared.contains(function.lib) ? function.lib : std::string_view();
+      const auto [entry, added] =
+          keys_.try_emplace({function.name, lib}, static_cast<Key>(functions_.size()));
+      if (added) functions_.push_back(&function);
+      keys.push_back(entry->second);
+    }
+    return keys;
+  }
+
+  [[nodiscard]] const std::vector<const Model::Function*>& functions() const { return functions_; }
+
+ private:
+  std::map<std::pair<std::string_view, std::string_view>, Key> keys_;
+  std::vector<const Model::Function*> functions_;
+};
+
+Costs count_by(const Model& model, const std::vector<Key>& key_of_function, std::size_t key_count) {
+  const CallTree tree(model);
+  return tree.count(tree.keys_of_frames(key_of_function), key_count);
+}
+
+}  // namespace
+
+Ranking rank_functions(const CallTree& tree) {
+  const Model& model = tree.model();
+  const Costs costs = tree.count(tree.function_keys(), model.functions.size());
+  Ranking ranking{.unit = model.unit, .whole = costs.whole};
+  for (Key key = 0; key < model.functions.size(); ++key) {
+    const Cost cost = minus(costs.by_key[key], {});
+    if (!is_zero(cost) || (costs.sampled[key] && model.functions[key].calls > 0)) {
+      ranking.rows.push_back({.function = model.functions[key], .cost = cost, .key = key});
+    }
+  }
+  sort_rows(ranking.rows);
+  return ranking;
+}
+
+Ranking rank_changes(const Model& base, const Model& model) {
+  Pairing pairing;
+  const std::vector<Key> new_keys = pairing.add(model, base);
+  const std::vector<Key> old_keys = pairing.add(base, model);
+  const std::size_t count = pairing.functions().size();
+  const Costs after = count_by(model, new_keys, count);
+  const Costs before = count_by(base, old_keys, count);
+
+  Ranking ranking{.unit = model.unit, .whole = after.whole, .base_whole = before.whole};
+  for (Key key = 0; key < count; ++key) {
+    const Cost change = minus(after.by_key[key], before.by_key[key]);
+    if (is_zero(change)) continue;
+    ranking.rows.push_back({*pairing.functions()[key], change, before.by_key[key], key});
+    ranking.rows.back().function.calls = 0;  // They would be one side's, among changes.
+  }
+  sort_rows(ranking.rows);
+  return ranking;
+}
+
+std::string to_json(const Ranking& ranking) {
+  using Members = std::vector<std::pair<std::string_view, std::string>>;
+  std::vector<std::string> functions;
+  for (const Ranking::Row& row : ranking.rows) {
+    Members members = {{"name", json::quoted(row.function.name)},
+                       {"lib", row.function.lib.empty() ? "null" : json::quoted(row.function.lib)},
+                       {"self", exact(row.cost.self)},
+                       {"total", exact(row.cost.total)}};
+    if (row.function.calls > 0) members.emplace_back("calls", std::to_string(row.function.calls));
+    if (ranking.base_whole) {
+      members.insert(members.end(),
+                     {{"base_self", exact(row.base.self)}, {"base_total", exact(row.base.total)}});
+    }
+    functions.push_back(json_object(members));
+  }
+  Members members = {{"unit", json::quoted(ranking.unit)}, {"total", exact(ranking.whole)}};
+  if (ranking.base_whole) members.emplace_back("base_total", exact(*ranking.base_whole));
+  members.emplace_back("functions", json_array(functions));
+  return json_object(members) + '\n';
+}
+
+}  // namespace profilt

@@ -1,0 +1,137 @@
+#include <algorithm>
+#include <random>
+#include <set>
+#include <sstream>
+
+#include "cli/top_table.h"
+#include "model/filters.h"
+#include "support/catch.h"
+#include "views/folded.h"
+#include "views/html/flame_graph.h"
+
+namespace profilt::test {
+namespace {
+
+using Index = Model::Index;
+using Stacks = std::vector<std::vector<std::string>>;
+
+/// One sample for each stack, root first. A name may be followed by `!` and its library.
+Model model_of(const Stacks& stacks) {
+  Model model{.threads = {{.name = "main"}}};
+  std::vector<std::string> seen;
+  for (const auto& stack : stacks) {
+    Index parent = Model::kNone;
+    for (const std::string& name : stack) {
+      const auto index = static_cast<Index>(std::find(seen.begin(), seen.end(), name) - seen.begin());
+      if (index == seen.size()) {
+        seen.push_back(name);
+        const std::size_t mark = name.find('!');
+        model.functions.push_back(
+            {name.substr(0, mark), mark == std::string::npos ? "" : name.substr(mark + 1)});
+        model.frames.push_back({index});
+      }
+      model.stacks.push_back({parent, index});
+      parent = static_cast<Index>(model.stacks.size() - 1);
+    }
+    model.threads[0].samples.push_back({parent});
+  }
+  return model;
+}
+
+std::string folded(const Stacks& stacks, const Filters& filters = {}) {
+  Model model = model_of(stacks);
+  apply_filters(filters, model);
+  std::string text;
+  std::vector<std::string> notes;
+  write_folded(
+      CallTree(model), [&](std::string_view piece) { text += piece; }, notes);
+  return text;
+}
+
+TEST_CASE("counting by node equals counting by sample") {
+  std::mt19937 random(GENERATE(1U, 2U, 3U, 4U, 5U));
+  const auto below = [&](std::size_t limit) { return static_cast<Index>(random() % limit); };
+  Model model = model_of({{"a", "b", "c", "d", "e", "f"}});
+  while (model.stacks.size() < 300)
+    model.stacks.push_back({below(20) == 0 ? Model::kNone : below(model.stacks.size()), below(6)});
+  for (int i = 0; i < 200; ++i) model.threads[0].samples.push_back({below(300), below(7) - 2.0});
+
+  std::vector<Cost> expected(6);
+  for (const Model::Sample& sample : model.threads[0].samples) {
+    expected[model.stacks[sample.stack].frame].self += sample.weight;
+    std::set<Index> distinct;
+    for (Index i = sample.stack; i != Model::kNone; i = model.stacks[i].parent)
+      distinct.insert(model.stacks[i].frame);
+    for (const Index function : distinct) expected[function].total += sample.weight;
+  }
+  const CallTree tree(model);
+  const Costs costs = tree.count(tree.function_keys(), 6);
+  for (std::size_t i = 0; i < 6; ++i) {
+    CHECK(costs.by_key[i].self == expected[i].self);
+    CHECK(costs.by_key[i].total == expected[i].total);
+  }
+}
+
+TEST_CASE("a very deep stack is counted, and its flame graph keeps the top") {
+  const Model model = model_of({std::vector<std::string>(200'000, "f")});
+  const CallTree tree(model);
+  CHECK(rank_functions(tree).rows.at(0).cost.total == 1);
+  const FlameGraph flame = make_flame_graph(tree, 100);
+  REQUIRE(flame.boxes.size() == 100);
+  CHECK(flame.boxes.back().depth == 99);
+}
+
+TEST_CASE("filters mean what they mean in pprof") {
+  const Stacks stacks = {{"m", "a", "b"}, {"m", "b"}, {"m", "c!libz"}, {"b"}};
+  CHECK(folded(stacks, {.focus = {Pattern("^a")}}) == "m;a;b 1\n");
+  CHECK(folded(stacks, {.focus = {Pattern("libz")}}) == "m;c 1\n");
+  CHECK(folded(stacks, {.ignore = {Pattern("^b")}}) == "m;c 1\n");
+  CHECK(folded(stacks, {.hide = {Pattern("^[ac]")}}) == "b 1\nm;b 2\nm 1\n");
+  CHECK(folded(stacks, {.focus = {Pattern("^b")}, .hide = {Pattern("^b")}}) == "m;a 1\nm 1\n");
+  CHECK(folded(stacks, {.threads = {Pattern("worker")}}).empty());
+}
+
+TEST_CASE("hiding the runtime charges callers and loses no sample") {
+  CHECK(folded({{"A.f", "<apply/2>", "A.g", "lean_dec_ref_cold", "_GI___libc_free", "0x97!libc.so.6"},
+                {"A.f", "__gmpz_add"},
+                {"A.f", "read!libc.so.6"},
+                {"lean_main", "malloc"}},
+               {.hide_runtime = true}) == "A.f;A.g 1\nA.f;read 1\nA.f 1\nmalloc 1\n");
+}
+
+TEST_CASE("folded names cannot be misread") {
+  CHECK(folded({{"[u8; 4]", "a\nb\x1b", "", "path 3"}}) == "[u8: 4];a b;(unnamed);path_3 1\n");
+}
+
+TEST_CASE("patterns take pprof's syntax") {
+  for (const char* expression : {R"(\d+$)", "(?i)MAP", "(?:x|Map)<.*?>", R"(Map\<)", R"([\w\-\]]+\s)",
+                                 R"(\[.\])", "{lambda", R"(\bMap)"}) {
+    CAPTURE(expression);
+    CHECK(Pattern(expression).found_in("Map<{lambda}> [λ] 12"));
+    CHECK_FALSE(Pattern(expression).found_in("[μμ]"));
+  }
+  CHECK(Pattern("^(a|b)*$").found_in(std::string(65536, 'a')));
+  for (const char* expression : {"(", "[a", "a\\", R"((a)\1)", "(?=a)"})
+    CHECK_THROWS_WITH(Pattern(expression), Has(expression));
+}
+
+TEST_CASE("a comparison pairs functions across a renamed program") {
+  const Ranking ranking = rank_changes(model_of({{"same!old"}, {"gone!old"}, {"f!old"}}),
+                                       model_of({{"same!new"}, {"f!new"}, {"f!new"}, {"f!new"}}));
+  REQUIRE(ranking.rows.size() == 2);
+  CHECK(ranking.rows[0].cost.self == 2);
+  CHECK(ranking.rows[1].cost.self == -1);
+  CHECK_THAT(cli::top_table(ranking, 9, 0), Has("+2  +66.7%"));
+}
+
+TEST_CASE("the table fits the terminal and cannot command it") {
+  const Model model = model_of({{"\x1b[2J", std::string(500, 'x') + "!libc.so.6"}});
+  std::istringstream lines(cli::top_table(rank_functions(CallTree(model)), 9, 60));
+  for (std::string line; std::getline(lines, line);) {
+    CHECK(std::count_if(line.begin(), line.end(), [](char c) { return (c & 0xc0) != 0x80; }) <= 60);
+    CHECK(line.find('\x1b') == std::string::npos);
+  }
+}
+
+}  // namespace
+}  // namespace profilt::test
