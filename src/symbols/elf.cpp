@@ -110,7 +110,7 @@ class ElfFiles::Cache {
  public:
   explicit Cache(std::vector<std::string> directories) : directories_(std::move(directories)) {}
 
-  Finding resolve(Lookup& lookup, const Recording& recording) {
+  Finding resolve(Lookup& lookup) {
     const Library& library = lookup.library;
     std::vector<fs::path> paths = in_directories(library);
     const std::size_t chosen_by_user = paths.size();
@@ -123,7 +123,7 @@ class ElfFiles::Cache {
       try {
         Binary& binary = load(paths[i]);
         check_identity(binary.file(), library);
-        if (i >= chosen_by_user && binary.file().build_id().empty()) check_not_newer(paths[i], recording);
+        if (i >= chosen_by_user && binary.file().build_id().empty()) check_not_newer(paths[i], lookup);
         return {binary.resolve(lookup, directories_), ""};
       } catch (const Error& error) {
         if (problem.empty()) problem = error.what();
@@ -178,7 +178,7 @@ class ElfFiles::Cache {
  public:
   explicit Cache(const std::vector<std::string>& /*directories*/) {}
 
-  static Finding resolve(Lookup& /*lookup*/, const Recording& /*recording*/) { return {}; }
+  static Finding resolve(Lookup& /*lookup*/) { return {}; }
 };
 
 bool have_elfutils() { return false; }
@@ -190,8 +190,6 @@ ElfFiles::ElfFiles(const std::vector<std::string>& directories)
 
 ElfFiles::~ElfFiles() = default;
 
-Finding ElfFiles::resolve(Lookup& lookup, const Recording& recording) {
-  return cache_->resolve(lookup, recording);
-}
+Finding ElfFiles::resolve(Lookup& lookup) { return cache_->resolve(lookup); }
 
 }  // namespace profilt

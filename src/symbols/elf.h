@@ -18,7 +18,7 @@ class ElfFiles {
   ~ElfFiles();
 
   /// As a SymbolSource.
-  Finding resolve(Lookup& lookup, const Recording& recording);
+  Finding resolve(Lookup& lookup);
 
  private:
   class Cache;

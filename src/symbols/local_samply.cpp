@@ -74,7 +74,7 @@ class LocalSamply::Instance {
 Finding LocalSamply::resolve(Lookup& lookup, const Recording& recording) {
   const std::string path = locate(lookup.library);
   if (path.empty()) return {};
-  if (path == lookup.library.path && lookup.library.code_id.empty()) check_not_newer(path, recording);
+  if (path == lookup.library.path && lookup.library.code_id.empty()) check_not_newer(path, lookup);
   if (!can_run("samply"))
     return {"", std::string("only samply can read this kind of binary; ") + kInstallSamply};
   Finding finding = instance_for(lookup.library, recording)->resolve(lookup);

@@ -95,7 +95,7 @@ class Sidecar {
 
 }  // namespace
 
-SymbolSource sidecar_source(const Recording& recording) {
+SymbolSource sidecar_source(const Recording& recording, const std::vector<std::string>& /*directories*/) {
   return
       [sidecar = std::make_shared<Sidecar>(recording)](Lookup& lookup) { return sidecar->resolve(lookup); };
 }

@@ -5,6 +5,6 @@
 namespace profilt {
 
 /// The symbols that `samply record --unstable-presymbolicate` saves beside a profile.
-SymbolSource sidecar_source(const Recording& recording);
+SymbolSource sidecar_source(const Recording& recording, const std::vector<std::string>& directories);
 
 }  // namespace profilt

@@ -32,6 +32,8 @@ struct Symbol {
   Address start = 0;
   std::optional<std::uint32_t> size;
   std::vector<Call> calls;  ///< The symbol's own function, then each one inlined in the one before.
+  /// The recorded address does not mean what it seems to, so a name that was found for it before is suspect.
+  bool corrected = false;
 };
 
 /// For an inlined call whose name the compiler did not record.
@@ -48,6 +50,7 @@ struct Lookup {
   Library library;
   std::vector<Address> addresses;  ///< Ascending, without repeats.
   Symbols symbols;
+  double loaded_at_ms = 0;  ///< When the first process that uses the library started, since 1970.
 };
 
 /// By the library's index in the profile.

@@ -27,12 +27,12 @@ bool is_foreign(const std::string& path) {
 
 bool same_id(const std::string& a, const std::string& b) { return strcasecmp(a.c_str(), b.c_str()) == 0; }
 
-void check_not_newer(const std::string& path, const Recording& recording) {
+void check_not_newer(const std::string& path, const Lookup& lookup) {
   struct stat status {};
   if (stat(path.c_str(), &status) != 0) return;
   const timespec time = modified(status);
   if (static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_nsec) / 1e6 >
-      recording.start_time_ms) {
+      lookup.loaded_at_ms) {
     throw Error(path + " has no build id and is newer than the recording, so it may have been rebuilt");
   }
 }

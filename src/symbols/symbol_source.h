@@ -9,15 +9,14 @@ namespace profilt {
 
 /// What a source may know about the profile that it serves.
 struct Recording {
-  std::string path;          ///< Empty for stdin.
-  double start_time_ms = 0;  ///< Since 1970.
+  std::string path;  ///< Empty for stdin.
   const Lookups& lookups;
 };
 
 /// A source's account of one library, for the user. Both are empty if it had no business with the library.
 struct Finding {
   std::string origin;   ///< Where symbols were read from.
-  std::string problem;  ///< Why none were, and what to do.
+  std::string problem;  ///< Why none were, or with an origin what was lost; and what to do.
 };
 
 /// One way from addresses to symbols. Fills `lookup.symbols` only with what is certainly from the recorded
@@ -31,6 +30,6 @@ bool is_foreign(const std::string& path);
 bool same_id(const std::string& a, const std::string& b);
 
 /// For a binary without a build id, whose id hashes only one page: throws Error if it may have been rebuilt.
-void check_not_newer(const std::string& path, const Recording& recording);
+void check_not_newer(const std::string& path, const Lookup& lookup);
 
 }  // namespace profilt

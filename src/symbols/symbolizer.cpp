@@ -27,7 +27,7 @@ void add_clause(std::string& text, const std::string& separator, const std::stri
 std::string resolve(Lookup& lookup, const std::vector<SymbolSource>& sources) {
   std::string origins;
   std::string problems;
-  Lookup rest{lookup.library, lookup.addresses, {}};
+  Lookup rest{lookup.library, lookup.addresses, {}, lookup.loaded_at_ms};
   for (const SymbolSource& source : sources) {
     if (rest.addresses.empty()) break;
     const Finding finding = ask(source, rest);
@@ -63,9 +63,9 @@ Symbolizer::Symbolizer(SymbolOptions options, const DemangleOptions& names)
 std::vector<SymbolSource> Symbolizer::sources_for(const Recording& recording) {
   return {
       [this](Lookup& lookup) { return server_ ? server_->resolve(lookup) : Finding{}; },
-      [this, &recording](Lookup& lookup) { return elf_.resolve(lookup, recording); },
+      [this](Lookup& lookup) { return elf_.resolve(lookup); },
       [this, &recording](Lookup& lookup) { return samply_.resolve(lookup, recording); },
-      sidecar_source(recording),
+      sidecar_source(recording, options_.directories),
   };
 }
 
@@ -88,9 +88,10 @@ Symbolication Symbolizer::symbolicate(ProfileFile& profile, const std::string& p
   const Summary& summary = profile.summary();
   Symbolication result;
   Lookups lookups = find_addresses(*profile.json());
-  const Recording recording{path, summary.start_time_ms, lookups};
+  const Recording recording{path, lookups};
   const std::vector<SymbolSource> sources = sources_for(recording);
   for (auto& [index, lookup] : lookups) {
+    lookup.loaded_at_ms = summary.start_time_ms;
     result.notes.push_back(resolve(lookup, sources));
     result.addresses += lookup.symbols.size();
   }
