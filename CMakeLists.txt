@@ -18,10 +18,21 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
+if(top_level AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+  find_program(PROFILT_CCACHE ccache)
+  if(PROFILT_CCACHE)
+    # Without this setting, ccache passes over every file that uses a precompiled header.
+    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${PROFILT_CCACHE})
+  endif()
+endif()
+# A precompiled header that ccache restores must not hold the times of the files that it was first made from.
+add_compile_options("$<$<CXX_COMPILER_ID:Clang,AppleClang>:SHELL:-Xclang -fno-pch-timestamp>")
+
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wold-style-cast
                     -Wnon-virtual-dtor -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  add_compile_options(-Wno-restrict) # GCC 12 reports this falsely for "literal" + std::string.
+  # GCC 12 reports these falsely for "literal" + std::string; the last two only after a precompiled header.
+  add_compile_options(-Wno-restrict -Wno-stringop-overflow -Wno-array-bounds)
 endif()
 if(PROFILT_WERROR)
   add_compile_options(-Werror)

@@ -20,6 +20,8 @@ if(PROFILT_TESTS)
   target_link_libraries(profilt_tests PRIVATE profilt_commands Catch2::Catch2 ZLIB::ZLIB httplib::httplib)
   # The tests' own code takes far longer to optimise than to run.
   target_compile_options(profilt_tests PRIVATE -O0)
+  target_precompile_headers(profilt_tests PRIVATE ../src/precompiled.h support/catch.h <nlohmann/json.hpp>)
+  set_property(SOURCE support/main.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
   set_property(SOURCE support/files.cpp support/run.cpp PROPERTY COMPILE_DEFINITIONS
     PROFILT_TESTDATA="${PROJECT_SOURCE_DIR}/testdata" PROFILT_BINARY="$<TARGET_FILE:profilt_main>")
 
