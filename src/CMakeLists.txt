@@ -3,7 +3,7 @@ find_package(ZLIB REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(fmt REQUIRED)
-include(httplib.cmake)
+include(packages.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
   os/*.cpp stream/*.cpp json/*.cpp demangle/*.cpp format/*.cpp symbols/*.cpp passes/*.cpp rewrite/*.cpp)
@@ -15,7 +15,7 @@ target_compile_features(profilt PUBLIC cxx_std_20)
 target_precompile_headers(profilt PRIVATE precompiled.h)
 target_include_directories(profilt PRIVATE .
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(profilt PRIVATE Threads::Threads ZLIB::ZLIB simdjson::simdjson httplib::httplib fmt::fmt
+target_link_libraries(profilt PRIVATE Threads::Threads ZLIB::ZLIB simdjson::simdjson httplib::httplib fmt::fmt re2::re2
   $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 # Links the libraries if all are found. Only `source` learns of it, as PROFILT_HAVE_<name>, so that no other
@@ -60,6 +60,8 @@ if(PROFILT_COMMAND)
   target_include_directories(profilt_commands PUBLIC .)
   target_link_libraries(profilt_commands PUBLIC profilt nlohmann_json::nlohmann_json fmt::fmt PRIVATE CLI11::CLI11)
   target_compile_definitions(profilt_commands PRIVATE PROFILT_VERSION="${PROJECT_VERSION}")
+  # CLI11 takes twice as long to optimise fully, and runs once.
+  set_source_files_properties(cli/parser.cpp PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
   include(views/html/assets.cmake)
 
   add_executable(profilt_main cli/main.cpp)
@@ -67,7 +69,7 @@ if(PROFILT_COMMAND)
   set_target_properties(profilt_main PROPERTIES OUTPUT_NAME profilt RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
   # With a shared cpp-httplib, the command loads it on first use; os/http.h says why.
-  if(PROFILT_HTTPLIB_FOUND AND CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT PROFILT_SANITIZE)
+  if(PROFILT_httplib_FOUND AND CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT PROFILT_SANITIZE)
     add_library(profilt_http MODULE os/http.cpp)
     target_include_directories(profilt_http PRIVATE .)
     target_link_libraries(profilt_http PRIVATE httplib::httplib)

@@ -6,7 +6,7 @@ install(TARGETS profilt EXPORT profilt-targets)
 install(DIRECTORY include/profilt TYPE INCLUDE)
 install(EXPORT profilt-targets NAMESPACE profilt:: DESTINATION ${package_dir})
 write_basic_package_version_file(profilt-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES src/profilt-config.cmake src/httplib.cmake ${PROJECT_BINARY_DIR}/profilt-config-version.cmake
+install(FILES src/profilt-config.cmake src/packages.cmake ${PROJECT_BINARY_DIR}/profilt-config-version.cmake
         DESTINATION ${package_dir})
 
 if(NOT PROFILT_COMMAND)
@@ -49,5 +49,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Only programs that link the static library need these.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libsimdjson-dev, zlib1g-dev, libcpp-httplib-dev, libisal-dev, libdw-dev, libiberty-dev, pkg-config")
+    "libsimdjson-dev, zlib1g-dev, libcpp-httplib-dev, libfmt-dev, libre2-dev, libisal-dev, libdw-dev, libiberty-dev, pkg-config")
 include(CPack)

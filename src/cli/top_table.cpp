@@ -5,8 +5,8 @@
 #include <span>
 
 #include "cli/terminal.h"
+#include "os/utf8_scope.h"
 #include "views/figures.h"
-#include "views/utf8_scope.h"
 
 namespace profilt::cli {
 namespace {

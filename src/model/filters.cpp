@@ -76,11 +76,6 @@ void hide_runtime(Model& model) {
 
 }  // namespace
 
-bool any_found_in(const std::vector<Pattern>& patterns, const std::string& text) {
-  return std::any_of(patterns.begin(), patterns.end(),
-                     [&](const Pattern& each) { return each.found_in(text); });
-}
-
 void apply_filters(const Filters& filters, Model& model) {
   if (!filters.threads.empty()) {
     std::erase_if(model.threads,

@@ -17,8 +17,6 @@ struct Filters {
   bool hide_runtime = false;     ///< Charge the runtime's frames to their callers; drops no sample.
 };
 
-[[nodiscard]] bool any_found_in(const std::vector<Pattern>& patterns, const std::string& text);
-
 /// Samples are chosen first, so `focus` and `ignore` see frames that end up hidden.
 /// Linear in the call tree, which is edited in place.
 void apply_filters(const Filters& filters, Model& model);

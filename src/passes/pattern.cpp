@@ -1,141 +1,102 @@
 #include "passes/pattern.h"
 
-#include <regex.h>
+#include <fmt/format.h>
+#include <re2/re2.h>
 
-#include <array>
-#include <cctype>
-#include <string_view>
+#include <algorithm>
+#include <optional>
 
+#include "passes/pattern_syntax.h"
 #include "profilt/error.h"
-#include "views/utf8_scope.h"
 
 namespace profilt {
 namespace {
 
-#ifdef REG_ENHANCED
-constexpr int kSyntax = REG_EXTENDED | REG_ENHANCED;  // macOS knows \b only with this.
-#else
-constexpr int kSyntax = REG_EXTENDED;
-#endif
-
-bool consume(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
-
-char take(std::string_view& text, const char* if_missing) {
-  if (text.empty()) throw Error(if_missing);
-  const char first = text.front();
-  text.remove_prefix(1);
-  return first;
-}
-
-bool is_alphanumeric(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0; }
-
-/// What `\letter` stands for inside brackets.
-std::string class_members(int letter) {
-  if (letter == 'd') return "0-9";
-  if (letter == 'w') return "[:alnum:]_";
-  if (letter == 's') return "[:space:]";
-  if (letter == 't') return "\t";
-  throw Error(std::string("\\") + static_cast<char>(letter) + " is not supported here");
-}
-
-std::string translate_escape(char c) {
-  if (c == 'b' || c == 'B' || std::string_view("\\^$.|?*+()[{").find(c) != std::string_view::npos)
-    return {'\\', c};
-  if (c == 'A') return "^";
-  if (c == 'z') return "$";
-  if (c == 'D' || c == 'W' || c == 'S') return "[^" + class_members(std::tolower(c)) + "]";
-  // Other punctuation loses its backslash: glibc would take \< for the start of a word.
-  return is_alphanumeric(c) ? "[" + class_members(c) + "]" : std::string(1, c);
-}
-
-/// Takes what follows a `[`. POSIX has no escapes there: `]` is literal only first, and `-` only last.
-std::string translate_brackets(std::string_view& rest) {
-  constexpr const char* kUnclosed = "a [ is not closed";
-  const std::string open = consume(rest, "^") ? "[^" : "[";
-  std::string first = consume(rest, "]") ? "]" : "";
-  std::string members;
-  std::string last;
-  while (!consume(rest, "]")) {
-    if (const std::size_t end = rest.find(":]"); rest.starts_with("[:") && end != std::string_view::npos) {
-      members += rest.substr(0, end + 2);
-      rest.remove_prefix(end + 2);
-    } else if (!consume(rest, "\\")) {
-      members += take(rest, kUnclosed);
-    } else if (const char c = take(rest, kUnclosed); c == ']') {
-      first = "]";
-    } else if (c == '-') {
-      last = "-";
-    } else if (c == '^' || c == '[') {
-      members += {'[', '.', c, '.', ']'};
-    } else {
-      members += is_alphanumeric(c) ? class_members(c) : std::string(1, c);
-    }
-  }
-  return open + first + members + last + "]";
-}
-
-std::string to_posix(std::string_view rest) {
-  std::string posix;
-  while (!rest.empty()) {
-    const char c = take(rest, "");
-    if (c == '\\') {
-      posix += translate_escape(take(rest, "it ends in a backslash"));
-    } else if (c == '[') {
-      posix += translate_brackets(rest);
-    } else if (c == '{' && (rest.empty() || std::isdigit(static_cast<unsigned char>(rest.front())) == 0)) {
-      posix += "\\{";  // As in C++'s {lambda...}: not a repetition.
-    } else {
-      posix += c;
-      if (c == '(' && !consume(rest, "?:") && rest.starts_with('?')) {
-        throw Error("of the (? forms, only (?:...) and a leading (?i) are supported");
-      }
-      // A lazy repetition matches the same texts as a greedy one.
-      if (c == '*' || c == '+' || c == '?' || c == '}') consume(rest, "?");
-    }
-  }
-  return posix;
+RE2::Options engine_options() {
+  RE2::Options options;
+  options.set_log_errors(false);
+  options.set_dot_nl(true);
+  options.set_max_mem(64 << 20);  // A limit, not a cost. Each \w is some 10 kB of program.
+  return options;
 }
 
 }  // namespace
 
 class Pattern::Compiled {
  public:
-  explicit Compiled(std::string_view expression) {
-    const int flags = kSyntax | REG_NOSUB | (consume(expression, "(?i)") ? REG_ICASE : 0);
-    const std::string posix = to_posix(expression);
-    const Utf8Scope utf8;
-    if (const int code = regcomp(&regex_, posix.c_str(), flags); code != 0) {
-      std::array<char, 128> reason{};
-      regerror(code, &regex_, reason.data(), reason.size());
-      throw Error(reason.data());
-    }
+  explicit Compiled(const Re2Spelling& spelling)
+      : padded_(spelling.padded), regex_(spelling.expression, engine_options()) {
+    // After the colon, RE2 quotes text that the user did not write.
+    if (!regex_.ok()) throw Error(regex_.error().substr(0, regex_.error().find(':')));
   }
-  Compiled(const Compiled&) = delete;
-  Compiled& operator=(const Compiled&) = delete;
-  ~Compiled() { regfree(&regex_); }
 
-  [[nodiscard]] bool found_in(const std::string& text) const {
-    const Utf8Scope utf8;
-    return regexec(&regex_, text.c_str(), 0, nullptr, 0) == 0;
+  [[nodiscard]] bool found_in(std::string_view text) const {
+    if (!padded_) return RE2::PartialMatch({text.data(), text.size()}, regex_);
+    const std::string subject = pad(text);
+    return regex_.Match(subject, 0, subject.size(), RE2::ANCHOR_START, nullptr, 0);
+  }
+
+  [[nodiscard]] std::string replaced(const std::string& text, std::string_view replacement) const {
+    const std::string subject = padded_ ? pad(text) : text;
+    std::string result;
+    std::size_t copied = 0;
+    const auto copy_to = [&](std::size_t end) {
+      const std::string_view kept = std::string_view(subject).substr(copied, end - copied);
+      result += padded_ ? unpad(kept) : kept;
+    };
+    for (std::size_t from = 0; from < subject.size();) {
+      const auto match = next_match(subject, from);
+      if (!match) break;
+      const auto [start, end] = *match;
+      if (start == end) {
+        from = end + (padded_ ? 2 : 0) + character_size(subject, end + (padded_ ? 1 : 0));
+      } else {
+        copy_to(start);
+        result += replacement;
+        from = copied = end;
+      }
+    }
+    copy_to(subject.size());
+    return result;
   }
 
  private:
-  regex_t regex_{};
+  /// The offsets of its start and end.
+  [[nodiscard]] std::optional<std::pair<std::size_t, std::size_t>> next_match(const std::string& subject,
+                                                                              std::size_t from) const {
+    re2::StringPiece groups[2];
+    const int wanted = padded_ ? 1 : 0;
+    const RE2::Anchor anchor = padded_ ? RE2::ANCHOR_START : RE2::UNANCHORED;
+    if (!regex_.Match(subject, from, subject.size(), anchor, groups, wanted + 1)) return std::nullopt;
+    const auto start = static_cast<std::size_t>(groups[wanted].data() - subject.data());
+    return std::pair(start, start + groups[wanted].size());
+  }
+
+  bool padded_;
+  RE2 regex_;
 };
 
 Pattern::Pattern(const std::string& expression) {
   try {
-    compiled_ = std::make_shared<const Compiled>(expression);
+    compiled_ = std::make_shared<const Compiled>(spell_for_re2(expression));
   } catch (const Error& error) {
-    throw Error("'" + expression + "' is not a regular expression: " + error.what() +
-                "; put a backslash before punctuation that is meant literally");
+    throw Error(fmt::format(
+        "'{}' is not a regular expression: {}; put a backslash before punctuation that is meant literally",
+        expression, error.what()));
   }
 }
 
-bool Pattern::found_in(const std::string& text) const { return compiled_->found_in(text); }
+bool Pattern::found_in(std::string_view text) const { return compiled_->found_in(text); }
+
+bool Pattern::replace_all(std::string& text, std::string_view replacement) const {
+  if (!found_in(text)) return false;
+  std::string result = compiled_->replaced(text, replacement);
+  text.swap(result);
+  return text != result;
+}
+
+bool any_found_in(const std::vector<Pattern>& patterns, std::string_view text) {
+  return std::ranges::any_of(patterns, [&](const Pattern& each) { return each.found_in(text); });
+}
 
 }  // namespace profilt

@@ -2,23 +2,28 @@
 
 #include <memory>
 #include <string>
+#include <string_view>
+#include <vector>
 
 namespace profilt {
 
-/// A user's regular expression, searched for anywhere in a text.
-///
-/// The engine is POSIX regcomp, because std::regex recurses once per character and names can be 64 KiB long.
-/// What pprof's users also type (`\d`, `(?i)`, `(?:...)`, `*?`) is translated.
+/// A user's regular expression, searched for anywhere in a UTF-8 text, in linear time.
+/// Immutable, so threads may share one.
 class Pattern {
  public:
   /// Throws Error, quoting `expression`, if it is not valid.
   explicit Pattern(const std::string& expression);
 
-  [[nodiscard]] bool found_in(const std::string& text) const;
+  [[nodiscard]] bool found_in(std::string_view text) const;
+
+  /// Puts `replacement`, as it is, in place of each match that is not empty. Returns whether `text` changed.
+  bool replace_all(std::string& text, std::string_view replacement) const;
 
  private:
   class Compiled;
   std::shared_ptr<const Compiled> compiled_;
 };
+
+[[nodiscard]] bool any_found_in(const std::vector<Pattern>& patterns, std::string_view text);
 
 }  // namespace profilt

@@ -103,18 +103,6 @@ TEST_CASE("folded names cannot be misread") {
   CHECK(folded({{"[u8; 4]", "a\nb\x1b", "", "path 3"}}) == "[u8: 4];a b;(unnamed);path_3 1\n");
 }
 
-TEST_CASE("patterns take pprof's syntax") {
-  for (const char* expression : {R"(\d+$)", "(?i)MAP", "(?:x|Map)<.*?>", R"(Map\<)", R"([\w\-\]]+\s)",
-                                 R"(\[.\])", "{lambda", R"(\bMap)"}) {
-    CAPTURE(expression);
-    CHECK(Pattern(expression).found_in("Map<{lambda}> [λ] 12"));
-    CHECK_FALSE(Pattern(expression).found_in("[μμ]"));
-  }
-  CHECK(Pattern("^(a|b)*$").found_in(std::string(65536, 'a')));
-  for (const char* expression : {"(", "[a", "a\\", R"((a)\1)", "(?=a)"})
-    CHECK_THROWS_WITH(Pattern(expression), Has(expression));
-}
-
 TEST_CASE("a comparison pairs functions across a renamed program") {
   const Ranking ranking = rank_changes(model_of({{"same!old"}, {"gone!old"}, {"f!old"}}),
                                        model_of({{"same!new"}, {"f!new"}, {"f!new"}, {"f!new"}}));

@@ -1,0 +1,15 @@
+# Libraries whose makers ship a CMake package, where Debian ships only a pkg-config file.
+function(profilt_find_package name module)
+  if(NOT TARGET ${name}::${name})
+    find_package(${name} CONFIG QUIET)
+  endif()
+  if(NOT TARGET ${name}::${name})
+    find_package(PkgConfig REQUIRED)
+    pkg_check_modules(PROFILT_${name} REQUIRED IMPORTED_TARGET ${module})
+    add_library(${name}::${name} INTERFACE IMPORTED)
+    target_link_libraries(${name}::${name} INTERFACE PkgConfig::PROFILT_${name})
+  endif()
+endfunction()
+
+profilt_find_package(httplib cpp-httplib)
+profilt_find_package(re2 re2)
