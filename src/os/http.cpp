@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include <csignal>
+#include <future>
 #include <thread>
 
 namespace profilt {
@@ -71,8 +72,17 @@ class Httplib final : public Http {
     client.set_connection_timeout(std::min<std::chrono::milliseconds>(timeout, std::chrono::seconds(5)));
     client.set_read_timeout(timeout);
     client.set_write_timeout(timeout);
-    httplib::Result result = client.Post(path.c_str(), body, "application/json");
-    if (!result) return {0, result.error() == httplib::Error::Read, ""};
+    // Those limits are for each read, so a server that trickles would never meet them.
+    auto pending =
+        std::async(std::launch::async, [&] { return client.Post(path, body, "application/json"); });
+    const bool late = pending.wait_for(timeout) == std::future_status::timeout;
+    if (late) client.stop();
+    httplib::Result result = pending.get();
+    if (!result) {
+      const httplib::Error error = result.error();
+      return {0, error == httplib::Error::Read || error == httplib::Error::Write, ""};
+    }
+    if (late) return {0, true, ""};  // A reply without a length seems to end where it was stopped.
     return {result->status, true, std::move(result->body)};
   } catch (const std::logic_error&) {
     return {};  // A scheme or port that it cannot use.

@@ -47,6 +47,7 @@ class Http {
 
   virtual ~Http() = default;
 
+  /// `timeout` is for the whole exchange.
   [[nodiscard]] virtual Reply post_json(const std::string& origin, const std::string& path,
                                         const std::string& body, std::chrono::milliseconds timeout) const = 0;
 

@@ -20,11 +20,6 @@ namespace fs = std::filesystem;
 
 constexpr const char* kSystemDebugDirectory = "/usr/lib/debug";
 
-bool is_file(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_regular_file(path, ignored);
-}
-
 void add_by_build_id(std::vector<fs::path>& paths, const fs::path& directory, const std::string& id) {
   if (id.size() > 2) paths.push_back(directory / ".build-id" / id.substr(0, 2) / (id.substr(2) + ".debug"));
 }

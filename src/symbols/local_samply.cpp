@@ -1,5 +1,8 @@
 #include "symbols/local_samply.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <filesystem>
 #include <thread>
 
@@ -38,6 +41,19 @@ std::string describe(const Library& library, const std::string& path) {
          ",\"codeId\":" + (library.code_id.empty() ? "null" : json::quoted(library.code_id)) + '}';
 }
 
+/// Empty unless the library's PDB is here.
+std::string lone_pdb_problem(const Library& library, const std::vector<std::string>& directories) {
+  if (!library.debug_name.ends_with(".pdb")) return "";
+  std::vector<std::string> places{library.debug_path};
+  for (const fs::path directory : directories)
+    places.push_back(directory / fs::path(library.debug_name).filename());
+  const auto pdb = std::find_if(places.begin(), places.end(), is_file);
+  if (pdb == places.end()) return "";
+  return fmt::format(
+      "{} is a PDB, which is read only together with its program; put {} in the same --symbol-dir", *pdb,
+      library.name);
+}
+
 }  // namespace
 
 /// samply finds binaries through a profile's `libs`, and cannot read every container. So it gets only those.
@@ -73,7 +89,7 @@ class LocalSamply::Instance {
 
 Finding LocalSamply::resolve(Lookup& lookup, const Recording& recording) {
   const std::string path = locate(lookup.library);
-  if (path.empty()) return {};
+  if (path.empty()) return {"", lone_pdb_problem(lookup.library, directories_)};
   if (path == lookup.library.path && lookup.library.code_id.empty()) check_not_newer(path, lookup);
   if (!can_run("samply"))
     return {"", std::string("only samply can read this kind of binary; ") + kInstallSamply};

@@ -36,8 +36,13 @@ std::optional<std::uint32_t> hex_field(dom::object frame, std::string_view key) 
   return value;
 }
 
+std::string_view function_of(dom::object frame) {
+  return optional_field<std::string_view>(frame, "function").value_or("");
+}
+
 Symbol::Call read_call(dom::object frame) {
-  return {std::string(optional_field<std::string_view>(frame, "function").value_or(kUnknownFunction)),
+  const std::string_view function = function_of(frame);
+  return {std::string(function.empty() ? kUnknownFunction : function),
           std::string(optional_field<std::string_view>(frame, "file").value_or("")),
           to_32_bits(optional_field<std::uint64_t>(frame, "line").value_or(0))};
 }
@@ -50,7 +55,7 @@ void read_frames(dom::array frames, std::span<const Address> addresses, Symbols&
     if (hex_field(frame, "module_offset").value_or(address) != address) {
       throw Error("answered for other addresses than it was asked");
     }
-    if (!optional_field<std::string_view>(frame, "function")) continue;
+    if (function_of(frame).empty()) continue;
     Symbol symbol{
         address - hex_field(frame, "function_offset").value_or(0), hex_field(frame, "function_size"), {}};
     if (const auto inlines = optional_field<dom::array>(frame, "inlines")) {
@@ -62,7 +67,8 @@ void read_frames(dom::array frames, std::span<const Address> addresses, Symbols&
   }
 }
 
-void read_reply(const std::string& body, std::span<const Address> addresses, Symbols& symbols) try {
+/// Returns whether the server knows the library.
+bool read_reply(const std::string& body, std::span<const Address> addresses, Symbols& symbols) try {
   dom::parser parser;
   const dom::object reply = parser.parse(body).get_object();
   if (const auto error = optional_field<std::string_view>(reply, "error"))
@@ -70,10 +76,11 @@ void read_reply(const std::string& body, std::span<const Address> addresses, Sym
   const dom::object result = reply["results"].at(0).get_object();
   if (const auto modules = optional_field<dom::object>(result, "found_modules")) {
     for (const auto& [name, found] : *modules) {
-      if (found.is_bool() && !found.get_bool().value()) throw Error("did not find this build");
+      if (found.is_bool() && !found.get_bool().value()) return false;
     }
   }
   read_frames(result["stacks"].at(0).get_array(), addresses, symbols);
+  return true;
 } catch (const simdjson::simdjson_error&) {
   throw Error("sent something other than symbols; check the URL");
 }
@@ -94,12 +101,14 @@ Finding SymbolServer::resolve(Lookup& lookup) {
     Symbols symbols;
     for (std::span<const Address> rest = lookup.addresses; !rest.empty();) {
       const auto part = rest.first(std::min(rest.size(), kAddressesPerRequest));
-      read_reply(post(request_for(lookup.library, part)), part, symbols);
+      if (!read_reply(post(request_for(lookup.library, part)), part, symbols))
+        return {"", name + " did not find this build"};
       rest = rest.subspan(part.size());
     }
     lookup.symbols = std::move(symbols);
     return {name, ""};
   } catch (const Error& error) {
+    failed_ = true;
     return {"", name + ' ' + error.what()};
   }
 }

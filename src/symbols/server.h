@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <mutex>
 #include <string>
@@ -11,12 +12,15 @@ namespace profilt {
 /// A client of samply's symbol API. Thread-safe.
 class SymbolServer {
  public:
-  /// `url` is what precedes /symbolicate/v5. The time allowed is long because samply loads debug files on
-  /// demand.
+  /// `url` is what precedes /symbolicate/v5. `timeout` is for a request and its whole reply; it is long
+  /// because samply loads debug files on demand.
   explicit SymbolServer(const std::string& url, std::chrono::milliseconds timeout = std::chrono::seconds(60));
 
   /// As a SymbolSource. A server that could not be reached is not waited for again.
   Finding resolve(Lookup& lookup);
+
+  /// Whether any request has gone wrong so far. Not knowing a library is no failure.
+  [[nodiscard]] bool has_failed() const { return failed_; }
 
   [[nodiscard]] bool was_unreachable() {
     const std::lock_guard lock(mutex_);
@@ -31,6 +35,7 @@ class SymbolServer {
   std::chrono::milliseconds timeout_;
   std::mutex mutex_;
   std::string unreachable_;
+  std::atomic<bool> failed_ = false;
 };
 
 }  // namespace profilt

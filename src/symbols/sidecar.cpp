@@ -1,7 +1,9 @@
 #include "symbols/sidecar.h"
 
 #include <algorithm>
+#include <deque>
 #include <filesystem>
+#include <set>
 
 #include "json/spelling.h"
 #include "stream/input.h"
@@ -11,6 +13,7 @@ namespace profilt {
 namespace {
 
 namespace dom = simdjson::dom;
+namespace fs = std::filesystem;
 
 /// A UUID, with the age after it unless that is 0.
 std::string to_breakpad_id(std::string_view debug_id) {
@@ -19,25 +22,52 @@ std::string to_breakpad_id(std::string_view debug_id) {
   return id.size() == 32 ? id + '0' : id;
 }
 
+/// samply replaces only the last extension, so compressing or unpacking either file leaves a near name.
+void add_named_after(const fs::path& profile, const fs::path& directory, std::vector<fs::path>& found) {
+  if (profile.empty()) return;
+  const fs::path name = profile.filename();
+  const std::string stem = (name.extension() == ".gz" ? name.stem() : name).stem();
+  for (const std::string& start : {name.stem().string(), stem, stem + ".json", name.string()}) {
+    for (const char* ending : {".syms.json", ".syms.json.gz"}) {
+      const fs::path path = directory / (start + ending);
+      if (is_file(path) && std::find(found.begin(), found.end(), path) == found.end()) found.push_back(path);
+    }
+  }
+}
+
+std::set<fs::path> all_sidecars(const std::vector<std::string>& directories) {
+  std::set<fs::path> found;
+  for (const std::string& directory : directories) {
+    std::error_code error;
+    for (fs::directory_iterator next(directory, error); next != fs::directory_iterator();
+         next.increment(error)) {
+      const std::string& path = next->path().native();
+      if ((path.ends_with(".syms.json") || path.ends_with(".syms.json.gz")) && is_file(path))
+        found.insert(path);
+    }
+  }
+  return found;
+}
+
+/// One file, read when it is first asked.
 class Sidecar {
  public:
-  explicit Sidecar(const Recording& recording) {
-    if (!recording.path.empty()) path_ = std::filesystem::path(recording.path).replace_extension("syms.json");
-  }
+  explicit Sidecar(std::string path) : path_(std::move(path)) {}
 
-  Finding resolve(Lookup& lookup) {
-    std::error_code ignored;
-    if (!std::filesystem::is_regular_file(path_, ignored)) return {};
+  /// Adds to `symbols`, and replaces none of them.
+  Finding add_symbols(const Lookup& lookup, Symbols& symbols) {
     try {
       if (!loaded_) load();
       for (const dom::object library : libraries_) {
         if (!same_id(to_breakpad_id(library["debug_id"].get_string()), lookup.library.breakpad_id)) continue;
-        lookup.symbols = read_symbols(library, lookup.addresses);
+        symbols.merge(read_symbols(library, lookup.addresses));
         return {path_, ""};
       }
       return {"", path_ + " does not list this build"};
     } catch (const simdjson::simdjson_error& error) {
       return {"", "the sidecar " + path_ + " is damaged (" + error.what() + ")"};
+    } catch (const Error& error) {
+      return {"", error.what()};
     }
   }
 
@@ -93,11 +123,61 @@ class Sidecar {
   dom::array libraries_;
 };
 
+class Sidecars {
+ public:
+  Sidecars(fs::path profile, std::vector<std::string> directories)
+      : profile_(std::move(profile)), directories_(std::move(directories)) {}
+
+  Finding resolve(Lookup& lookup) {
+    if (!searched_) search();
+    Symbols symbols;
+    Finding result;
+    int listing_it = 0;
+    for (Sidecar& sidecar : files_) {
+      const Finding finding = sidecar.add_symbols(lookup, symbols);
+      if (result.origin.empty() && (result.problem.empty() || !finding.origin.empty())) result = finding;
+      listing_it += finding.origin.empty() ? 0 : 1;
+    }
+    if (!named_after_profile_ && listing_it > 1 && lookup.library.code_id.empty()) {
+      return {"",
+              "it has no build id to choose among several sidecars by; name the right one after the profile"};
+    }
+    lookup.symbols = std::move(symbols);
+    return result;
+  }
+
+ private:
+  void search() {
+    std::vector<fs::path> named;
+    add_named_after(profile_, profile_.parent_path(), named);
+    for (const std::string& directory : directories_) add_named_after(profile_, directory, named);
+    named_after_profile_ = !named.empty();
+    for (const fs::path& path : named) files_.emplace_back(path);
+    if (!named_after_profile_) {
+      for (const fs::path& path : all_sidecars(directories_)) files_.emplace_back(path);
+    }
+    searched_ = true;
+  }
+
+  fs::path profile_;
+  std::vector<std::string> directories_;
+  bool searched_ = false;
+  bool named_after_profile_ = false;
+  std::deque<Sidecar> files_;
+};
+
 }  // namespace
 
-SymbolSource sidecar_source(const Recording& recording, const std::vector<std::string>& /*directories*/) {
-  return
-      [sidecar = std::make_shared<Sidecar>(recording)](Lookup& lookup) { return sidecar->resolve(lookup); };
+SymbolSource sidecar_source(const Recording& recording, const std::vector<std::string>& directories) {
+  return [sidecars = std::make_shared<Sidecars>(recording.path, directories)](Lookup& lookup) {
+    return sidecars->resolve(lookup);
+  };
+}
+
+bool has_sidecar(const std::string& profile_path) {
+  std::vector<fs::path> found;
+  add_named_after(profile_path, fs::path(profile_path).parent_path(), found);
+  return !found.empty();
 }
 
 }  // namespace profilt

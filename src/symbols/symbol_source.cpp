@@ -12,13 +12,16 @@ namespace profilt {
 
 namespace fs = std::filesystem;
 
-bool is_foreign(const std::string& path) {
+bool is_file(const std::string& path) {
   std::error_code ignored;
+  return fs::is_regular_file(path, ignored);
+}
+
+bool is_foreign(const std::string& path) {
 #ifdef __APPLE__
-  if (!fs::exists(path, ignored))
-    return path.starts_with("/usr/lib/") || path.starts_with("/System/");  // dyld's cache.
+  if (!is_file(path)) return path.starts_with("/usr/lib/") || path.starts_with("/System/");  // dyld's cache.
 #endif
-  if (!fs::is_regular_file(path, ignored)) return false;
+  if (!is_file(path)) return false;
   std::string magic(4, '\0');
   std::ifstream(path, std::ios::binary).read(magic.data(), 4);
   if (magic == "\177ELF") return !have_elfutils();

@@ -23,6 +23,9 @@ struct Finding {
 /// binary. May also throw Error for a problem.
 using SymbolSource = std::function<Finding(Lookup& lookup)>;
 
+/// Whether `path` leads to a regular file.
+bool is_file(const std::string& path);
+
 /// Whether the file is a binary that only samply can read.
 bool is_foreign(const std::string& path);
 

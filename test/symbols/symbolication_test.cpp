@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <csignal>
 #include <filesystem>
 #include <iterator>
@@ -7,8 +9,8 @@
 #include "support/catch.h"
 #include "support/http.h"
 #include "support/profiles.h"
+#include "support/program.h"
 #include "support/run.h"
-#include "symbols/elf.h"
 #include "symbols/server.h"
 
 namespace profilt::test {
@@ -18,96 +20,6 @@ namespace fs = std::filesystem;
 using nlohmann::json;
 
 constexpr const char* kDemo = "demo-samply-v49.json.gz";
-
-std::string output_of(const std::vector<std::string>& command) {
-  const Outcome outcome = run(command);
-  INFO(outcome.err);
-  REQUIRE(outcome.status == 0);
-  return outcome.out;
-}
-
-/// A raw profile with a frame for each address, each called by the one before, and a sample and a marker in
-/// the last.
-json raw_profile(const json& lib, const std::vector<unsigned>& addresses, int version) {
-  json tables = {{"resourceTable", {{"length", 1}, {"name", {0}}, {"type", {1}}}}};
-  json strings = {"busy"};
-  const auto add = [&](const char* table, const json& row) {
-    for (const auto& [column, value] : row.items()) tables[table][column].push_back(value);
-    tables[table]["length"] = tables[table][row.begin().key()].size();
-  };
-  const json absent = version == 75 ? json(0) : json();
-  for (int i = 0; i < static_cast<int>(addresses.size()); ++i) {
-    const unsigned address = addresses[static_cast<std::size_t>(i)];
-    strings.push_back((std::ostringstream() << "0x" << std::hex << address).str());
-    json frame = {
-        {"address", address}, {"func", i}, {"line", absent}, {"nativeSymbol", absent}, {"unknown", 7}};
-    json func = {{"name", i + 1}, {"resource", 0}, {version < 58 ? "fileName" : "source", absent}};
-    frame.update(version == 75 ? json{{"flags", 2}, {"lib", 0}} : json{{"inlineDepth", 0}});
-    func.update(version == 75 ? json{{"flags", 4}} : json{{"isJS", false}});
-    add("frameTable", frame);
-    add("funcTable", func);
-    add("stackTable", version < 66 ? json{{"frame", i}, {"prefix", i > 0 ? json(i - 1) : json()}}
-                                   : json{{"frame", i}, {"prefixOffset", i > 0 ? 1 : 0}});
-  }
-  if (version < 70) tables["resourceTable"]["lib"] = {0};
-  tables["nativeSymbols"] =
-      json::parse(R"({"length":0,"libIndex":[],"address":[],"name":[],"functionSize":[]})");
-
-  const std::size_t leaf = addresses.size() - 1;
-  json thread = {{"samples", {{"length", 1}, {"stack", {leaf}}}}};
-  thread["markers"]["data"] = {nullptr, {{"cause", {{"stack", leaf}}}}};
-  json profile = {
-      {"meta", {{"preprocessedProfileVersion", version}, {"symbolicated", false}, {"startTime", 4e12}}},
-      {"libs", {lib}}};
-  if (version >= 58) profile["shared"]["sources"] = json::parse(R"({"length":0,"id":[],"filename":[]})");
-  (version < 56 ? thread : profile["shared"])["stringArray"] = strings;
-  (version < 60 ? thread : profile["shared"]).update(tables);
-  profile["threads"] = version < 60 ? json{thread, thread} : json::array({thread, thread});
-  return profile;
-}
-
-/// testdata/busy.cpp, compiled.
-struct Program {
-  explicit Program(const std::vector<std::string>& flags = {"-g"}) {
-    std::vector<std::string> command{
-        "c++", "-O1", "-Wl,--build-id=0xd574a18cd74b0d17abf4bd7c4d474a9f9fa06b03", testdata("busy.cpp"),
-        "-o",  path};
-    command.insert(command.end(), flags.begin(), flags.end());
-    output_of(command);
-    call = static_cast<unsigned>(std::stoul(output_of({path})));
-  }
-
-  [[nodiscard]] json profile(const std::vector<unsigned>& addresses, int version = 49) const {
-    // The pair of ids is one that samply wrote.
-    return raw_profile({{"name", "busy"},
-                        {"debugName", "busy"},
-                        {"path", path},
-                        {"debugPath", path},
-                        {"breakpadId", "8CA174D54BD7170DABF4BD7C4D474A9F0"},
-                        {"codeId", "d574a18cd74b0d17abf4bd7c4d474a9f9fa06b03"}},
-                       addresses, version);
-  }
-
-  /// Rewrites to `out`, and returns the notes.
-  std::string symbolicate(const json& raw, const SymbolOptions& symbols = {}) const {
-    std::string notes;
-    for (const std::string& note :
-         rewrite(dir.write("raw.json", raw.dump()), out, {.symbols = symbols}).notes)
-      notes += note + '\n';
-    return notes;
-  }
-
-  TempDir dir;
-  std::string path = dir / "busy";
-  std::string out = dir / "out.json";
-  unsigned call = 0;
-};
-
-Weights work_alone() { return {{"Busy.work [boxed] (busy)", {2, 2}}}; }
-
-Weights work_with_inlines() {
-  return {{"Busy.work [boxed] (busy)", {0, 2}}, {"middle (busy)", {0, 2}}, {"inner (busy)", {2, 2}}};
-}
 
 /// The demo recording, with libraries that exist nowhere, so that only the source under test can know them.
 std::string demo_copy(const TempDir& dir) {
@@ -137,8 +49,6 @@ std::string replay_samply(const std::string& request) {
 }
 
 }  // namespace
-
-#define NEEDS_ELF() SKIP_UNLESS(have_elfutils(), "built without elfutils")
 
 TEST_CASE("ELF symbols, lines and inlined calls fill the tables of every layout") {
   NEEDS_ELF();
@@ -179,8 +89,7 @@ TEST_CASE("a stripped function is named by its start, or by its debug file") {
   output_of({"objcopy", "--only-keep-debug", program.path, program.dir / "kept"});
   output_of({"strip", "--keep-symbol=return_address", program.path});
   program.symbolicate(program.profile({program.call}));
-  CHECK(weights_of(program.out) ==
-        Weights{{(std::ostringstream() << "fun_" << std::hex << start << " (busy)").str(), {2, 2}}});
+  CHECK(weights_of(program.out) == Weights{{fmt::format("fun_{:x} (busy)", start), {2, 2}}});
 
   output_of({"objcopy", "--add-gnu-debuglink=" + program.dir / "kept", program.path});
   program.symbolicate(program.profile({program.call}));
@@ -248,9 +157,9 @@ TEST_CASE("a binary without a build id is trusted only if it is older, or pointe
   const std::string page = read_bytes(program.dir / "text").substr(0, 4096);
   std::string id;
   for (const std::size_t slot : {3U, 2U, 1U, 0U, 5U, 4U, 7U, 6U, 8U, 9U, 10U, 11U, 12U, 13U, 14U, 15U}) {
-    unsigned byte = 0x100;
+    unsigned byte = 0;
     for (std::size_t i = slot; i < page.size(); i += 16) byte ^= static_cast<unsigned char>(page[i]);
-    id += (std::ostringstream() << std::hex << byte).str().substr(1);
+    id += fmt::format("{:02x}", byte);
   }
   json raw = program.profile({program.call});
   raw["libs"][0].update({{"breakpadId", id + '0'}, {"codeId", nullptr}});
