@@ -41,7 +41,7 @@ function(optional_dependency name source header)
 endfunction()
 
 optional_dependency(ISAL stream/isal.cpp isa-l/igzip_lib.h isal)
-optional_dependency(ELFUTILS symbols/elf.cpp elfutils/libdw.h dw elf)
+optional_dependency(ELFUTILS symbols/elf.cpp elfutils/libdw.h dw elf lzma)
 if(PROFILT_ELFUTILS_FOUND)
   file(GLOB elf_sources CONFIGURE_DEPENDS symbols/elf/*.cpp)
   target_sources(profilt PRIVATE ${elf_sources})

@@ -49,5 +49,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Only programs that link the static library need these.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libsimdjson-dev, zlib1g-dev, libcpp-httplib-dev, libisal-dev, libdw-dev, libiberty-dev, pkg-config")
+    "libsimdjson-dev, zlib1g-dev, libcpp-httplib-dev, libisal-dev, libdw-dev, liblzma-dev, libiberty-dev, pkg-config")
 include(CPack)

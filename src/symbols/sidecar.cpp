@@ -111,7 +111,7 @@ class Sidecar {
     if (const auto size = optional_field<std::uint64_t>(entry, "size")) symbol.size = to_32_bits(*size);
     if (const auto frames = optional_field<dom::array>(entry, "frames"); frames && frames->size() > 0) {
       const auto file = optional_field<std::uint64_t>(frames->at(frames->size() - 1).get_object(), "file");
-      if (file) symbol.calls.front().file = checked(strings_, *file);
+      if (file) symbol.calls.front().file = portable_source_path(std::string(checked(strings_, *file)));
     }
     return symbol;
   }

@@ -1,7 +1,9 @@
 #include "symbols/symbol_source.h"
 
+#include <fmt/format.h>
 #include <strings.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 
@@ -29,6 +31,17 @@ bool is_foreign(const std::string& path) {
 }
 
 bool same_id(const std::string& a, const std::string& b) { return strcasecmp(a.c_str(), b.c_str()) == 0; }
+
+std::string portable_source_path(std::string path) {
+  constexpr std::string_view kPrefix = "/rustc/";
+  if (!path.starts_with(kPrefix)) return path;
+  const std::size_t hash_end = path.find_first_of("/\\", kPrefix.size());
+  const std::size_t rest = path.find_first_not_of("/\\", hash_end);
+  if (hash_end == kPrefix.size() || rest == std::string::npos) return path;
+  std::replace(path.begin(), path.end(), '\\', '/');
+  return fmt::format("git:github.com/rust-lang/rust:{}:{}", path.substr(rest),
+                     path.substr(kPrefix.size(), hash_end - kPrefix.size()));
+}
 
 void check_not_newer(const std::string& path, const Lookup& lookup) {
   struct stat status {};

@@ -2,6 +2,9 @@
 
 #include <dwarf.h>
 
+#include "profilt/error.h"
+#include "symbols/symbol_source.h"
+
 namespace profilt {
 namespace {
 
@@ -35,14 +38,22 @@ void add_functions(Dwarf_Die parent, int depth, std::vector<DebugInfo::Entry>& e
   });
 }
 
-std::optional<Dwarf_Die> inner_scope(Dwarf_Die parent, std::uint64_t address) {
-  std::optional<Dwarf_Die> found;
+void add_inlined_calls(Dwarf_Die parent, int depth, std::vector<DebugInfo::Entry>& entries) {
   for_each_child(parent, [&](Dwarf_Die child) {
     const int tag = dwarf_tag(&child);
-    const bool scope = tag == DW_TAG_inlined_subroutine || tag == DW_TAG_lexical_block;
-    if (!found && scope && dwarf_haspc(&child, address) == 1) found = child;
+    if (tag == DW_TAG_inlined_subroutine) add_ranges(child, entries);
+    if (tag == DW_TAG_lexical_block && depth < kMaxNesting) add_inlined_calls(child, depth + 1, entries);
   });
-  return found;
+}
+
+/// The unit that holds the functions of `unit`: itself, or its part in a .dwo file. Nothing if that is
+/// missing.
+std::optional<Dwarf_Die> full_unit(Dwarf_Die unit) {
+  std::uint8_t type = 0;
+  Dwarf_Die split{};
+  dwarf_cu_info(unit.cu, nullptr, &type, nullptr, &split, nullptr, nullptr, nullptr);
+  if (type != DW_UT_skeleton) return unit;
+  return split.addr != nullptr ? std::optional(split) : std::nullopt;
 }
 
 std::string text_attribute(Dwarf_Die die, unsigned name) {
@@ -69,7 +80,7 @@ const void* origin_of(Dwarf_Die die) {
 std::string full_path(Dwarf_Die unit, const char* path) {
   if (path == nullptr) return "";
   const std::string directory = text_attribute(unit, DW_AT_comp_dir);
-  return *path != '/' && directory.starts_with('/') ? directory + '/' + path : path;
+  return portable_source_path(*path != '/' && directory.starts_with('/') ? directory + '/' + path : path);
 }
 
 /// Gives `caller` the place from which `inlined` was called.
@@ -83,25 +94,37 @@ void set_call_site(Symbol::Call& caller, Dwarf_Die unit, Dwarf_Die inlined) {
 
 }  // namespace
 
-DebugInfo::DebugInfo(const ElfFile& file, const SymbolTable& symbols)
-    : symbols_(symbols), dwarf_(dwarf_begin_elf(file.handle(), DWARF_C_READ, nullptr), dwarf_end) {
+DebugInfo::DebugInfo(const ElfFile& file, const SymbolTable& symbols,
+                     const std::vector<std::string>& directories)
+    : symbols_(symbols), dwarf_(file, directories) {
   std::vector<Entry> units;
   Dwarf_CU* unit = nullptr;
   Dwarf_Die die;
-  while (dwarf_ && dwarf_get_units(dwarf_.get(), unit, &unit, nullptr, nullptr, &die, nullptr) == 0)
+  int result = 0;
+  while ((result = dwarf_get_units(dwarf_.handle(), unit, &unit, nullptr, nullptr, &die, nullptr)) == 0) {
     add_ranges(die, units);
+  }
+  if (result < 0 && units.empty()) throw Error("the DWARF of " + file.path() + " is damaged");
   units_ = ExtentIndex(std::move(units));
 }
 
 const ExtentIndex<DebugInfo::Entry>& DebugInfo::functions_of(Dwarf_Die unit) {
   const auto [found, fresh] = functions_.try_emplace(unit.addr);
   if (fresh) {
-    std::uint8_t type = 0;
-    Dwarf_Die split{};
-    dwarf_cu_info(unit.cu, nullptr, &type, nullptr, &split, nullptr, nullptr, nullptr);
     std::vector<Entry> entries;
-    add_functions(type == DW_UT_skeleton && split.addr != nullptr ? split : unit, 0, entries);
+    add_functions(full_unit(unit).value_or(unit), 0,
+                  entries);  // A skeleton may repeat those that inline others.
     for (const Entry& function : entries) remember_symbol(function);
+    found->second = ExtentIndex(std::move(entries));
+  }
+  return found->second;
+}
+
+const ExtentIndex<DebugInfo::Entry>& DebugInfo::calls_inlined_in(Dwarf_Die function) {
+  const auto [found, fresh] = inlined_.try_emplace(function.addr);
+  if (fresh) {
+    std::vector<Entry> entries;
+    add_inlined_calls(function, 0, entries);
     found->second = ExtentIndex(std::move(entries));
   }
   return found->second;
@@ -109,7 +132,8 @@ const ExtentIndex<DebugInfo::Entry>& DebugInfo::functions_of(Dwarf_Die unit) {
 
 // GCC gives a static C++ function no linkage name, and its plain name does not tell overloads apart. So its
 // symbol stands in, for inlined copies too, unless the linker has folded the function into another.
-void DebugInfo::remember_symbol(const Entry& function) {
+void DebugInfo::remember_symbol(Entry function) {
+  if (dwarf_hasattr_integrate(&function.die, DW_AT_linkage_name) != 0) return;
   const auto symbol = symbols_.find(function.extent.start);
   if (!symbol || !symbol->name.starts_with("_Z")) return;
   const std::string plain = text_attribute(function.die, DW_AT_name);
@@ -127,7 +151,7 @@ std::string DebugInfo::name_of(Dwarf_Die function) const {
   return symbol != symbol_names_.end() ? std::string(symbol->second) : text_attribute(function, DW_AT_name);
 }
 
-std::vector<Symbol::Call> DebugInfo::calls_at(std::uint64_t address) {
+std::vector<Symbol::Call> DebugInfo::calls_at(std::uint64_t address, std::string& missing_split_file) {
   std::vector<Symbol::Call> calls(1);
   const Entry* in_unit = units_.find(address);
   if (in_unit == nullptr) return calls;
@@ -135,13 +159,18 @@ std::vector<Symbol::Call> DebugInfo::calls_at(std::uint64_t address) {
 
   if (const Entry* function = functions_of(unit).find(address)) {
     calls.back().function = name_of(function->die);
-    std::optional<Dwarf_Die> scope = inner_scope(function->die, address);
-    for (int depth = 0; scope && depth < kMaxNesting; ++depth, scope = inner_scope(*scope, address)) {
-      if (dwarf_tag(&*scope) != DW_TAG_inlined_subroutine) continue;
-      set_call_site(calls.back(), unit, *scope);
-      const std::string name = name_of(*scope);
+    for (int depth = 0; depth < kMaxNesting; ++depth) {
+      function = calls_inlined_in(function->die).find(address);
+      if (function == nullptr) break;
+      set_call_site(calls.back(), unit, function->die);
+      const std::string name = name_of(function->die);
       calls.push_back({name.empty() ? kUnknownFunction : name});
     }
+  } else if (!full_unit(unit)) {
+    // The line is known, but not whether it lies in the symbol's function or in one inlined there.
+    missing_split_file =
+        text_attribute(unit, dwarf_hasattr(&unit, DW_AT_dwo_name) != 0 ? DW_AT_dwo_name : DW_AT_GNU_dwo_name);
+    return calls;
   }
   if (Dwarf_Line* line = dwarf_getsrc_die(&unit, address)) {
     int number = 0;

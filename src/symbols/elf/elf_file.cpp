@@ -2,101 +2,134 @@
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <sys/mman.h>
 #include <zlib.h>
 
 #include <algorithm>
 #include <array>
-#include <span>
 
 #include "os/file.h"
 
 namespace profilt {
-namespace {
 
-std::string hex(std::span<const unsigned char> bytes, const char* digits) {
-  std::string text;
-  for (const unsigned char byte : bytes) text += {digits[byte >> 4], digits[byte & 15]};
-  return text;
+std::string spell_build_id(const void* bytes, std::size_t size) {
+  const auto* first = static_cast<const std::uint8_t*>(bytes);
+  return fmt::format("{:02x}", fmt::join(first, first + size, ""));
 }
 
-}  // namespace
+std::span<const std::uint8_t> ElfFile::Section::bytes() const {
+  if (data == nullptr) return {};
+  return {static_cast<const std::uint8_t*>(data->d_buf), data->d_size};
+}
 
-ElfFile::ElfFile(const std::string& path) : path_(path) {
+const char* ElfFile::Section::string_at(std::uint64_t offset) const {
+  const auto text = bytes();
+  return offset < text.size() && text.back() == 0 ? reinterpret_cast<const char*>(&text[offset]) : nullptr;
+}
+
+ElfFile::ElfFile(std::string path) : path_(std::move(path)) {
+  const File file = File::open(path_, O_RDONLY);
+  if (const auto size = static_cast<std::size_t>(file.status().st_size); size > 0) {
+    void* const start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.descriptor(), 0);
+    if (start == MAP_FAILED) throw_system_error(path_, "map");
+    mapping_.reset(start, [size](void* mapped) { munmap(mapped, size); });
+    bytes_ = {static_cast<char*>(start), size};
+  }
+  read_headers();
+}
+
+ElfFile::ElfFile(std::string name, std::string image)
+    : path_(std::move(name)), image_(std::move(image)), bytes_(image_) {
+  read_headers();
+}
+
+// libelf fills its caches without a lock, so everything is taken from it now.
+void ElfFile::read_headers() {
   [[maybe_unused]] static const unsigned version = elf_version(EV_CURRENT);
-  const File file = File::open(path, O_RDONLY);
-  elf_.reset(elf_begin(file.descriptor(), ELF_C_READ_MMAP, nullptr));
-  // After ELF_C_FDREAD the descriptor may be closed, so a batch does not run out of them.
-  if (!elf_ || gelf_getehdr(handle(), &header_) == nullptr || elf_cntl(handle(), ELF_C_FDREAD) != 0) {
-    throw Error(path + " is not an ELF file, or is truncated");
+  elf_.reset(elf_memory(bytes_.data(), bytes_.size()));
+  if (!elf_ || gelf_getehdr(elf_.get(), &header_) == nullptr) {
+    throw Error(path_ + " is not an ELF file, or is truncated");
   }
-  check_extent(static_cast<std::uint64_t>(file.status().st_size));
-  for (int i = header_.e_phnum; i-- > 0;) {
+  read_sections();
+  for (int i = 0; i < header_.e_phnum; ++i) {
     GElf_Phdr segment;
-    if (gelf_getphdr(handle(), i, &segment) != nullptr && segment.p_type == PT_LOAD) base_ = segment.p_vaddr;
+    if (gelf_getphdr(elf_.get(), i, &segment) != nullptr && segment.p_type == PT_LOAD)
+      segments_.push_back(segment);
   }
+  if (const char* name = dwelf_elf_gnu_debuglink(elf_.get(), &debug_link_crc_)) debug_link_ = name;
   identify();
 }
 
-// A truncated file keeps its build id, and libelf takes it for one without sections.
-void ElfFile::check_extent(std::uint64_t size) const {
+void ElfFile::read_sections() {
+  // A truncated file keeps its build id, and libelf takes it for one without sections.
   const auto check = [&](std::uint64_t offset, std::uint64_t length) {
-    if (offset > size || length > size - offset) throw Error(path_ + " is truncated");
+    if (offset > bytes_.size() || length > bytes_.size() - offset) throw Error(path_ + " is truncated");
   };
   check(header_.e_shoff, std::uint64_t{header_.e_shnum} * header_.e_shentsize);
-  for (Elf_Scn* section = nullptr; (section = elf_nextscn(handle(), section)) != nullptr;) {
-    GElf_Shdr header;
-    if (gelf_getshdr(section, &header) != nullptr && header.sh_type != SHT_NOBITS)
-      check(header.sh_offset, header.sh_size);
+  sections_.emplace_back();
+  for (Elf_Scn* next = nullptr; (next = elf_nextscn(elf_.get(), next)) != nullptr;) {
+    Section& section = sections_.emplace_back();
+    if (gelf_getshdr(next, &section.header) == nullptr || section.header.sh_type == SHT_NOBITS) continue;
+    check(section.header.sh_offset, section.header.sh_size);
+    if (Elf_Data* data = elf_getdata(next, nullptr); data != nullptr && data->d_buf != nullptr)
+      section.data = data;
+  }
+  std::size_t names = 0;
+  if (elf_getshdrstrndx(elf_.get(), &names) != 0 || names >= sections_.size()) return;
+  for (Section& section : sections_) {
+    if (const char* name = sections_[names].string_at(section.header.sh_name)) section.name = name;
   }
 }
 
 void ElfFile::identify() {
   constexpr std::size_t kPage = 4096;
-  std::array<unsigned char, 16> id{};
+  std::array<std::uint8_t, 16> id{};
   const void* note = nullptr;
-  if (const ssize_t size = dwelf_elf_gnu_build_id(handle(), &note); size > 0) {
-    const std::span bytes(static_cast<const unsigned char*>(note), static_cast<std::size_t>(size));
-    build_id_ = hex(bytes, "0123456789abcdef");
-    std::copy_n(bytes.begin(), std::min(bytes.size(), id.size()), id.begin());
-  } else if (const auto text = section(".text")) {
-    const auto* code = static_cast<const unsigned char*>(text->data->d_buf);
-    for (std::size_t i = 0; i < std::min(text->data->d_size, kPage); ++i) id[i % id.size()] ^= code[i];
+  if (const ssize_t size = dwelf_elf_gnu_build_id(elf_.get(), &note); size > 0) {
+    const auto length = static_cast<std::size_t>(size);
+    build_id_ = spell_build_id(note, length);
+    std::copy_n(static_cast<const std::uint8_t*>(note), std::min(length, id.size()), id.begin());
+  } else if (const Section* text = section(".text")) {
+    const auto code = text->bytes();
+    for (std::size_t i = 0; i < std::min(code.size(), kPage); ++i) id[i % id.size()] ^= code[i];
   }
   if (header_.e_ident[EI_DATA] == ELFDATA2LSB) {  // The first three fields of a UUID are numbers.
     std::reverse(&id[0], &id[4]);
     std::swap(id[4], id[5]);
     std::swap(id[6], id[7]);
   }
-  breakpad_id_ = hex(id, "0123456789ABCDEF") + '0';
-}
-
-std::string ElfFile::debug_link() const {
-  GElf_Word crc = 0;
-  const char* name = dwelf_elf_gnu_debuglink(handle(), &crc);
-  return name != nullptr ? name : "";
+  breakpad_id_ = fmt::format("{:02X}0", fmt::join(id, ""));
 }
 
 bool ElfFile::is_debug_file_of(const ElfFile& binary) const {
   if (!binary.build_id_.empty()) return build_id_ == binary.build_id_;
-  GElf_Word crc = 0;
-  std::size_t size = 0;
-  const char* bytes = elf_rawfile(handle(), &size);
-  return dwelf_elf_gnu_debuglink(binary.handle(), &crc) != nullptr &&
-         crc == crc32_z(0, reinterpret_cast<const Bytef*>(bytes), size);
+  if (binary.debug_link_.empty()) return false;
+  std::call_once(crc_known_, [this] {
+    crc_ = static_cast<GElf_Word>(crc32_z(0, reinterpret_cast<const Bytef*>(bytes_.data()), bytes_.size()));
+    release_pages();
+  });
+  return crc_ == binary.debug_link_crc_;
 }
 
-std::optional<ElfFile::Section> ElfFile::section(std::string_view name) const {
-  std::size_t names = 0;
-  if (elf_getshdrstrndx(handle(), &names) != 0) return std::nullopt;
-  for (Elf_Scn* section = nullptr; (section = elf_nextscn(handle(), section)) != nullptr;) {
-    GElf_Shdr header;
-    if (gelf_getshdr(section, &header) == nullptr) continue;
-    const char* found = elf_strptr(handle(), names, header.sh_name);
-    if (found == nullptr || found != name) continue;
-    Elf_Data* data = elf_getdata(section, nullptr);
-    if (data != nullptr && data->d_buf != nullptr) return Section{header, data};
-  }
-  return std::nullopt;
+bool ElfFile::has_dwarf() const {
+  return section(".debug_info") != nullptr || section(".zdebug_info") != nullptr;
+}
+
+const ElfFile::Section* ElfFile::section(std::string_view name) const {
+  const auto found = std::find_if(sections_.begin(), sections_.end(), [&](const Section& section) {
+    return section.data != nullptr && section.name == name;
+  });
+  return found != sections_.end() ? &*found : nullptr;
+}
+
+const ElfFile::Section& ElfFile::linked_to(const Section& section) const {
+  return sections_[section.header.sh_link < sections_.size() ? section.header.sh_link : 0];
+}
+
+void ElfFile::release_pages() const {
+  if (mapping_) madvise(mapping_.get(), bytes_.size(), MADV_DONTNEED);
 }
 
 }  // namespace profilt

@@ -4,29 +4,48 @@
 
 #include <cstdint>
 #include <memory>
-#include <optional>
+#include <mutex>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "symbols/elf/extents.h"
 
 namespace profilt {
 
-/// A mapped ELF file and its identity.
+/// An ELF file, its headers and its identity. It holds no descriptor, and threads may share it.
 class ElfFile {
  public:
   struct Section {
-    GElf_Shdr header;
-    Elf_Data* data;
+    std::string_view name;
+    GElf_Shdr header{};
+    Elf_Data* data = nullptr;  ///< Null unless it has contents in this file.
+
+    [[nodiscard]] Extent extent() const { return {header.sh_addr, header.sh_size}; }
+    [[nodiscard]] std::span<const std::uint8_t> bytes() const;
+
+    /// For a string table. Null if no whole string starts there.
+    [[nodiscard]] const char* string_at(std::uint64_t offset) const;
   };
 
-  /// Throws Error unless it is a whole ELF file.
-  explicit ElfFile(const std::string& path);
+  /// Maps the file. Throws Error unless it is a whole ELF file.
+  explicit ElfFile(std::string path);
+
+  /// Likewise for one that is only in memory. `name` stands for its path.
+  ElfFile(std::string name, std::string image);
 
   [[nodiscard]] const std::string& path() const { return path_; }
-  [[nodiscard]] Elf* handle() const { return elf_.get(); }
   [[nodiscard]] const GElf_Ehdr& header() const { return header_; }
 
+  /// The loadable ones.
+  [[nodiscard]] const std::vector<GElf_Phdr>& segments() const { return segments_; }
+
   /// What a profile's addresses are relative to.
-  [[nodiscard]] std::uint64_t base() const { return base_; }
+  [[nodiscard]] std::uint64_t base() const { return segments_.empty() ? 0 : segments_.front().p_vaddr; }
+
+  /// A kernel module is not linked yet: each of its sections counts from 0.
+  [[nodiscard]] bool is_relocatable() const { return header_.e_type == ET_REL; }
 
   /// In hexadecimal; empty if the linker wrote none.
   [[nodiscard]] const std::string& build_id() const { return build_id_; }
@@ -35,22 +54,43 @@ class ElfFile {
   [[nodiscard]] const std::string& breakpad_id() const { return breakpad_id_; }
 
   /// The name of the separate debug file, or "".
-  [[nodiscard]] std::string debug_link() const;
+  [[nodiscard]] const std::string& debug_link() const { return debug_link_; }
   [[nodiscard]] bool is_debug_file_of(const ElfFile& binary) const;
+  [[nodiscard]] bool has_dwarf() const;
 
-  /// Nothing unless the section has contents in this file.
-  [[nodiscard]] std::optional<Section> section(std::string_view name) const;
+  [[nodiscard]] const std::vector<Section>& sections() const { return sections_; }
+
+  /// Null unless the section has contents in this file.
+  [[nodiscard]] const Section* section(std::string_view name) const;
+
+  /// The section that `sh_link` names, or an empty one.
+  [[nodiscard]] const Section& linked_to(const Section& section) const;
+
+  /// Stops the pages read so far from counting as this process's memory. Pointers into them stay valid.
+  void release_pages() const;
 
  private:
-  void check_extent(std::uint64_t size) const;
+  void read_headers();
+  void read_sections();
   void identify();
 
   std::string path_;
+  std::string image_;
+  std::shared_ptr<void> mapping_;
+  std::span<char> bytes_;  // One of the two above.
   std::unique_ptr<Elf, int (*)(Elf*)> elf_{nullptr, elf_end};
   GElf_Ehdr header_{};
-  std::uint64_t base_ = 0;
+  std::vector<GElf_Phdr> segments_;
+  std::vector<Section> sections_;
   std::string build_id_;
   std::string breakpad_id_;
+  std::string debug_link_;
+  GElf_Word debug_link_crc_ = 0;
+  mutable std::once_flag crc_known_;
+  mutable GElf_Word crc_ = 0;
 };
+
+/// A build id as ElfFile spells it.
+std::string spell_build_id(const void* bytes, std::size_t size);
 
 }  // namespace profilt

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
+#include <numeric>
 #include <vector>
 
 namespace profilt {
@@ -25,8 +27,7 @@ class ExtentIndex {
   /// Of items that start together, earlier ones are preferred.
   explicit ExtentIndex(std::vector<Item> items) : items_(std::move(items)) {
     std::reverse(items_.begin(), items_.end());
-    std::stable_sort(items_.begin(), items_.end(),
-                     [](const Item& a, const Item& b) { return a.extent.start < b.extent.start; });
+    sort();
     reach_.reserve(items_.size());
     for (const Item& item : items_)
       reach_.push_back(std::max(reach_.empty() ? 0 : reach_.back(), item.extent.start + item.extent.size));
@@ -42,7 +43,39 @@ class ExtentIndex {
     return nullptr;
   }
 
+  [[nodiscard]] std::size_t size() const { return items_.size(); }
+
+  /// For an item that `find` gave: a number of its own, below `size`.
+  [[nodiscard]] std::size_t position_of(const Item& item) const {
+    return static_cast<std::size_t>(&item - items_.data());
+  }
+
  private:
+  /// Stable. A large library's symbols come in hash order, and comparing them would cost more than all the
+  /// look-ups, so they are sorted by digits.
+  void sort() {
+    constexpr int kDigitBits = 10;
+    constexpr std::size_t kDigits = 1 << kDigitBits;
+    const auto by_start = [](const Item& a, const Item& b) { return a.extent.start < b.extent.start; };
+    if (items_.size() < kDigits) return std::stable_sort(items_.begin(), items_.end(), by_start);
+
+    const auto [first, last] = std::minmax_element(items_.begin(), items_.end(), by_start);
+    const std::uint64_t lowest = first->extent.start;
+    const std::uint64_t span = last->extent.start - lowest;
+    std::vector<Item> sorted(items_.size());
+    for (int bit = 0; bit < 64 && span >> bit != 0; bit += kDigitBits) {
+      const auto digit = [&](const Item& item) { return ((item.extent.start - lowest) >> bit) % kDigits; };
+      std::array<std::size_t, kDigits + 1> next{};
+      for (const Item& item : items_) ++next[digit(item) + 1];
+      std::partial_sum(next.begin(), next.end(), next.begin());
+      for (Item& item : items_) {
+        Item& place = sorted[next[digit(item)]++];
+        place = std::move(item);
+      }
+      items_.swap(sorted);
+    }
+  }
+
   std::vector<Item> items_;
   std::vector<std::uint64_t> reach_;  // The furthest end of any item up to this one.
 };

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <optional>
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -15,27 +18,38 @@ struct NamedExtent {
   std::string_view name;
 };
 
-/// The functions of `.symtab` and `.dynsym`. The files must outlive it.
+/// The functions of `.symtab` and `.dynsym`. Not thread-safe. The files must outlive it.
 class SymbolTable {
  public:
-  SymbolTable(const ElfFile& binary, const ElfFile* debug_file);
+  /// The files describe one binary. Where they name a function differently, earlier ones are preferred.
+  explicit SymbolTable(std::vector<const ElfFile*> files);
 
   /// Only a function whose own extent holds the address, never a neighbour.
   [[nodiscard]] std::optional<NamedExtent> find(std::uint64_t address) const;
 
+  /// Whether `find` would succeed. Reads no name.
+  [[nodiscard]] bool covers(std::uint64_t address) const { return functions_.find(address) != nullptr; }
+
   /// The name of a function at exactly `address` that has no size, as hand-written ones may not. Or "".
   [[nodiscard]] std::string_view label_at(std::uint64_t address) const;
 
+  /// Copies the names that `find` will need for `addresses`, in one pass over the files. A large library has
+  /// 20 MB of names, and reading them in any other order would keep them all in memory.
+  void fetch_names(std::span<const std::uint64_t> addresses);
+
  private:
-  /// The name is not measured until it is wanted: a large library has 20 MB of them.
   struct Entry {
     Extent extent;
-    const char* name;
+    mutable const char* name;  // Into a file, until it is fetched.
   };
 
-  void read(const ElfFile& file, std::string_view table, std::vector<Entry>& entries);
+  void read(const ElfFile& file, const ElfFile::Section& table, std::vector<Entry>& entries);
+  void release_pages() const;
 
+  std::vector<const ElfFile*> files_;
   ExtentIndex<Entry> functions_;
+  std::vector<bool> is_fetched_;  // By position in `functions_`.
+  std::deque<std::string> fetched_;
   std::map<std::uint64_t, const char*> labels_;
 };
 

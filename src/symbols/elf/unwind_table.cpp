@@ -5,8 +5,8 @@
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 
-#include <map>
-#include <span>
+#include <algorithm>
+#include <array>
 
 namespace profilt {
 namespace {
@@ -14,6 +14,23 @@ namespace {
 using Bytes = std::span<const std::uint8_t>;
 
 constexpr std::uint8_t kFormatBits = 0x0f;
+
+/// How every linker starts `.eh_frame_hdr`. Two numbers follow, and then a pair for each function, in order:
+/// where it starts, and where its entry is, both counted from this section.
+constexpr std::array<std::uint8_t, 4> kIndexHeader = {1, DW_EH_PE_pcrel | DW_EH_PE_sdata4, DW_EH_PE_udata4,
+                                                      DW_EH_PE_datarel | DW_EH_PE_sdata4};
+constexpr std::size_t kFirstPair = 12;
+constexpr std::size_t kPairSize = 8;
+
+/// Each entry that is read brings in 64 kB of the file.
+constexpr std::size_t kEntriesBetweenReleases = 64;
+
+const ElfFile::Section* usable_index(const ElfFile& file) {
+  const ElfFile::Section* index = file.section(".eh_frame_hdr");
+  const bool usable = index != nullptr && index->bytes().size() >= kFirstPair &&
+                      std::equal(kIndexHeader.begin(), kIndexHeader.end(), index->bytes().begin());
+  return usable ? index : nullptr;
+}
 
 /// Takes a fixed-size number from the front of `bytes`. No toolchain uses the other formats for these fields.
 std::optional<std::uint64_t> take_number(Bytes& bytes, std::uint8_t encoding, const GElf_Ehdr& header) {
@@ -58,28 +75,78 @@ std::optional<Extent> extent_of(const Dwarf_FDE& fde, std::uint8_t encoding, con
 
 }  // namespace
 
-UnwindTable::UnwindTable(const ElfFile& file) {
-  const auto section = file.section(".eh_frame");
-  if (!section) return;
-  std::vector<Entry> entries;
-  std::map<Dwarf_Off, std::uint8_t> encodings;
-  Dwarf_CFI_Entry entry;
-  Dwarf_Off next = 0;
-  for (Dwarf_Off at = 0; dwarf_next_cfi(file.header().e_ident, section->data, true, at, &next, &entry) == 0;
-       at = next) {
-    if (entry.CIE_id == DW_CIE_ID_64) {
-      encodings[at] = address_encoding(entry.cie, file.header());
-    } else if (const auto encoding = encodings.find(entry.fde.CIE_pointer); encoding != encodings.end()) {
-      if (const auto extent = extent_of(entry.fde, encoding->second, *section, file.header()))
-        entries.push_back({*extent});
-    }
+UnwindTable::UnwindTable(const ElfFile& file)
+    : file_(file),
+      entries_(file.is_relocatable() ? nullptr : file.section(".eh_frame")),
+      sorted_(usable_index(file)) {}
+
+std::optional<Extent> UnwindTable::find(std::uint64_t address) {
+  if (entries_ == nullptr) return std::nullopt;
+  if (sorted_ == nullptr) {
+    if (!all_) all_ = read_all();
+    const Entry* entry = all_->find(address);
+    return entry != nullptr ? std::optional(entry->extent) : std::nullopt;
   }
-  functions_ = ExtentIndex(std::move(entries));
+  const std::optional<std::uint64_t> offset = last_entry_before(address);
+  if (!offset) return std::nullopt;
+  const auto [found, fresh] = read_.try_emplace(*offset);
+  std::optional<Extent>& extent = found->second;
+  if (fresh) {
+    std::uint64_t next = 0;
+    extent = read_entry(*offset, next);
+    if (read_.size() % kEntriesBetweenReleases == 0) file_.release_pages();
+  }
+  return extent && extent->contains(address) ? extent : std::nullopt;
 }
 
-std::optional<Extent> UnwindTable::find(std::uint64_t address) const {
-  const Entry* entry = functions_.find(address);
-  return entry != nullptr ? std::optional(entry->extent) : std::nullopt;
+std::optional<std::uint64_t> UnwindTable::last_entry_before(std::uint64_t address) const {
+  const auto number_at = [&](std::size_t at) {
+    Bytes field = sorted_->bytes().subspan(at);
+    return take_number(field, DW_EH_PE_sdata4, file_.header()).value_or(0);
+  };
+  const std::uint64_t origin = sorted_->header.sh_addr;
+  std::size_t low = 0;
+  std::size_t high =
+      std::min<std::uint64_t>(number_at(kFirstPair - 4), (sorted_->bytes().size() - kFirstPair) / kPairSize);
+  while (low < high) {
+    const std::size_t middle = std::midpoint(low, high);
+    if (origin + number_at(kFirstPair + middle * kPairSize) <= address) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  if (low == 0) return std::nullopt;
+  return origin + number_at(kFirstPair + low * kPairSize - 4) - entries_->header.sh_addr;
+}
+
+/// Leaves `next` alone if the section ends at `offset`.
+std::optional<Extent> UnwindTable::read_entry(std::uint64_t offset, std::uint64_t& next) const {
+  const auto read = [&](Dwarf_Off at, Dwarf_Off& after, Dwarf_CFI_Entry& entry) {
+    return at < entries_->bytes().size() &&
+           dwarf_next_cfi(file_.header().e_ident, entries_->data, true, at, &after, &entry) == 0;
+  };
+  Dwarf_CFI_Entry entry;
+  Dwarf_CFI_Entry common;
+  Dwarf_Off after = 0;
+  if (!read(offset, after, entry)) return std::nullopt;
+  next = after;
+  if (entry.CIE_id == DW_CIE_ID_64 || !read(entry.fde.CIE_pointer, after, common) ||
+      common.CIE_id != DW_CIE_ID_64) {
+    return std::nullopt;
+  }
+  return extent_of(entry.fde, address_encoding(common.cie, file_.header()), *entries_, file_.header());
+}
+
+ExtentIndex<UnwindTable::Entry> UnwindTable::read_all() const {
+  std::vector<Entry> entries;
+  std::uint64_t next = 0;
+  for (std::uint64_t at = 0;; at = next) {
+    if (const auto extent = read_entry(at, next)) entries.push_back({*extent});
+    if (next <= at) break;
+  }
+  file_.release_pages();
+  return ExtentIndex(std::move(entries));
 }
 
 }  // namespace profilt

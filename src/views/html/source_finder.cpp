@@ -25,6 +25,15 @@ std::ptrdiff_t shared_ending(const fs::path& a, const fs::path& b) {
   return std::mismatch(left.rbegin(), left.rend(), right.rbegin(), right.rend()).first - left.rbegin();
 }
 
+/// The PATH of git:REPOSITORY:PATH:REVISION, which is how samply names a file that can be downloaded.
+std::string without_repository(const std::string& recorded) {
+  constexpr std::string_view kScheme = "git:";
+  const std::size_t first = recorded.find(':', kScheme.size());
+  const std::size_t last = recorded.rfind(':');
+  return recorded.starts_with(kScheme) && first < last ? recorded.substr(first + 1, last - first - 1)
+                                                       : recorded;
+}
+
 class Finder {
  public:
   explicit Finder(const std::vector<std::string>& directories) {
@@ -33,7 +42,7 @@ class Finder {
 
   Match find(std::string recorded) {
     std::replace(recorded.begin(), recorded.end(), '\\', '/');  // Recorded on Windows.
-    const fs::path path = recorded;
+    const fs::path path = without_repository(recorded);
     Match best;
     const auto consider = [&](const fs::path& candidate) {
       const std::ptrdiff_t shared = shared_ending(candidate, path);
