@@ -1,7 +1,9 @@
 #include "symbols/symbol_source.h"
 
+#include <fmt/format.h>
 #include <strings.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 
@@ -12,13 +14,16 @@ namespace profilt {
 
 namespace fs = std::filesystem;
 
-bool is_foreign(const std::string& path) {
+bool is_file(const std::string& path) {
   std::error_code ignored;
+  return fs::is_regular_file(path, ignored);
+}
+
+bool is_foreign(const std::string& path) {
 #ifdef __APPLE__
-  if (!fs::exists(path, ignored))
-    return path.starts_with("/usr/lib/") || path.starts_with("/System/");  // dyld's cache.
+  if (!is_file(path)) return path.starts_with("/usr/lib/") || path.starts_with("/System/");  // dyld's cache.
 #endif
-  if (!fs::is_regular_file(path, ignored)) return false;
+  if (!is_file(path)) return false;
   std::string magic(4, '\0');
   std::ifstream(path, std::ios::binary).read(magic.data(), 4);
   if (magic == "\177ELF") return !have_elfutils();
@@ -26,6 +31,17 @@ bool is_foreign(const std::string& path) {
 }
 
 bool same_id(const std::string& a, const std::string& b) { return strcasecmp(a.c_str(), b.c_str()) == 0; }
+
+std::string portable_source_path(std::string path) {
+  constexpr std::string_view kPrefix = "/rustc/";
+  if (!path.starts_with(kPrefix)) return path;
+  const std::size_t hash_end = path.find_first_of("/\\", kPrefix.size());
+  const std::size_t rest = path.find_first_not_of("/\\", hash_end);
+  if (hash_end == kPrefix.size() || rest == std::string::npos) return path;
+  std::replace(path.begin(), path.end(), '\\', '/');
+  return fmt::format("git:github.com/rust-lang/rust:{}:{}", path.substr(rest),
+                     path.substr(kPrefix.size(), hash_end - kPrefix.size()));
+}
 
 void check_not_newer(const std::string& path, const Lookup& lookup) {
   struct stat status {};
