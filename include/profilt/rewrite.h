@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,37 @@ struct SymbolOptions {
   std::string server;
 };
 
+/// Which part of a profile to keep. Every condition must hold, and a list holds if any of its entries does.
+/// Expressions are in RE2's syntax, and a function matches by its readable name, its file or its library.
+struct SelectOptions {
+  std::vector<std::string> threads;  ///< Expressions for the names of threads.
+  std::vector<std::string> tids;
+  std::vector<std::string> pids;
+  /// Keeps `from_ms <= t < to_ms`, where 0 is the start of the viewer's timeline.
+  std::optional<double> from_ms;
+  std::optional<double> to_ms;
+  std::vector<std::string> focus;   ///< Keeps the samples that pass through a matching function.
+  std::vector<std::string> ignore;  ///< Drops those that do.
+  std::vector<std::string> hide;    ///< Removes matching frames, and a sample that has no others.
+  bool hide_runtime = false;        ///< Charges Lean's runtime, the allocator and GMP to their callers.
+};
+
+/// Changes to the structure of a processed profile, from version 41 on.
+struct EditOptions {
+  /// Drops unused and repeated rows, empty threads and spacing. Every other edit, and any selection, implies it.
+  bool minify = false;
+  /// Writes format 70 if the input is older.
+  bool upgrade = false;
+  bool no_markers = false;
+  std::vector<std::string> drop_markers;  ///< Expressions for the names or types of markers.
+  double min_marker_ms = 0;               ///< Drops shorter intervals.
+  bool merge_threads = false;             ///< Joins the threads of each process.
+  bool scrub = false;                     ///< Removes what identifies the user or the machine.
+  std::vector<std::string> redact;        ///< Expressions whose matches are blacked out in any text.
+  /// Gives up the least it can until the output has at most this many bytes. 0 means no limit.
+  std::uint64_t max_size = 0;
+};
+
 struct RewriteOptions {
   /// With `compat` set, addresses stay as they are.
   DemangleOptions names;
@@ -26,6 +58,8 @@ struct RewriteOptions {
   int level = 1;
   /// 0 means one a core. The output does not depend on it.
   int threads = 0;
+  SelectOptions select = {};
+  EditOptions edit = {};
 };
 
 struct RewriteResult {
@@ -35,6 +69,11 @@ struct RewriteResult {
   std::uint64_t addresses = 0;
   /// Lines for the user: where each library's symbols came from, and what was left as it is.
   std::vector<std::string> notes;
+  /// How many addresses in libraries still have no name.
+  std::uint64_t unresolved = 0;
+  /// The sizes of the input and the output, as they are stored.
+  std::uint64_t bytes_before = 0;
+  std::uint64_t bytes_after = 0;
 };
 
 /// Reads the profile `input`, plain or gzipped, and writes it with readable names to `output`, gzipped if

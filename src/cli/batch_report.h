@@ -10,6 +10,12 @@
 
 namespace profilt::cli {
 
+/// Tells the user what a job did. Its notes start with `prefix`.
+void say_outcome(const std::string& prefix, const Job& job, const Outcome& outcome);
+
+/// What `--json` prints for a merge: as for one file, but `input` is a list.
+std::string merge_json(const std::vector<std::string>& inputs, const Job& job, const Outcome& outcome);
+
 /// Tells the user how each file of a batch went.
 class BatchReport {
  public:
@@ -28,6 +34,9 @@ class BatchReport {
   bool quiet_;
   bool several_;
   std::array<std::size_t, 4> counts_{};  // By Status.
+  std::uint64_t bytes_before_ = 0;
+  std::uint64_t bytes_after_ = 0;
+  Contents dropped_;
   std::optional<ProgressBar> bar_;
 };
 

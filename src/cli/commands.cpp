@@ -4,6 +4,7 @@ namespace profilt::cli {
 
 // Each is defined in the file of its name.
 std::unique_ptr<Command> rewrite_command();
+std::unique_ptr<Command> merge_command();
 std::unique_ptr<Command> names_command();
 std::unique_ptr<Command> record_command();
 std::unique_ptr<Command> serve_command();
@@ -17,6 +18,7 @@ Commands all_commands() {
   Commands commands;
   for (const auto make : {
            rewrite_command,
+           merge_command,
            names_command,
            record_command,
            serve_command,

@@ -3,7 +3,9 @@
 #include <filesystem>
 #include <sstream>
 
+#include "cli/quantities.h"
 #include "demangle/demangler.h"
+#include "rewrite/editor.h"
 
 namespace profilt::cli {
 
@@ -23,11 +25,7 @@ DemangleOptions NameFlags::resolve() const {
     std::istringstream items(list + ',');
     for (std::string language; std::getline(items, language, ',');) options.languages.push_back(language);
   }
-  try {
-    const Demangler check(options);
-  } catch (const Error& error) {
-    throw UsageError(error.what());
-  }
+  as_usage([&] { return Demangler(options); });
   return options;
 }
 
@@ -53,6 +51,68 @@ SymbolOptions SymbolFlags::resolve() const {
   }
   SymbolOptions options = chosen_;
   options.enabled = !disabled_;
+  return options;
+}
+
+std::vector<Option> SelectFlags::options() {
+  return {
+      {"--thread", "REGEX", "Keep only threads with a matching name", &chosen_.threads},
+      {"--tid", "ID", "Keep only this thread; may be repeated", &chosen_.tids},
+      {"--pid", "ID", "Keep only this process; may be repeated", &chosen_.pids},
+      {"--range", "FROM..TO", "Keep only this time, such as 1.5s..2s, 200ms.. or ..10", &range_},
+      {"--focus", "REGEX", "Keep only samples that pass through a matching function", &chosen_.focus},
+      {"--ignore", "REGEX", "Drop samples that pass through a matching function", &chosen_.ignore},
+      {"--hide", "REGEX", "Charge matching functions to their callers", &chosen_.hide},
+      {"--hide-runtime", "", "Charge Lean's runtime, the allocator and GMP to their callers", &chosen_.hide_runtime},
+  };
+}
+
+SelectOptions SelectFlags::resolve() const {
+  SelectOptions options = chosen_;
+  if (!range_.empty()) {
+    const std::size_t dots = range_.find("..");
+    if (dots == std::string::npos || range_ == ".." || range_.find("...") != std::string::npos) {
+      throw UsageError("--range takes FROM..TO, such as 1.5s..2s, 200ms.. or ..10, not '" + range_ + "'");
+    }
+    if (dots > 0) options.from_ms = parse_duration("--range", range_.substr(0, dots));
+    if (dots + 2 < range_.size()) options.to_ms = parse_duration("--range", range_.substr(dots + 2));
+  }
+  return as_usage([&] { return Selection(options); }).options;
+}
+
+std::string SelectFlags::describe() const {
+  std::string text = chosen_.hide_runtime ? " --hide-runtime" : "";
+  for (const auto& [option, values] : {std::pair(" --thread ", &chosen_.threads), {" --tid ", &chosen_.tids}, {" --pid ", &chosen_.pids},
+                                       {" --focus ", &chosen_.focus}, {" --ignore ", &chosen_.ignore}, {" --hide ", &chosen_.hide}}) {
+    for (const std::string& value : *values) text.append(option).append(value);
+  }
+  if (!range_.empty()) text += " --range " + range_;
+  return text.erase(0, 1);
+}
+
+std::vector<Option> RewriteFlags::options() {
+  return join({select_.options(),
+               {{"--minify", "", "Drop unused and repeated rows, empty threads and spacing", &edit_.minify},
+                {"--upgrade", "", "Write format 70 if the input is older, which is far smaller", &edit_.upgrade},
+                {"--no-markers", "", "Drop all markers", &edit_.no_markers},
+                {"--drop-markers", "REGEX", "Drop markers with a matching name or type", &edit_.drop_markers},
+                {"--min-marker", "DURATION", "Drop interval markers shorter than this, such as 1ms", &min_marker_},
+                {"--merge-threads", "", "Join the threads of each process; in merge, all threads", &edit_.merge_threads},
+                {"--scrub", "", "Remove what identifies the user or the machine", &edit_.scrub},
+                {"--redact", "REGEX", "Black out matches in any text", &edit_.redact},
+                {"--max-size", "SIZE", "Give up the least that makes the file fit, such as 50M", &max_size_}},
+               names_.options(),
+               symbols_.options()});
+}
+
+RewriteOptions RewriteFlags::resolve() const {
+  RewriteOptions options{.names = names_.resolve(), .symbols = symbols_.resolve(), .select = select_.resolve(), .edit = edit_};
+  if (!min_marker_.empty()) {
+    options.edit.min_marker_ms = parse_duration("--min-marker", min_marker_);
+    options.edit.minify = true;
+  }
+  if (!max_size_.empty()) options.edit.max_size = parse_size("--max-size", max_size_);
+  as_usage([&] { return Edits(options.select, options.edit); });
   return options;
 }
 

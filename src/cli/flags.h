@@ -35,6 +35,48 @@ class SymbolFlags {
   bool disabled_ = false;
 };
 
+class SelectFlags {
+ public:
+  [[nodiscard]] std::vector<Option> options();
+
+  /// Throws UsageError for a bad expression or range.
+  [[nodiscard]] SelectOptions resolve() const;
+
+  /// As they were given; empty if there are none.
+  [[nodiscard]] std::string describe() const;
+
+ private:
+  SelectOptions chosen_;
+  std::string range_;
+};
+
+/// All that decides what a written profile holds.
+class RewriteFlags {
+ public:
+  [[nodiscard]] std::vector<Option> options();
+
+  /// Throws UsageError.
+  [[nodiscard]] RewriteOptions resolve() const;
+
+ private:
+  NameFlags names_;
+  SymbolFlags symbols_;
+  SelectFlags select_;
+  EditOptions edit_;
+  std::string min_marker_;
+  std::string max_size_;
+};
+
+/// Returns `work()`, for which an Error means that the command line is wrong.
+template <typename Work>
+auto as_usage(Work work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    throw UsageError(error.what());
+  }
+}
+
 std::vector<Option> join(std::initializer_list<std::vector<Option>> groups);
 
 }  // namespace profilt::cli

@@ -1,18 +1,13 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "cli/flags.h"
-#include "model/filters.h"
-#include "model/model.h"
+#include "model/read_profile.h"
 #include "stream/input.h"
 
 namespace profilt::cli {
-
-/// Throws UsageError, naming `option`, if one is not valid.
-std::vector<Pattern> compile_patterns(std::string_view option, const std::vector<std::string>& expressions);
 
 /// What `top`, `folded` and `report` share: the input, how it is read, and the filters.
 class ViewFlags {
@@ -23,20 +18,17 @@ class ViewFlags {
   [[nodiscard]] Input open();
 
   /// Reads and filters `input`, or another one to compare with it. Notes go to stderr. Call `open` first.
-  [[nodiscard]] Model load(Input& input) const;
+  [[nodiscard]] Loaded load(Input& input, Need need = Need::kCallTree) const;
 
   /// The filters as they were given; empty if there are none.
-  [[nodiscard]] std::string describe_filters() const;
+  [[nodiscard]] std::string describe_filters() const { return select_flags_.describe(); }
 
  private:
   std::string path_;
   NameFlags name_flags_;
   SymbolFlags symbol_flags_;
-  std::vector<std::string> threads_, focus_, ignore_, hide_;
-
-  DemangleOptions names_;
-  SymbolOptions symbols_;
-  Filters filters_;
+  SelectFlags select_flags_;
+  Reading reading_;
 };
 
 }  // namespace profilt::cli

@@ -1,7 +1,6 @@
 #include "format/name_rewriter.h"
 
 #include "format/location.h"
-#include "json/extract.h"
 #include "json/spelling.h"
 
 namespace profilt {
@@ -11,27 +10,31 @@ constexpr std::uint64_t kMaxLiteral = json::kMaxString + 2;
 
 }  // namespace
 
-bool NameRewriter::begin(std::string_view path, json::Kind kind, std::uint64_t offset) {
+bool NameRewriter::begin(std::string_view pointer, json::Kind kind, std::uint64_t offset) {
+  const bool watched = watch_.begin(pointer, kind, offset);
   if (table_ != StringTable::kNone) {
     in_element_ = true;
     if (kind == json::Kind::kString) open_entry_ = offset;
     return false;
   }
-  table_ = string_table_at(path, kind);
+  table_ = string_table_at(pointer, kind);
   saw_table_ |= table_ != StringTable::kNone;
-  saw_thread_ |= path == "/threads/*";
-  saw_embedded_process_ |= is_embedded_process(path, kind);
-  return table_ != StringTable::kNone || leads_to_string_table(path, kind);
+  saw_thread_ |= pointer == "/threads/*";
+  saw_embedded_process_ |= is_embedded_process(pointer, kind);
+  return watched || table_ != StringTable::kNone || leads_to_string_table(pointer, kind);
 }
 
 void NameRewriter::end(std::uint64_t offset) {
+  watch_.end(offset);
   if (!std::exchange(in_element_, false)) table_ = StringTable::kNone;
   if (open_entry_ && offset - *open_entry_ <= kMaxLiteral) entries_.push_back({*open_entry_, offset, table_});
   open_entry_.reset();
 }
 
 NameRewriter::Window NameRewriter::next_window(std::string_view chunk, bool last) {
+  watch_.start_chunk(chunk);
   scanner_.feed(chunk);
+  watch_.end_chunk();
   if (last) scanner_.finish();
   if (scanned_ == 0 && chunk.starts_with(json::kByteOrderMark)) {
     scanned_ = json::kByteOrderMark.size();

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "demangle/demangler.h"
+#include "format/address_watch.h"
 #include "format/pointers.h"
 #include "json/patch.h"
 #include "json/scanner.h"
@@ -31,6 +32,7 @@ class NameRewriter final : private json::Visitor {
 
   [[nodiscard]] std::uint64_t names() const { return names_; }
   [[nodiscard]] bool saw_addresses() const { return saw_addresses_; }
+  [[nodiscard]] std::size_t addresses_in_use() const { return watch_.count(); }
 
   /// Says what may hold names but was passed over, if anything.
   [[nodiscard]] std::optional<std::string> omission() const;
@@ -52,7 +54,7 @@ class NameRewriter final : private json::Visitor {
     std::string_view text() { return held.empty() ? fresh : held += std::exchange(fresh, {}); }
   };
 
-  bool begin(std::string_view path, json::Kind kind, std::uint64_t offset) override;
+  bool begin(std::string_view pointer, json::Kind kind, std::uint64_t offset) override;
   void end(std::uint64_t offset) override;
 
   Window next_window(std::string_view chunk, bool last);
@@ -65,6 +67,7 @@ class NameRewriter final : private json::Visitor {
 
   const Demangler& demangler_;
   json::Scanner scanner_;
+  AddressWatch watch_;
 
   StringTable table_ = StringTable::kNone;
   bool in_element_ = false;

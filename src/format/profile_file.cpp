@@ -1,33 +1,29 @@
 #include "format/profile_file.h"
 
 #include "format/pointers.h"
-#include "json/extract.h"
+#include "stream/seekable_input.h"
 
 namespace profilt {
 namespace {
 
 using json::Kind;
-using json::Take;
+using Take = json::Outline::Take;
 
 /// A profile has a string table, or else a version and threads.
 class Probe {
  public:
   Summary run(Source& source) {
-    json::extract(source,
-                  {[this](std::string_view path, Kind kind) { return choose(path, kind); },
-                   [this](std::string_view path, const json::Node& node) { return finished(path, node); }});
-    if (!is_profile()) {
-      throw WrongKindOfInput(
-          "this JSON is not a profile; expected a recording of samply or the Firefox Profiler");
+    read(source);
+    if (table_ == StringTable::kNone && !(threads_ && (version() || meta()["version"].number()))) {
+      throw WrongKindOfInput("this JSON is not a profile; expected a recording of samply or the Firefox Profiler");
     }
     Summary summary;
-    const auto version = meta_["preprocessedProfileVersion"].number();
-    summary.gecko = !version && table_ != StringTable::kNames;
-    summary.version = version.value_or(0);
-    summary.symbolicated = meta_[summary.gecko ? "presymbolicated" : "symbolicated"].text == "true";
-    summary.raw = summary.gecko ? !summary.symbolicated : meta_["symbolicated"].text == "false";
-    summary.start_time_ms = meta_["startTime"].number().value_or(0);
-    summary.interval_ms = meta_["interval"].number().value_or(0);
+    summary.gecko = !version() && table_ != StringTable::kNames;
+    summary.version = summary.gecko ? -1 : static_cast<int>(std::clamp(version().value_or(0), 0.0, 1e9));
+    summary.symbolicated = meta()[summary.gecko ? "presymbolicated" : "symbolicated"].json() == "true";
+    summary.raw = summary.gecko ? !summary.symbolicated : meta()["symbolicated"].json() == "false";
+    summary.start_time_ms = meta()["startTime"].number().value_or(0);
+    summary.interval_ms = meta()["interval"].number().value_or(0);
     return summary;
   }
 
@@ -35,43 +31,46 @@ class Probe {
   [[nodiscard]] bool saw_something_else() const { return saw_member_ && !saw_known_member_; }
 
  private:
-  static bool is_meta(std::string_view path) { return is_one_of(path, {"/meta", "/profile/meta"}); }
+  static bool is_meta(std::string_view pointer) { return is_one_of(pointer, {"/meta", "/profile/meta"}); }
 
-  [[nodiscard]] bool is_profile() const {
-    return table_ != StringTable::kNone || (threads_ && (processed_ || meta_["version"].number()));
+  [[nodiscard]] json::Value meta() const { return top_level(outline_.root())["meta"]; }
+  [[nodiscard]] std::optional<double> version() const { return meta()["preprocessedProfileVersion"].number(); }
+
+  // Little is read at first, since `meta` usually leads.
+  void read(Source& source) {
+    const Buffer buffer(1 << 16);
+    for (std::size_t size = 4 << 10; !done_; size = std::min(2 * size, buffer.span().size())) {
+      const std::size_t count = source.read(buffer.span().first(size));
+      if (count == 0) return outline_.finish();
+      outline_.feed({buffer.span().data(), count});
+    }
   }
 
-  Take choose(std::string_view path, Kind kind) {
-    saw_member_ |= !path.empty();
-    saw_known_member_ |=
-        is_one_of(path, {"/meta", "/libs", "/threads", "/shared", "/pages", "/counters", "/profile"});
-    if (table_ == StringTable::kNone) table_ = string_table_at(path, kind);
-    threads_ |= (kind == Kind::kArray && within_process(path) == "/threads") ||
-                (kind == Kind::kObject && path == "/shared");
+  Take choose(std::string_view pointer, Kind kind) {
+    if (done_) return Take::kNothing;
+    saw_member_ |= !pointer.empty();
+    saw_known_member_ |= is_one_of(pointer, {"/meta", "/libs", "/threads", "/shared", "/pages", "/counters", "/profile"});
+    if (is_meta(parent_of(pointer))) {
+      const bool wanted = is_one_of(pointer.substr(pointer.rfind('/') + 1),
+                                    {"preprocessedProfileVersion", "version", "symbolicated", "presymbolicated", "startTime", "interval"});
+      processed_ |= pointer.ends_with("/preprocessedProfileVersion") && kind == Kind::kOther;
+      return wanted ? Take::kPlace : Take::kNothing;
+    }
+    if (table_ == StringTable::kNone) table_ = string_table_at(pointer, kind);
+    threads_ |= (kind == Kind::kArray && within_process(pointer) == "/threads") || (kind == Kind::kObject && pointer == "/shared");
     // Without a processed version, only a string table tells the oldest processed profiles from Gecko's.
-    if (meta_.exists() && (table_ != StringTable::kNone || (processed_ && threads_))) return Take::kStop;
-    if (is_meta(parent_of(path))) {
-      return is_one_of(path.substr(path.rfind('/') + 1),
-                       {"preprocessedProfileVersion", "version", "symbolicated", "presymbolicated",
-                        "startTime", "interval"})
-                 ? Take::kScalar
-                 : Take::kNothing;
-    }
-    const bool wanted = (is_meta(path) && kind == Kind::kObject) || leads_to_string_table(path, kind);
-    return wanted ? Take::kChildren : Take::kNothing;
+    done_ = saw_meta_ && (table_ != StringTable::kNone || (processed_ && threads_));
+    const bool meta = is_meta(pointer) && kind == Kind::kObject;
+    saw_meta_ |= meta;
+    const bool searching = table_ == StringTable::kNone && !done_;
+    return meta || (searching && leads_to_string_table(pointer, kind)) ? Take::kChildren : Take::kNothing;
   }
 
-  bool finished(std::string_view path, const json::Node& node) {
-    if (is_meta(path)) {
-      meta_ = node;
-      processed_ = meta_["preprocessedProfileVersion"].number().has_value();
-    }
-    return is_meta(parent_of(path));
-  }
-
-  json::Node meta_;
+  json::Outline outline_{[this](std::string_view pointer, Kind kind) { return choose(pointer, kind); }};
+  bool done_ = false;
   bool saw_member_ = false;
   bool saw_known_member_ = false;
+  bool saw_meta_ = false;
   bool processed_ = false;
   bool threads_ = false;
   StringTable table_ = StringTable::kNone;
@@ -86,11 +85,11 @@ bool is_utf16(std::string_view head) {
 }  // namespace
 
 ProfileFile::ProfileFile(Input& input) : input_(input) {
-  const std::string head = input.head(SlabFile::kMagic.size());
+  const std::string head = input.head(kSlabsMagic.size());
   if (is_utf16(head)) throw BadInput("it is in UTF-16; convert it with 'iconv -f UTF-16 -t UTF-8'");
   if (head == "PERFILE2")
     throw BadInput("it is perf's own format; convert it with 'samply import --save-only'");
-  if (head == SlabFile::kMagic) slabs_.emplace(*input.open(Input::Pass::kLast));
+  if (head == kSlabsMagic) slabs_.emplace(*input.open(Input::Pass::kLast));
   Probe probe;
   try {
     summary_ = probe.run(*(slabs_ ? slabs_->json(SlabFile::Numbers::kOmitted) : input.open()));
@@ -101,8 +100,20 @@ ProfileFile::ProfileFile(Input& input) : input_(input) {
   }
 }
 
-SourcePtr ProfileFile::json(Input::Pass pass) {
-  return slabs_ ? slabs_->json(SlabFile::Numbers::kPrinted) : input_.open(pass);
+const Seekable& ProfileFile::text() {
+  if (!text_ && slabs_) {
+    auto spool = std::make_unique<Spool>();
+    spool->append(*slabs_->json(SlabFile::Numbers::kPrinted));
+    text_ = std::move(spool);
+  }
+  if (!text_) text_ = seekable(input_);
+  return *text_;
+}
+
+Summary summarise(Source& json) { return Probe().run(json); }
+
+json::Value top_level(json::Value root) {
+  return root["profile"].exists() && !root["threads"].exists() && !root["meta"].exists() ? root["profile"] : root;
 }
 
 }  // namespace profilt

@@ -2,7 +2,9 @@
 
 #include <optional>
 
-#include "format/slabs.h"
+#include "format/slabs/slabs.h"
+#include "format/tables/schema.h"
+#include "json/outline.h"
 #include "stream/input.h"
 
 namespace profilt {
@@ -10,16 +12,14 @@ namespace profilt {
 /// What decides how a profile is treated.
 struct Summary {
   bool gecko = false;
-  double version = 0;         ///< Of the processed format, unless `gecko`.
+  int version = 0;  ///< Of the processed format; -1 if `gecko`.
   bool raw = false;           ///< The viewer would take its functions for addresses still to be resolved.
   bool symbolicated = false;  ///< It says so. Some profiles say neither.
   double start_time_ms = 0;
   double interval_ms = 0;
 
-  /// From this version on, addresses are relative to a library in one list.
-  [[nodiscard]] bool can_be_symbolicated() const { return !gecko && version >= 41; }
-
-  [[nodiscard]] bool is_newer_than_known() const { return version > 75; }
+  [[nodiscard]] bool can_be_edited() const { return version >= kOldestEditable; }
+  [[nodiscard]] bool is_newer_than_known() const { return version > kNewestKnown; }
 };
 
 /// An input that holds a profile, in either container.
@@ -31,8 +31,10 @@ class ProfileFile {
 
   [[nodiscard]] const Summary& summary() const { return summary_; }
 
-  /// The whole profile as JSON.
-  [[nodiscard]] SourcePtr json(Input::Pass pass = Input::Pass::kOneOfSeveral);
+  [[nodiscard]] Input& input() const { return input_; }
+
+  /// The whole profile as JSON. It must first be read through once.
+  [[nodiscard]] const Seekable& text();
 
   /// Null for a JSON file.
   [[nodiscard]] SlabFile* slabs() { return slabs_ ? &*slabs_ : nullptr; }
@@ -41,6 +43,13 @@ class ProfileFile {
   Input& input_;
   std::optional<SlabFile> slabs_;
   Summary summary_;
+  std::unique_ptr<Seekable> text_;
 };
+
+/// Of JSON that is known to be a profile.
+Summary summarise(Source& json);
+
+/// The profile itself, which old DevTools exports wrap in another object.
+json::Value top_level(json::Value root);
 
 }  // namespace profilt

@@ -83,6 +83,59 @@ const char* skip_text(const char* at, const char* end) {
   return at;
 }
 
+/// Joins the digits that start a word in pairs, then fours, then all eight.
+std::uint32_t value_of_digits(const char* at, int count) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, at, sizeof word);
+  word = (word << (64 - 8 * count)) & 0x0f0f0f0f0f0f0f0f;
+  word = (word * (10 << 8 | 1)) >> 8 & 0x00ff00ff00ff00ff;
+  word = (word * (100 << 16 | 1)) >> 16 & 0x0000ffff0000ffff;
+  return static_cast<std::uint32_t>((word * (std::uint64_t{10'000} << 32 | 1)) >> 32);
+}
+
+template <typename Simd>
+const char* read_indexes(const char* at, const char* end, std::uint32_t*& out, const std::uint32_t* out_end) {
+  std::uint32_t* next = out;
+  while (end - at >= kBlock + 8 && out_end - next >= kIndexesPerStep) {
+    const Mask digit = Simd::within(at, '0', '9');
+    const Mask comma = Simd::equal(at, ',');
+    Mask nine_digits = digit & digit << 1;
+    nine_digits &= nine_digits << 2;
+    nine_digits &= nine_digits << 4 & digit << 8;
+    const Mask bad = ~(digit | comma) | nine_digits | (comma & ~(digit << 1));
+    Mask ends = comma & ~bad & (bad - 1);
+    if (ends == 0) break;
+    int start = 0;
+    for (; ends != 0; ends &= ends - 1) {
+      const int stop = std::countr_zero(ends);
+      *next++ = value_of_digits(at + start, stop - start);
+      start = stop + 1;
+    }
+    at += start;
+  }
+  out = next;
+  return at;
+}
+
+/// The reverse: each step divides every lane of a word at once, by multiplying.
+char* write_indexes(const std::uint32_t*& at, const std::uint32_t* end, char* out) {
+  const std::uint32_t* next = at;
+  for (; next != end && *next < 100'000'000; ++next) {
+    const std::uint64_t fours = *next / 10'000 | std::uint64_t{*next % 10'000} << 32;
+    const std::uint64_t hundreds = (fours * 10'486) >> 20 & 0x0000007f0000007f;
+    const std::uint64_t pairs = hundreds | (fours - 100 * hundreds) << 16;
+    const std::uint64_t tens = (pairs * 103) >> 10 & 0x000f000f000f000f;
+    const std::uint64_t digits = tens | (pairs - 10 * tens) << 8;
+    const int zeros = std::countr_zero(digits | Mask{1} << 56) / 8;
+    const std::uint64_t text = (digits | 0x3030303030303030) >> (8 * zeros);
+    std::memcpy(out, &text, sizeof text);
+    out += 8 - zeros;
+    *out++ = ',';
+  }
+  at = next;
+  return out;
+}
+
 #if defined(__x86_64__)
 
 struct Sse2 {
@@ -142,6 +195,9 @@ struct Avx2 {
     return skip_numbers<Avx2>(at, end);
   }
   PROFILT_AVX2 static const char* text(const char* at, const char* end) { return skip_text<Avx2>(at, end); }
+  PROFILT_AVX2 static const char* indexes(const char* at, const char* end, std::uint32_t*& out, const std::uint32_t* out_end) {
+    return read_indexes<Avx2>(at, end, out, out_end);
+  }
 };
 
 #elif defined(__aarch64__)
@@ -175,6 +231,8 @@ struct Neon {
 #endif
 
 const char* skip_nothing(const char* at, const char* /*end*/) { return at; }
+const char* read_nothing(const char* at, const char*, std::uint32_t*&, const std::uint32_t*) { return at; }
+char* write_nothing(const std::uint32_t*&, const std::uint32_t*, char* out) { return out; }
 
 }  // namespace
 
@@ -183,12 +241,12 @@ const std::vector<Kernel>& kernels() {
     std::vector<Kernel> list;
 #if defined(__x86_64__)
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
-      list.push_back({"AVX2", Avx2::numbers, Avx2::text});
-    list.push_back({"SSE2", skip_numbers<Sse2>, skip_text<Sse2>});
+      list.push_back({"AVX2", Avx2::numbers, Avx2::text, Avx2::indexes, write_indexes});
+    list.push_back({"SSE2", skip_numbers<Sse2>, skip_text<Sse2>, read_indexes<Sse2>, write_indexes});
 #elif defined(__aarch64__)
-    list.push_back({"NEON", skip_numbers<Neon>, skip_text<Neon>});
+    list.push_back({"NEON", skip_numbers<Neon>, skip_text<Neon>, read_indexes<Neon>, write_indexes});
 #endif
-    list.push_back({"scalar", skip_nothing, skip_nothing});
+    list.push_back({"scalar", skip_nothing, skip_nothing, read_nothing, write_nothing});
     return list;
   }();
   return available;

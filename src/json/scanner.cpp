@@ -1,9 +1,10 @@
 #include "json/scanner.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 #include <cctype>
-#include <cstdio>
 
 #include "json/spelling.h"
 #include "stream/bad_input.h"
@@ -32,7 +33,7 @@ std::size_t unfinished_tail(std::string_view bytes) {
 }
 
 [[noreturn]] void fail(const std::string& cause, std::uint64_t offset, const std::string& detail) {
-  throw BadInput(cause + " at byte " + std::to_string(offset) + detail);
+  throw BadInput(fmt::format("{} at byte {}{}", cause, offset, detail));
 }
 
 }  // namespace
@@ -142,7 +143,7 @@ const char* Scanner::open(const char* at, bool object) {
   if (depth_ == kMaxDepth)
     fail("JSON nested more than 1,024 deep", offset(at), "; no profile is, so check the file");
   if (report_begin(at, object ? Kind::kObject : Kind::kArray)) ++entered_;
-  levels_[++depth_] = {object, static_cast<std::uint32_t>(path_.size())};
+  levels_[++depth_] = {object, static_cast<std::uint32_t>(pointer_.size())};
   state_ = object ? State::kKeyOrClose : State::kValueOrClose;
   return at + 1;
 }
@@ -248,19 +249,19 @@ const char* Scanner::number(const char* at) {
 
 bool Scanner::report_begin(const char* at, Kind kind) {
   if (!reporting()) return false;
-  extend_path();
-  return visitor_.begin(path_, kind, offset(at));
+  extend_pointer();
+  return visitor_.begin(pointer_, kind, offset(at));
 }
 
-__attribute__((noinline)) void Scanner::extend_path() {
+__attribute__((noinline)) void Scanner::extend_pointer() {
   if (depth_ == 0) return;
-  path_.resize(levels_[depth_].path_size);
+  pointer_.resize(levels_[depth_].pointer_size);
   std::string_view step = "*";
   if (levels_[depth_].object) {
     step = key_.size() < kMaxKey ? unquote(key_).value_or("?") : "?";
     if (step.find_first_of("/*") != std::string_view::npos) step = "?";
   }
-  path_.append(1, '/').append(step);
+  pointer_.append(1, '/').append(step);
   key_.clear();
 }
 
@@ -275,12 +276,10 @@ __attribute__((noinline)) void Scanner::keep_key(const char* to) {
 }
 
 __attribute__((noinline)) void Scanner::unexpected(const char* at) const {
-  std::array<char, 16> what{};
-  std::snprintf(what.data(), what.size(), *at > ' ' && *at < 0x7f ? "'%c'" : "byte 0x%02x",
-                static_cast<unsigned char>(*at));
+  const std::string what = *at > ' ' && *at < 0x7f ? fmt::format("'{}'", *at) : fmt::format("byte 0x{:02x}", static_cast<unsigned char>(*at));
   const bool not_finite = (*at == 'N' || *at == 'I') && state_ != State::kKey && depth_ > 0;
   fail("invalid JSON", offset(at),
-       ": unexpected " + std::string(what.data()) +
+       ": unexpected " + what +
            (not_finite ? "; JSON has no NaN or Infinity, so write null"
                        : "; check that this is an intact profile"));
 }

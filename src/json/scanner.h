@@ -19,10 +19,10 @@ class Visitor {
 
   /// A value starts at `offset`. Returns whether to enter it, if it is a container.
   ///
-  /// `path` joins the keys that lead to it, with "*" for an array element: "/threads/*/name". A key that
-  /// could be mistaken for such a path, or is very long, appears as "?". The top-level value has the empty
-  /// path.
-  virtual bool begin(std::string_view path, Kind kind, std::uint64_t offset) = 0;
+  /// `pointer` joins the keys that lead to it, with "*" for an array element: "/threads/*/name". A key that
+  /// could be mistaken for such a pointer, or is very long, appears as "?". The top-level value has the empty
+  /// pointer.
+  virtual bool begin(std::string_view pointer, Kind kind, std::uint64_t offset) = 0;
 
   /// The latest value that has not yet ended does so, just before `offset`.
   virtual void end(std::uint64_t /*offset*/) {}
@@ -68,7 +68,7 @@ class Scanner {
 
   struct Level {
     bool object;
-    std::uint32_t path_size;  // Meaningful only if entered.
+    std::uint32_t pointer_size;  // Meaningful only if entered.
   };
 
   void scan_characters(std::string_view bytes);
@@ -88,7 +88,7 @@ class Scanner {
   const char* number(const char* at);
 
   bool report_begin(const char* at, Kind kind);
-  void extend_path();
+  void extend_pointer();
   const char* end_value(const char* at);
   void keep_key(const char* to);
 
@@ -108,7 +108,7 @@ class Scanner {
   std::size_t depth_ = 0;
   std::size_t entered_ = 0;
   std::array<Level, kMaxDepth + 1> levels_{};  // The first stands for the top level.
-  std::string path_;
+  std::string pointer_;
 
   bool in_key_ = false;
   const char* key_start_ = nullptr;

@@ -1,9 +1,9 @@
 #include "json/spelling.h"
 
+#include <fmt/format.h>
 #include <simdjson.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -55,15 +55,35 @@ std::string quoted(std::string_view text) {
   return literal;
 }
 
+double to_number(std::string_view json) {
+  if (json == "true" || json == "false") return json == "true" ? 1 : 0;
+  if (json.empty() || (json.front() != '-' && (json.front() < '0' || json.front() > '9'))) return kNull;
+  int whole = 0;
+  if (const auto read = std::from_chars(json.data(), json.data() + json.size(), whole);
+      read.ec == std::errc() && read.ptr == json.data() + json.size()) {
+    return whole;
+  }
+  thread_local simdjson::dom::parser parser;
+  double value = 0;
+  const simdjson::error_code error = parser.parse(json.data(), json.size()).get(value);
+  if (error == simdjson::MEMALLOC) throw std::bad_alloc();
+  return error == simdjson::SUCCESS ? value : json.front() == '-' ? -HUGE_VAL : HUGE_VAL;
+}
+
 void append_number(std::string& out, double value) {
   constexpr double kExactIntegers = 0x1p53;
-  if (std::abs(value) < kExactIntegers && value == static_cast<double>(static_cast<std::int64_t>(value))) {
-    std::array<char, 20> digits{};
-    const char* end = std::to_chars(digits.begin(), digits.end(), static_cast<std::int64_t>(value)).ptr;
-    out.append(digits.data(), static_cast<std::size_t>(end - digits.data()));
+  if (std::abs(value) < kExactIntegers && value == std::trunc(value)) {
+    const fmt::format_int digits(static_cast<std::int64_t>(value));
+    out.append(digits.data(), digits.size());
   } else {
-    out += std::isfinite(value) ? nlohmann::json(value).dump() : "null";
+    out += std::isfinite(value) ? fmt::to_string(value) : "null";
   }
+}
+
+std::string number_text(double value) {
+  std::string text;
+  append_number(text, value);
+  return text;
 }
 
 }  // namespace profilt::json

@@ -2,11 +2,17 @@
 
 // Between values and their spelling in JSON.
 
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
 
 namespace profilt::json {
+
+inline constexpr double kNull = std::numeric_limits<double>::quiet_NaN();
+
+/// Longer strings are cut short when they are read. No name is that long.
+inline constexpr std::size_t kMaxString = 64 << 10;
 
 inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
@@ -28,7 +34,12 @@ void append_quoted(std::string& out, std::string_view text);
 
 std::string quoted(std::string_view text);
 
+/// The value of any JSON: booleans are 0 and 1, a number out of range is infinite, and all else is kNull.
+double to_number(std::string_view json);
+
 /// Appends the shortest text that reads back as `value`; null if it is not finite.
 void append_number(std::string& out, double value);
+
+std::string number_text(double value);
 
 }  // namespace profilt::json

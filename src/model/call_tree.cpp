@@ -12,10 +12,7 @@ using Index = Model::Index;
 class CallTree::Walk {
  public:
   Walk(const CallTree& tree, const std::vector<Key>& key_of_frame)
-      : tree_(tree), key_of_frame_(key_of_frame) {
-    if (!key_of_frame.empty())
-      on_path_.resize(*std::max_element(key_of_frame.begin(), key_of_frame.end()) + 1);
-  }
+      : tree_(tree), key_of_frame_(key_of_frame) {}
 
   void run(const Visitor& visit) {
     queue(tree_.first_root_, waiting_);
@@ -57,12 +54,10 @@ class CallTree::Walk {
   void enter() {
     Call& call = path_.emplace_back();
     call.key = next_key();
-    call.recursive = on_path_[call.key]++ > 0;
     callees_.clear();
     for (; waiting_.size() > floor() && next_key() == call.key; waiting_.pop_back()) {
       call.self += queue(tree_.first_child_[static_cast<Index>(waiting_.back())], callees_);
     }
-    call.total = call.self;
     call.magnitude = std::abs(call.self);
 
     floors_.push_back(waiting_.size());
@@ -72,13 +67,7 @@ class CallTree::Walk {
 
   void leave(const Visitor& visit) {
     visit(path_);
-    const Call& call = path_.back();
-    --on_path_[call.key];
-    if (path_.size() > 1) {
-      Call& caller = path_[path_.size() - 2];
-      caller.total += call.total;
-      caller.magnitude += call.magnitude;
-    }
+    if (path_.size() > 1) path_[path_.size() - 2].magnitude += path_.back().magnitude;
     path_.pop_back();
     floors_.pop_back();
   }
@@ -86,7 +75,6 @@ class CallTree::Walk {
   const CallTree& tree_;
   const std::vector<Key>& key_of_frame_;
   std::vector<Call> path_;
-  std::vector<Index> on_path_;  // By key: how often it occurs in path_.
   Nodes waiting_;               // The callees not yet visited of each call in path_, the next one last.
   std::vector<std::size_t> floors_;
   Nodes callees_;
@@ -120,13 +108,16 @@ void CallTree::walk(const std::vector<Key>& key_of_frame, const Visitor& visit) 
 
 Costs CallTree::count(const std::vector<Key>& key_of_frame, std::size_t key_count) const {
   Costs costs{.by_key = std::vector<Cost>(key_count), .sampled = std::vector<bool>(key_count)};
-  walk(key_of_frame, [&](std::span<const Call> path) {
-    const Call& call = path.back();
-    costs.sampled[call.key] = true;
-    costs.by_key[call.key].self += call.self;
-    if (!call.recursive) costs.by_key[call.key].total += call.total;
-    if (path.size() == 1) costs.whole += call.magnitude;
-  });
+  std::vector<Index> parents(model_.stacks.size());
+  std::vector<Index> frames(model_.stacks.size());
+  for (std::size_t row = 0; row < parents.size(); ++row) {
+    parents[row] = model_.stacks[row].parent;
+    frames[row] = model_.stacks[row].frame;
+  }
+  tally({parents, frames}, key_of_frame, model_.threads, costs);
+  if (!has_negative_weights(model_.threads)) return costs;
+  costs.whole = 0;
+  walk(key_of_frame, [&](std::span<const Call> path) { costs.whole += std::abs(path.back().self); });
   return costs;
 }
 

@@ -5,30 +5,15 @@
 #include <vector>
 
 #include "model/model.h"
+#include "model/tally.h"
 
 namespace profilt {
-
-/// What a view tells apart: functions, names, lines or files, numbered from 0.
-using Key = Model::Index;
 
 /// A node of the call tree, after stacks with the same keys have been merged.
 struct Call {
   Key key = 0;
-  bool recursive = false;  ///< Whether one of its callers has the same key.
   double self = 0;
-  double total = 0;
-  double magnitude = 0;  ///< Like `total`, but negative self weights count as positive.
-};
-
-struct Cost {
-  double self = 0;
-  double total = 0;  ///< A sample counts once, however often the key occurs in its stack.
-};
-
-struct Costs {
-  std::vector<Cost> by_key;
-  std::vector<bool> sampled;  ///< By key: whether any sample has it, even one that weighs nothing.
-  double whole = 0;           ///< What percentages are of: the self weights' magnitudes, added up.
+  double magnitude = 0;  ///< Of its own and its callees' self weights, added up.
 };
 
 /// The sampled part of a model's call tree, which all views are computed from.

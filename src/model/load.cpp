@@ -4,7 +4,6 @@
 
 #include "model/gprof.h"
 #include "model/llvmprof.h"
-#include "model/read_profile.h"
 
 namespace profilt {
 namespace {
@@ -41,11 +40,12 @@ const Importer* find_importer(Input& input) {
   });
 }
 
-Model load_model(Input& input, const DemangleOptions& names, const SymbolOptions& symbols,
-                 std::vector<std::string>& notes) {
+Loaded load_model(Input& input, const Reading& reading, Need need) {
   const Importer* importer = find_importer(input);
-  if (importer == nullptr) return read_profile(input, names, symbols, notes);
-  return input.reading([&] { return importer->import(input.open()->read_all(), Demangler(names)); });
+  if (importer == nullptr) return read_profile(input, reading, need);
+  return input.reading([&] {
+    return select_from(importer->import(input.open()->read_all(), Demangler(reading.names)), reading.selection);
+  });
 }
 
 std::string read_contents(Input& input) {

@@ -6,7 +6,7 @@
 
 #include "demangle/demangler.h"
 #include "model/model.h"
-#include "profilt/rewrite.h"
+#include "model/read_profile.h"
 #include "stream/input.h"
 
 namespace profilt {
@@ -22,9 +22,8 @@ struct Importer {
 /// The importer that recognises the input's content, or null.
 [[nodiscard]] const Importer* find_importer(Input& input);
 
-/// Reads an input of any format. Adds lines for the user to `notes`. Throws Error, which names the input.
-[[nodiscard]] Model load_model(Input& input, const DemangleOptions& names, const SymbolOptions& symbols,
-                               std::vector<std::string>& notes);
+/// Reads an input of any format. Throws Error, which names the input.
+[[nodiscard]] Loaded load_model(Input& input, const Reading& reading, Need need = Need::kCallTree);
 
 /// All of the input, gunzipped. Throws Error, which names it.
 [[nodiscard]] std::string read_contents(Input& input);

@@ -1,40 +1,164 @@
 #include "model/read_profile.h"
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 
-#include "demangle/demangler.h"
+#include "format/functions.h"
 #include "format/location.h"
+#include "format/tables/events.h"
 #include "model/model_reader.h"
-#include "stream/read_ahead.h"
-#include "symbols/symbolizer.h"
+#include "passes/range.h"
+#include "passes/symbolicate/survey.h"
+#include "passes/symbolicate/symbolicate.h"
 
 namespace profilt {
+namespace {
 
-Model read_profile(Input& input, const DemangleOptions& names, const SymbolOptions& symbols,
-                   std::vector<std::string>& notes) {
+double magnitude_of(std::span<const Model::Thread> threads) {
+  double weight = 0;
+  for (const Model::Thread& thread : threads) {
+    for (const Model::Sample& sample : thread.samples) weight += std::abs(sample.weight);
+  }
+  return weight;
+}
+
+double magnitude_of(Table& samples) {
+  const std::vector<double> weights = weights_of(samples);
+  const std::vector<Row>& stacks = samples.indexes("stack");
+  double weight = 0;
+  for (Row row = 0; row < stacks.size(); ++row) weight += stacks[row] == kNone ? 0 : std::abs(weights[row]);
+  return weight;
+}
+
+class Reader {
+ public:
+  Reader(const Document& document, const Symbolication& symbols, const Selection& selection, const Demangler& demangler)
+      : document_(document), symbols_(symbols), selection_(selection), demangler_(demangler) {
+    if (selection.has_range()) range_ = chosen_range(timeline_of(document), selection.options);
+  }
+
+  /// Gives nothing if sums will not do: negative weights cancel within a call tree's nodes, across threads.
+  std::optional<Loaded> read(Need need) {
+    Loaded loaded;
+    ModelBuilder builder(loaded.notes);
+    if (need == Need::kCosts) loaded.costs.emplace();
+    std::map<std::string, double> weight_by_unit;
+    for (Row number = 0; number < document_.group_count(); ++number) {
+      Group group = document_.open(number);
+      for (Scope& scope : group.scopes) {
+        for (Thread& thread : scope.threads) weight_by_unit[unit_of(thread.samples)] += magnitude_of(thread.samples);
+      }
+      select_threads(group, selection_);
+      if (symbols_.improved > 0) symbolicate(group, symbols_.lookups, demangler_);
+      for (Scope& held : group.scopes) {
+        Scope scope = std::move(held);
+        if (range_) cut_range(scope, *range_);
+        select_frames(scope, selection_, demangler_);
+        if (!loaded.costs) builder.add(group, scope);
+        if (loaded.costs && !add_costs(builder, group, scope, *loaded.costs)) return std::nullopt;
+      }
+    }
+    loaded.model = std::move(builder.model);
+    loaded.model.interval_ms = document_.summary().interval_ms;
+    loaded.weight_after = loaded.costs ? loaded.costs->whole : magnitude_of(loaded.model.threads);
+    loaded.weight_before = selection_.is_everything() ? loaded.weight_after : weight_by_unit[loaded.model.unit];
+    return loaded;
+  }
+
+ private:
+  static bool add_costs(ModelBuilder& builder, const Group& group, Scope& scope, Costs& costs) {
+    const std::vector<Key> keys = builder.add_functions(group, scope);
+    const std::vector<Model::Thread> threads = builder.read_threads(scope);
+    if (has_negative_weights(threads)) return false;
+    costs.by_key.resize(builder.model.functions.size());
+    costs.sampled.resize(costs.by_key.size());
+    tally({scope.stacks.indexes("prefix"), scope.stacks.indexes("frame")}, keys, threads, costs);
+    return true;
+  }
+
+  const Document& document_;
+  const Symbolication& symbols_;
+  const Selection& selection_;
+  const Demangler& demangler_;
+  std::optional<TimeSpan> range_;
+};
+
+Loaded read_document(const Document& document, const Input& input, const Reading& reading, Need need) {
+  const Demangler demangler(reading.names);
+  Symbolizer symbolizer(reading.symbols, reading.names);
+  const Symbolication symbols = symbolizer.wants(document.summary(), input.path())
+                                    ? find_symbols(document, input.path(), symbolizer, demangler) : Symbolication();
+  Reader reader(document, symbols, reading.selection, demangler);
+  std::optional<Loaded> summed = reader.read(need);
+  Loaded loaded = summed ? std::move(*summed) : *reader.read(Need::kCallTree);
+  input.check_not_modified();
+
+  std::vector<Model::Function>& functions = loaded.model.functions;
+  const auto addresses = static_cast<std::size_t>(std::count_if(functions.begin(), functions.end(), [](const auto& function) { return is_address(function.name); }));
+  const Leftovers leftovers{addresses > 0, addresses < functions.size()};
+  const std::vector<std::string> notes = symbol_notes(symbols, leftovers, document.summary(), symbolizer);
+  loaded.notes.insert(loaded.notes.begin(), notes.begin(), notes.end());
+  if (!symbols.warning.empty()) loaded.notes.push_back(symbols.warning);
+  if (document.has_embedded_processes()) {
+    loaded.notes.emplace_back("child processes are left out, since they are embedded as strings (Gecko format 4 or older)");
+  }
+  if (loaded.weight_after == 0 && !reading.selection.is_everything()) {
+    loaded.notes.push_back(input.name() + ": the selection leaves no sample; " + describe_contents(document));
+  }
+  for (Model::Function& function : functions) {
+    if (std::string readable; demangler.append(function.name, readable)) function.name = std::move(readable);
+  }
+  return loaded;
+}
+
+}  // namespace
+
+Loaded read_profile(Input& input, const Reading& reading, Need need) {
   return input.reading([&] {
     ProfileFile profile(input);
-    Symbolizer symbolizer(symbols, names);
-    Symbolication found = symbolizer.run(profile, input.path());
-    notes.insert(notes.end(), found.notes.begin(), found.notes.end());
-    if (!found.warning.empty()) notes.push_back(found.warning);
-    const SourcePtr json = read_ahead(json::patch(profile.json(Input::Pass::kLast), std::move(found.edits)));
-    Model model = read_model(*json, profile.summary(), notes);
-
-    const auto unnamed = [](const Model::Function& function) { return is_address(function.name); };
-    const auto count =
-        static_cast<std::size_t>(std::count_if(model.functions.begin(), model.functions.end(), unnamed));
-    if (!profile.summary().symbolicated && found.addresses == 0 && count > 0) {
-      notes.push_back(symbolizer.advice(profile.summary(), count == model.functions.size()));
-    }
-
-    const Demangler demangler(names);
-    for (Model::Function& function : model.functions) {
-      if (std::string readable; demangler.append(function.name, readable))
-        function.name = std::move(readable);
-    }
-    return model;
+    ThreadBudget threads(0);
+    return read_document(Document(profile.text(), profile.summary(), Document::Purpose::kViewing, threads), input, reading, need);
   });
+}
+
+// The passes work on tables, so the model is put into some. Its functions and frames keep their numbers.
+Loaded select_from(Model model, const Selection& selection) {
+  if (selection.has_range()) throw BadInput("it does not say when things happened, so --range cannot apply");
+  const double before = magnitude_of(model.threads);
+  if (selection.is_everything()) return {std::move(model), {}, before, before};
+
+  Group group{kOldestEditable, true, true, {}, empty_texts(kOldestEditable)};
+  Scope& scope = group.scopes.emplace_back(empty_scope(*group.texts, kOldestEditable));
+  scope.will_be_written = false;
+  for (const Model::Function& function : model.functions) add_function(scope, {function.name, function.lib, function.file});
+  for (const Model::Frame& frame : model.frames) {
+    const Row row = scope.frames.add_row();
+    scope.frames.edit_indexes("func")[row] = frame.function;
+  }
+  for (const Model::Stack& stack : model.stacks) {
+    const Row row = scope.stacks.add_row();
+    scope.stacks.edit_indexes("frame")[row] = stack.frame;
+    scope.stacks.edit_indexes("prefix")[row] = stack.parent;
+  }
+  for (const Model::Thread& source : model.threads) {
+    Thread& thread = scope.threads.emplace_back(empty_thread(kOldestEditable));
+    thread.name = source.name;
+    thread.samples = Table(TableId::kSamples, kOldestEditable);
+    for (const Model::Sample& sample : source.samples) {
+      const Row row = thread.samples.add_row();
+      thread.samples.edit_indexes("stack")[row] = sample.stack;
+      thread.samples.edit_numbers("weight")[row] = sample.weight;
+    }
+  }
+
+  select_threads(group, selection);
+  select_frames(scope, selection, Demangler({}));
+  Loaded loaded{std::move(model), {}, before};
+  for (Row row = 0; row < scope.stacks.size(); ++row) loaded.model.stacks[row].parent = scope.stacks.indexes("prefix")[row];
+  loaded.model.threads = ModelBuilder(loaded.notes).read_threads(scope);
+  loaded.weight_after = magnitude_of(loaded.model.threads);
+  return loaded;
 }
 
 }  // namespace profilt

@@ -45,7 +45,7 @@ std::string_view without_decoration(std::string_view name) {
 
 }  // namespace
 
-Role role_of(const Model::Function& function) {
+Role role_of(const FunctionText& function) {
   const std::string_view name = without_decoration(function.name);
   if (is_listed(name, kRuntimeFunctions) || is_listed(function.lib, kRuntimeLibraries)) return Role::kRuntime;
   if (is_listed(name, kHelperFunctions) || is_listed(function.lib, kHelperLibraries)) return Role::kHelper;

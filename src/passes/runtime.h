@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/model.h"
+#include "format/functions.h"
 
 namespace profilt {
 
@@ -11,6 +11,6 @@ enum class Role {
 };
 
 /// Goes by name and library, and knows names both mangled and demangled.
-[[nodiscard]] Role role_of(const Model::Function& function);
+[[nodiscard]] Role role_of(const FunctionText& function);
 
 }  // namespace profilt

@@ -13,7 +13,7 @@ TaskResult attempt(Rewriter& rewriter, const Task& task, const Rewriter::Progres
   if (!task.skip_reason.empty()) return {Status::kSkipped, {}, task.job.input + ": " + task.skip_reason};
   try {
     const Outcome outcome = rewriter.run(task.job, progress);
-    return {outcome.changed() ? Status::kRewritten : Status::kUnchanged, outcome, ""};
+    return {outcome.changed ? Status::kRewritten : Status::kUnchanged, outcome, ""};
   } catch (const ClosedPipe&) {
     throw;
   } catch (const WrongKindOfInput& error) {

@@ -1,71 +1,39 @@
 #include "rewrite/rewriter.h"
 
-#include <filesystem>
+#include <fmt/core.h>
 
 #include "format/name_rewriter.h"
-#include "stream/gzip.h"
+#include "format/slabs/slab_packer.h"
+#include "format/tables/damage.h"
+#include "rewrite/fit.h"
 #include "stream/pipeline.h"
 
 namespace profilt {
 namespace {
 
-/// Passes bytes on, unless this is a dry run, and remembers the last.
-class Tap final : public Sink {
- public:
-  explicit Tap(Sink* next) : next_(next) {}
-
-  void write(std::string_view bytes) override {
-    if (!bytes.empty()) last = bytes.back();
-    if (next_ != nullptr) next_->write(bytes);
-  }
-
-  char last = 0;
-
- private:
-  Sink* next_;
-};
-
-bool wants_gzip(const Job& job, const Input& input) {
-  if (job.compression == Job::Compression::kByExtension) return has_extension(job.output, ".gz");
-  return job.compression == Job::Compression::kGzip || input.gzipped();
-}
-
-void create_parent(const std::string& path) {
-  const std::filesystem::path parent = std::filesystem::path(path).parent_path();
-  std::error_code error;
-  std::filesystem::create_directories(parent, error);
-  errno = error.value();
-  if (error) throw_system_error(parent, "create the directory");
-}
-
-/// For a dry run, which may not even try to create a file.
-void check_destination(const Job& job) {
-  std::error_code ignored;
-  if (job.output == "-" || std::filesystem::is_other(job.output, ignored)) return;
-  std::filesystem::path directory = std::filesystem::absolute(job.output).parent_path();
-  while (job.create_directories && !std::filesystem::exists(directory, ignored))
-    directory = directory.parent_path();
-  if (access((directory / ".").c_str(), W_OK) != 0) throw_system_error(job.output, "create");
-}
-
 /// The table at the start of the container holds every slab's size, so all edits come before any output.
-void rewrite_slabs(SlabFile& original, json::Edits symbols, NameRewriter& names, Sink& sink,
-                   const PipelineOptions& options) {
-  std::optional<SlabFile> symbolicated;
-  SlabFile& slabs = symbols.empty() ? original : symbolicated.emplace(*original.edited(std::move(symbols)));
+void rename_in_slabs(SlabFile& slabs, NameRewriter& names, Sink& sink, const PipelineOptions& options) {
   json::Edits edits = names.edits(*slabs.json(SlabFile::Numbers::kOmitted));
   run_pipeline(*slabs.edited(std::move(edits)), sink, options);
 }
 
+/// Renaming leaves the binary columns unread, and they say which names are in use.
+std::size_t addresses_in_use(SlabFile& slabs, const Demangler& demangler) {
+  NameRewriter names(demangler);
+  names.edits(*slabs.json(SlabFile::Numbers::kPrinted));
+  return names.addresses_in_use();
+}
+
 }  // namespace
 
-Rewriter::Rewriter(const RewriteOptions& options)
+Rewriter::Rewriter(const RewriteOptions& options, Level level)
     : level_(options.level),
+      level_policy_(level),
+      edits_(options.select, options.edit),
       demangler_(options.names),
       symbolizer_(options.symbols, options.names),
       threads_(options.threads) {
-  if (level_ < 1 || level_ > 9)
-    throw Error("the gzip level must be from 1 to 9, not " + std::to_string(level_));
+  if (level_ < 1 || level_ > 9) throw Error(fmt::format("the gzip level must be from 1 to 9, not {}", level_));
 }
 
 Outcome Rewriter::run(const Job& job, const Progress& progress) {
@@ -76,42 +44,106 @@ Outcome Rewriter::run(const Job& job, const Progress& progress) {
 
 Outcome Rewriter::convert(const Job& job, Input& input) {
   ProfileFile profile(input);
-  const bool gzip = wants_gzip(job, input) && !job.dry_run;
-  const bool text = !gzip && profile.slabs() == nullptr;
-  std::optional<Output> output;
-  if (job.dry_run) {
-    check_destination(job);
-  } else {
-    if (job.create_directories) create_parent(job.output);
-    if (output.emplace(job.output, &input).is_terminal() && !text) {
-      throw Error(input.name() + ": binary output is not written to a terminal; redirect it, or use -o FILE");
-    }
-  }
+  if (edits_.any()) check_editable(profile.summary());
+  JobOutput output(job, input, profile.slabs() != nullptr);
+  const Level policy = job.in_place && input.gzipped() ? level_policy_ : Level::kAsGiven;
+  const int level = policy == Level::kAsInput ? matching_level(input) : level_;
+  const Encoding encoding{output.gzipped() ? level : 0, profile.slabs() != nullptr ? &profile.slabs()->layout() : nullptr, &threads_};
 
-  if (output && !gzip && !input.gzipped()) output->expect(static_cast<std::uint64_t>(input.status().st_size));
-
-  Symbolication symbols = symbolizer_.run(profile, input.path());
-  NameRewriter names(demangler_);
-  Tap sink(output ? &*output : nullptr);
-  PipelineOptions pipeline{.gzip_level = gzip ? level_ : 0, .threads = &threads_};
-  if (SlabFile* slabs = profile.slabs()) {
-    rewrite_slabs(*slabs, std::move(symbols.edits), names, sink, pipeline);
-  } else {
-    pipeline.filter = [&](std::string_view chunk, bool last) { return names.filter(chunk, last); };
-    run_pipeline(*json::patch(profile.json(Input::Pass::kLast), std::move(symbols.edits)), sink, pipeline);
-  }
-  if (job.output == "-" && text && sink.last != '\n') sink.write("\n");
-
-  Outcome outcome{{names.names(), symbols.addresses, std::move(symbols.notes)},
-                  false,
-                  names.omission().value_or(symbols.warning)};
-  if (!profile.summary().symbolicated && outcome.addresses == 0 && names.saw_addresses()) {
-    outcome.notes.push_back(symbolizer_.advice(profile.summary(), outcome.names == 0));
-  }
+  Outcome outcome;
+  edits_.any() ? write_edited(profile, encoding, output, outcome) : write_renamed(profile, encoding, output, outcome);
   if (!outcome.omission.empty()) outcome.notes.push_back(outcome.omission);
-  outcome.written = output && (outcome.changed() || !job.in_place);
-  if (outcome.written) output->commit();
+  outcome.changed |= policy == Level::kRecompress && output.size() < input.size();
+  outcome.bytes_after = outcome.bytes_before = input.size();
+  if (outcome.changed || !job.in_place) {
+    output.commit();
+    outcome.bytes_after = output.size();
+  }
   return outcome;
+}
+
+Symbolication Rewriter::look_up(const Document& document, const Input& input) {
+  if (!symbolizer_.wants(document.summary(), input.path())) return {};
+  try {
+    Symbolication symbols = find_symbols(document, input.path(), symbolizer_, demangler_);
+    if (document.summary().is_newer_than_known() && symbols.improved > 0) symbolicate_profile(document, naming(symbols))->drain();
+    return symbols;
+  } catch (const DamagedProfile& fault) {
+    if (!document.summary().is_newer_than_known()) throw;
+    return {.warning = fmt::format("it was not symbolicated, since its format is newer than profilt and differs ({})", fault.what())};
+  }
+}
+
+Naming Rewriter::naming(const Symbolication& symbols) const { return {&demangler_, symbols.improved > 0 ? &symbols.lookups : nullptr}; }
+
+void Rewriter::write_renamed(ProfileFile& profile, const Encoding& encoding, JobOutput& output, Outcome& outcome) {
+  Input& input = profile.input();
+  std::optional<Document> document;
+  if (symbolizer_.wants(profile.summary(), input.path())) document.emplace(profile.text(), profile.summary(), Document::Purpose::kWriting, threads_);
+  const Symbolication symbols = document ? look_up(*document, input) : Symbolication();
+  SourcePtr json = symbols.improved > 0 ? symbolicate_profile(*document, naming(symbols)) : nullptr;
+
+  NameRewriter names(demangler_);
+  PipelineOptions pipeline{.gzip_level = encoding.gzip_level, .threads = &threads_};
+  if (encoding.slabs == nullptr) {
+    pipeline.filter = [&](std::string_view chunk, bool last) { return names.filter(chunk, last); };
+    run_pipeline(*(json ? std::move(json) : input.open(Input::Pass::kLast)), output, pipeline);
+  } else if (json) {
+    SlabFile symbolicated(*pack_slabs(*json, *encoding.slabs));
+    rename_in_slabs(symbolicated, names, output, pipeline);
+  } else {
+    rename_in_slabs(*profile.slabs(), names, output, pipeline);
+  }
+  if (document) input.check_not_modified();
+
+  const bool recount = encoding.slabs != nullptr && names.saw_addresses() && !document;
+  const std::size_t in_use = document ? 0 : recount ? addresses_in_use(*profile.slabs(), demangler_) : names.addresses_in_use();
+  outcome.names = names.names();
+  account(symbols, {names.saw_addresses(), outcome.names > 0, in_use}, profile.summary(), outcome);
+  outcome.omission = names.omission().value_or(outcome.omission);
+  outcome.changed = outcome.names > 0 || outcome.addresses > 0;
+}
+
+void Rewriter::write_edited(ProfileFile& profile, const Encoding& encoding, JobOutput& output, Outcome& outcome) {
+  const Document document(profile.text(), profile.summary(), Document::Purpose::kWriting, threads_);
+  const Symbolication symbols = look_up(document, profile.input());
+  const EditReport report = write(document, edits_, naming(symbols), encoding, output, outcome.changed);
+  profile.input().check_not_modified();
+
+  outcome.changed |= edits_.options.max_size > 0 && profile.input().size() > edits_.options.max_size;
+  outcome.names = report.names;
+  account(symbols, report.leftovers(symbols), profile.summary(), outcome);
+  outcome.notes.insert(outcome.notes.end(), report.notes.begin(), report.notes.end());
+  outcome.edited = true;
+  outcome.dropped = contents_of(document) - report.kept;
+}
+
+EditReport Rewriter::write(const Document& document, const Edits& edits, Naming naming, const Encoding& encoding, JobOutput& output, bool& differs) {
+  if (edits.options.max_size > 0) {
+    Edits within = edits;
+    within.options.max_size -= output.adds_newline() && within.options.max_size > 1 ? 1U : 0U;
+    const Fitted fitted = fit_profile(document, within, naming, encoding);
+    run_pipeline(*fitted.bytes.open(0, fitted.bytes.size()), output, {});
+    differs = fitted.differs;
+    return fitted.report;
+  }
+  EditReport report;
+  const Faults faults = output.can_be_taken_back() ? Faults::kWhileReading : Faults::kFirst;
+  encode(*compared(edit_profile(document, edits, naming, report, faults), document.root().text(), differs), encoding, output);
+  return report;
+}
+
+void Rewriter::account(const Symbolication& symbols, const Leftovers& leftovers, const Summary& summary, Outcome& outcome) const {
+  outcome.addresses += symbols.improved;
+  outcome.unresolved += symbols.unresolved + leftovers.addresses_in_use;
+  outcome.libraries.insert(outcome.libraries.end(), symbols.libraries.begin(), symbols.libraries.end());
+  for (std::string& note : symbol_notes(symbols, leftovers, summary, symbolizer_)) outcome.notes.push_back(std::move(note));
+  if (!symbols.warning.empty()) outcome.omission = symbols.warning;
+  if (leftovers.addresses_in_use > 0) outcome.cause = "they were not looked up; " + symbolizer_.advice(summary);
+  for (const LibraryAccount& library : symbols.libraries) {
+    if (library.unresolved.addresses == 0) continue;
+    outcome.cause += fmt::format("{}{}: {}", outcome.cause.empty() ? "" : "; ", library.name, library.cause());
+  }
 }
 
 RewriteResult rewrite(const std::string& input, const std::string& output, const RewriteOptions& options) {

@@ -3,50 +3,63 @@
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "demangle/demangler.h"
 #include "os/thread_budget.h"
+#include "passes/symbolicate/survey.h"
 #include "profilt/rewrite.h"
-#include "stream/output.h"
+#include "rewrite/editor.h"
+#include "rewrite/encoding.h"
+#include "rewrite/job.h"
 #include "symbols/symbolizer.h"
 
 namespace profilt {
 
-struct Job {
-  enum class Compression { kByExtension, kAsInput, kGzip };
-
-  std::string input;
-  std::string output;
-  Compression compression = Compression::kByExtension;
-  bool in_place = false;  ///< A file with nothing to change is then not replaced.
-  bool create_directories = false;
-  bool dry_run = false;
+struct Outcome : RewriteResult {
+  bool changed = false;
+  std::string omission;  ///< What was passed over, which even -q must not hide. Also in `notes`.
+  std::string cause;     ///< Why addresses are unresolved.
+  std::vector<LibraryAccount> libraries;
+  bool edited = false;
+  Contents dropped;
 };
 
-struct Outcome : RewriteResult {
-  bool written = false;
-  std::string omission;  ///< What was passed over, which even -q must not hide. Also in `notes`.
-
-  [[nodiscard]] bool changed() const { return names > 0 || addresses > 0; }
+/// What becomes of the compression of a gzipped file that is replaced in place.
+enum class Level {
+  kAsGiven,
+  kAsInput,     ///< The level is raised until the file does not grow by it.
+  kRecompress,  ///< Even a file with nothing to change is replaced, if it shrinks.
 };
 
 /// Rewrites profiles. Threads may share one.
 class Rewriter {
  public:
-  /// Throws Error for an unknown language or level.
-  explicit Rewriter(const RewriteOptions& options);
+  /// Throws Error for an unknown language or level, or a bad expression or range.
+  explicit Rewriter(const RewriteOptions& options, Level level = Level::kAsGiven);
 
   using Progress = std::function<void(std::uint64_t bytes_of_input)>;
 
   /// Throws Error, and WrongKindOfInput for JSON that is no profile.
   Outcome run(const Job& job, const Progress& progress = nullptr);
 
+  /// Writes several profiles as one. The job's own input is not used. Throws Error.
+  Outcome merge(const std::vector<std::string>& inputs, const Job& job);
+
   [[nodiscard]] ThreadBudget& threads() { return threads_; }
 
  private:
   Outcome convert(const Job& job, Input& input);
+  Symbolication look_up(const Document& document, const Input& input);
+  [[nodiscard]] Naming naming(const Symbolication& symbols) const;
+  void write_renamed(ProfileFile& profile, const Encoding& encoding, JobOutput& output, Outcome& outcome);
+  void write_edited(ProfileFile& profile, const Encoding& encoding, JobOutput& output, Outcome& outcome);
+  static EditReport write(const Document& document, const Edits& edits, Naming naming, const Encoding& encoding, JobOutput& output, bool& differs);
+  void account(const Symbolication& symbols, const Leftovers& leftovers, const Summary& summary, Outcome& outcome) const;
 
   int level_;
+  Level level_policy_;
+  Edits edits_;
   Demangler demangler_;
   Symbolizer symbolizer_;
   ThreadBudget threads_;

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <unordered_map>
 
+#include "format/profile_file.h"
 #include "stream/gzip.h"
 
 namespace profilt {
@@ -12,14 +13,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kSuffix = "-demangled";
-
-/// `path` without a profile's extension, or all of it if it has none.
-std::string_view stem_of(std::string_view path) {
-  for (const std::string_view extension : {".json", ".json.gz", ".jslb", ".jslb.gz"}) {
-    if (has_extension(path, extension)) return path.substr(0, path.size() - extension.size());
-  }
-  return path;
-}
 
 /// Not a sidecar, an earlier output, or the "._" file in which macOS keeps attributes on other file systems.
 bool is_candidate(const std::string& name) {
@@ -72,6 +65,8 @@ class Planner {
         if (!fs::equivalent(entry, destination_.directory, error)) search(entry, relative / name);
       } else if (is_candidate(name) || is_gzipped_profile(entry)) {
         add_file(entry, relative / name, true);
+      } else if (stem_of(name.string()).size() == name.string().size() && !name.string().starts_with('.')) {
+        tasks.push_back({.job = {entry.path()}, .found_by_search = true, .other_kind = true, .skip_reason = "its name does not end in .json or .jslb"});
       }
     }
   }
@@ -114,7 +109,7 @@ std::vector<Task> without_collisions(std::vector<Task> tasks) {
   std::unordered_map<std::string, std::size_t> readers;
   for (const Task& task : tasks) {
     sources.push_back(identity(task.job.input));
-    readers.emplace(sources.back(), sources.size() - 1);
+    if (!task.other_kind) readers.emplace(sources.back(), sources.size() - 1);
   }
   std::unordered_map<std::string, std::size_t> writers;
   std::vector<Task> kept;
@@ -144,6 +139,13 @@ std::vector<Task> plan_batch(const std::vector<std::string>& inputs, const Desti
   Planner planner(destination);
   for (const std::string& input : inputs) planner.add_input(input);
   return without_collisions(std::move(planner.tasks));
+}
+
+std::string_view stem_of(std::string_view path) {
+  for (const std::string_view extension : {".json", ".json.gz", ".jslb", ".jslb.gz"}) {
+    if (has_extension(path, extension)) return path.substr(0, path.size() - extension.size());
+  }
+  return path;
 }
 
 std::string sibling_of(const std::string& input) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "rewrite/rewriter.h"
+#include "rewrite/job.h"
 
 namespace profilt {
 
@@ -18,6 +18,7 @@ struct Task {
   Job job;
   std::uint64_t size = 0;
   bool found_by_search = false;  ///< So it is no fault if it is not a profile.
+  bool other_kind = false;  ///< Its name says that it is none, so it is skipped without a line of its own.
   std::string skip_reason;
   std::string error;
 };
@@ -25,6 +26,9 @@ struct Task {
 /// Expands directories and chooses outputs, changing nothing on disk. Trouble with one input is left in its
 /// task. Throws Error if two outputs collide, or an output would replace an input.
 std::vector<Task> plan_batch(const std::vector<std::string>& inputs, const Destination& destination);
+
+/// `path` without a profile's extension, or all of it if it has none.
+std::string_view stem_of(std::string_view path);
 
 /// NAME-demangled.json.gz for NAME.json.gz, and so on.
 std::string sibling_of(const std::string& input);

@@ -10,6 +10,11 @@ class BadInput : public Error {
   using Error::Error;
 };
 
+class ChangedInput : public BadInput {
+ public:
+  ChangedInput() : BadInput("another program changed it meanwhile; run again when that has finished") {}
+};
+
 /// The input is intact but is something else, so a search for inputs passes over it.
 class WrongKindOfInput : public Error {
  public:

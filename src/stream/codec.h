@@ -17,6 +17,9 @@ class Inflater {
 
   /// Advances both arguments through one gzip member. After kMemberEnded, the next call starts another.
   virtual State inflate(std::string_view& in, std::span<char>& out) = 0;
+
+  /// One that goes on from the same place. It takes up to 90 kB.
+  [[nodiscard]] virtual std::unique_ptr<Inflater> clone() const = 0;
 };
 
 class Deflater {

@@ -1,5 +1,6 @@
 #include "stream/gzip.h"
 
+#include <fmt/core.h>
 #include <strings.h>
 #include <zlib.h>
 
@@ -8,72 +9,55 @@
 #include "stream/bad_input.h"
 
 namespace profilt {
-namespace {
-
 using namespace std::string_view_literals;
-
-class GzipSource final : public Source {
- public:
-  GzipSource(SourcePtr compressed, std::unique_ptr<Inflater> inflater)
-      : compressed_(std::move(compressed)), inflater_(std::move(inflater)) {}
-
-  std::size_t read(std::span<char> buffer) override {
-    std::span<char> room = buffer;
-    while (room.size() == buffer.size()) {
-      if (between_members_ && !find_member()) return 0;
-      const bool ended = !refill();
-      const Inflater::State state = inflater_->inflate(pending_, room);
-      between_members_ = state == Inflater::State::kMemberEnded;
-      if (state == Inflater::State::kCorrupt) fail("corrupt gzip data or checksum before");
-      if (ended && !between_members_ && room.size() == buffer.size()) fail("truncated gzip data: it ends at");
-    }
-    return buffer.size() - room.size();
-  }
-
- private:
-  bool refill() {
-    if (pending_.empty()) {
-      pending_ = {buffer_.span().data(), compressed_->read(buffer_.span())};
-      consumed_ += pending_.size();
-    }
-    return !pending_.empty();
-  }
-
-  /// Passes over zeros, with which block devices and tar pad a file.
-  bool find_member() {
-    while (refill()) {
-      pending_.remove_prefix(std::min(pending_.find_first_not_of('\0'), pending_.size()));
-      if (pending_.empty()) continue;
-      if (pending_.front() != kGzipMagic.front()) fail("other data follows the gzip data at");
-      return true;
-    }
-    return false;
-  }
-
-  [[noreturn]] void fail(const std::string& cause) const {
-    throw BadInput(cause + " byte " + std::to_string(consumed_ - pending_.size()) +
-                   "; copy or record the file again");
-  }
-
-  SourcePtr compressed_;
-  std::unique_ptr<Inflater> inflater_;
-  Buffer buffer_{1 << 16};
-  std::string_view pending_;
-  std::uint64_t consumed_ = 0;
-  bool between_members_ = false;
-};
-
-}  // namespace
 
 bool has_extension(std::string_view path, std::string_view suffix) {
   return path.size() >= suffix.size() &&
          strncasecmp(&path[path.size() - suffix.size()], suffix.data(), suffix.size()) == 0;
 }
 
-SourcePtr gunzip(SourcePtr compressed, std::unique_ptr<Inflater> inflater) {
-  if (!inflater) inflater = isal_inflater();
-  if (!inflater) inflater = zlib_inflater();
-  return std::make_unique<GzipSource>(std::move(compressed), std::move(inflater));
+GzipSource::GzipSource(SourcePtr compressed, const GzipMark& from)
+    : compressed_(std::move(compressed)),
+      inflater_(from.inflater ? from.inflater->clone() : isal_inflater()),
+      consumed_(from.offset),
+      between_members_(from.between_members) {
+  if (!inflater_) inflater_ = zlib_inflater();
+}
+
+std::size_t GzipSource::read(std::span<char> buffer) {
+  std::span<char> room = buffer;
+  while (room.size() == buffer.size()) {
+    if (between_members_ && !find_member()) return 0;
+    const bool ended = !refill();
+    const Inflater::State state = inflater_->inflate(pending_, room);
+    between_members_ = state == Inflater::State::kMemberEnded;
+    if (state == Inflater::State::kCorrupt) fail("corrupt gzip data or checksum before");
+    if (ended && !between_members_ && room.size() == buffer.size()) fail("truncated gzip data: it ends at");
+  }
+  return buffer.size() - room.size();
+}
+
+bool GzipSource::refill() {
+  if (pending_.empty()) {
+    pending_ = {buffer_.span().data(), compressed_->read(buffer_.span())};
+    consumed_ += pending_.size();
+  }
+  return !pending_.empty();
+}
+
+// Passes over zeros, with which block devices and tar pad a file.
+bool GzipSource::find_member() {
+  while (refill()) {
+    pending_.remove_prefix(std::min(pending_.find_first_not_of('\0'), pending_.size()));
+    if (pending_.empty()) continue;
+    if (pending_.front() != kGzipMagic.front()) fail("other data follows the gzip data at");
+    return true;
+  }
+  return false;
+}
+
+void GzipSource::fail(const std::string& cause) const {
+  throw BadInput(fmt::format("{} byte {}; copy or record the file again", cause, offset()));
 }
 
 GzipCompressor::GzipCompressor(int level) : deflater_(isal_deflater(level)) {

@@ -15,9 +15,36 @@ inline constexpr std::string_view kGzipMagic = "\x1f\x8b";
 /// Whether `path` ends in `suffix`, which is in lower case, in any letter case.
 bool has_extension(std::string_view path, std::string_view suffix);
 
-/// The contents of every member of `compressed`. Reading throws BadInput if it is truncated or corrupt.
-/// Uses the fastest inflater unless given one.
-SourcePtr gunzip(SourcePtr compressed, std::unique_ptr<Inflater> inflater = nullptr);
+/// A place in a gzip file from which reading can go on.
+struct GzipMark {
+  std::unique_ptr<Inflater> inflater;  ///< Null at the start, for the fastest one.
+  std::uint64_t offset = 0;            ///< In the compressed data.
+  bool between_members = false;
+};
+
+/// The contents of every member. Reading throws BadInput if the data is truncated or corrupt.
+class GzipSource final : public Source {
+ public:
+  /// `compressed` starts at the mark's offset.
+  explicit GzipSource(SourcePtr compressed, const GzipMark& from = {});
+
+  std::size_t read(std::span<char> buffer) override;
+
+  [[nodiscard]] GzipMark mark() const { return {inflater_->clone(), offset(), between_members_}; }
+
+ private:
+  [[nodiscard]] std::uint64_t offset() const { return consumed_ - pending_.size(); }
+  bool refill();
+  bool find_member();
+  [[noreturn]] void fail(const std::string& cause) const;
+
+  SourcePtr compressed_;
+  std::unique_ptr<Inflater> inflater_;
+  Buffer buffer_{1 << 16};
+  std::string_view pending_;
+  std::uint64_t consumed_;
+  bool between_members_;
+};
 
 /// A stretch of a gzip member, compressed without regard to the others.
 struct GzipPiece {

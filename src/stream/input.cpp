@@ -7,23 +7,13 @@
 #include "stream/gzip.h"
 
 namespace profilt {
+namespace {
 
-class Input::Stored final : public Source {
- public:
-  Stored(Input& input, Pass pass) : input_(input), pass_(pass) {}
+bool same_contents(const struct stat& a, const struct stat& b) {
+  return a.st_size == b.st_size && modified(a).tv_sec == modified(b).tv_sec && modified(a).tv_nsec == modified(b).tv_nsec;
+}
 
-  std::size_t read(std::span<char> buffer) override {
-    const std::size_t count = input_.read_at(offset_, buffer, pass_);
-    offset_ += count;
-    if (input_.observer_) input_.observer_(offset_);
-    return count;
-  }
-
- private:
-  Input& input_;
-  Pass pass_;
-  std::uint64_t offset_ = 0;
-};
+}  // namespace
 
 Input::Input(const std::string& path)
     : path_(path == "-" ? "" : path),
@@ -31,19 +21,29 @@ Input::Input(const std::string& path)
       status_(file_.status()),
       start_(S_ISREG(status_.st_mode) ? lseek(file_.descriptor(), 0, SEEK_CUR) : -1) {
   std::array<char, kGzipMagic.size()> magic{};
-  gzipped_ = Stored(*this, Pass::kOneOfSeveral).fill(magic) == kGzipMagic;
+  gzipped_ = stored(0)->fill(magic) == kGzipMagic;
 }
 
 bool Input::changed() const {
   struct stat now {};
-  return stat(path_.c_str(), &now) != 0 || !same_file(now, status_) || now.st_size != status_.st_size ||
-         modified(now).tv_sec != modified(status_).tv_sec ||
-         modified(now).tv_nsec != modified(status_).tv_nsec;
+  return stat(path_.c_str(), &now) != 0 || !same_file(now, status_) || !same_contents(now, status_);
+}
+
+void Input::check_not_modified() const {
+  if (start_ >= 0 && !same_contents(file_.status(), status_)) throw ChangedInput();
 }
 
 SourcePtr Input::open(Pass pass) {
-  SourcePtr stored = std::make_unique<Stored>(*this, pass);
-  return gzipped_ ? gunzip(std::move(stored)) : std::move(stored);
+  return gzipped_ ? std::make_unique<GzipSource>(stored(0, pass)) : stored(0, pass);
+}
+
+SourcePtr Input::stored(std::uint64_t offset, Pass pass) {
+  return source_from([this, offset, pass](std::span<char> buffer) mutable {
+    const std::size_t count = read_at(offset, buffer, pass);
+    offset += count;
+    if (observer_) observer_(offset);
+    return count;
+  });
 }
 
 std::string Input::head(std::size_t size) {
@@ -55,7 +55,9 @@ std::string Input::head(std::size_t size) {
 std::size_t Input::read_at(std::uint64_t offset, std::span<char> buffer, Pass pass) {
   if (start_ >= 0) return file_.read_at(static_cast<std::uint64_t>(start_) + offset, buffer);
   if (offset < spool_.size()) return spool_.read_at(offset, buffer);
-  const std::size_t count = pipe_ended_ ? 0 : file_.read(buffer);
+  if (pipe_ended_) return 0;
+  const std::size_t count = file_.read(buffer);
+  piped_ += count;
   pipe_ended_ = count == 0;
   if (pass != Pass::kLast) spool_.append({buffer.data(), count});
   return count;

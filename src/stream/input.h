@@ -28,6 +28,12 @@ class Input {
   /// Whether another program has written to the file, or replaced it, since it was opened.
   [[nodiscard]] bool changed() const;
 
+  /// Throws BadInput if the file has been written to since it was opened, so that passes may disagree.
+  void check_not_modified() const;
+
+  /// How many bytes are stored, or for a pipe how many have come.
+  [[nodiscard]] std::uint64_t size() const { return start_ >= 0 ? static_cast<std::uint64_t>(status_.st_size - start_) : piped_; }
+
   /// Calls `observer` with how many bytes of the stored file each read has reached.
   void on_progress(std::function<void(std::uint64_t)> observer) { observer_ = std::move(observer); }
 
@@ -35,6 +41,9 @@ class Input {
 
   /// The contents from the start. The source must not outlive this object.
   [[nodiscard]] SourcePtr open(Pass pass = Pass::kOneOfSeveral);
+
+  /// The bytes as they are stored. In a pipe, `offset` must have been reached before.
+  [[nodiscard]] SourcePtr stored(std::uint64_t offset, Pass pass = Pass::kOneOfSeveral);
 
   /// The first `size` bytes of the contents, or all if there are fewer.
   [[nodiscard]] std::string head(std::size_t size);
@@ -54,8 +63,6 @@ class Input {
   }
 
  private:
-  class Stored;
-
   std::size_t read_at(std::uint64_t offset, std::span<char> buffer, Pass pass);
   std::string root_cause(const BadInput& fault);
 
@@ -64,6 +71,7 @@ class Input {
   struct stat status_;
   off_t start_;  // Where a regular file stood when we got it; -1 for a pipe.
   Spool spool_;
+  std::uint64_t piped_ = 0;
   bool pipe_ended_ = false;
   bool gzipped_ = false;
   std::function<void(std::uint64_t)> observer_;

@@ -37,6 +37,8 @@ class IsalInflater final : public Inflater {
     return State::kMemberEnded;
   }
 
+  [[nodiscard]] std::unique_ptr<Inflater> clone() const override { return std::make_unique<IsalInflater>(*this); }
+
  private:
   void start_member() {
     isal_inflate_init(&state_);

@@ -1,10 +1,6 @@
 #include "stream/output.h"
 
 #include <fcntl.h>
-#ifdef __linux__
-#include <linux/magic.h>
-#include <sys/vfs.h>
-#endif
 
 #include <array>
 #include <atomic>
@@ -108,25 +104,13 @@ void Output::copy_attributes(const struct stat& old) const {
   }
 }
 
-// ext4 takes writes into allocated space a third faster. Elsewhere this can do harm: btrfs stops compressing.
-void Output::expect([[maybe_unused]] std::uint64_t size) {
-#ifdef __linux__
-  struct statfs system {};
-  preallocated_ = cleanup_ && size > (1 << 20) && fstatfs(file_.descriptor(), &system) == 0 &&
-                  system.f_type == EXT4_SUPER_MAGIC;
-  if (preallocated_) fallocate(file_.descriptor(), FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(size));
-#endif
-}
-
 void Output::commit() {
-  if (preallocated_ && ftruncate(file_.descriptor(), file_.status().st_size) != 0)
-    throw_system_error(file_.name(), "write");
   if (existing_) copy_attributes(*existing_);
   if (replaces_origin_) file_.sync();
   file_.close();
   if (!cleanup_) return;
   if (replaces_origin_ && !origin_->path().empty() && origin_->changed()) {
-    throw Error(origin_->name() + ": another program changed it meanwhile; run again when that has finished");
+    throw Error(origin_->name() + ": " + ChangedInput().what());
   }
   cleanup_->dismiss([this] {
     if (system_calls.rename(temporary_.c_str(), target_.c_str()) != 0)

@@ -16,6 +16,15 @@ class Sink {
   virtual void write(std::string_view bytes) = 0;
 };
 
+class CountingSink final : public Sink {
+ public:
+  void write(std::string_view bytes) override { size_ += bytes.size(); }
+  [[nodiscard]] std::uint64_t size() const { return size_; }
+
+ private:
+  std::uint64_t size_ = 0;
+};
+
 /// A destination that ends wholly old or wholly new: bytes go to a temporary file beside it, which `commit`
 /// renames and the destructor otherwise removes. Links are followed. Stdout ("-"), devices and FIFOs cannot
 /// be replaced, so they are written to directly.
@@ -31,8 +40,8 @@ class Output final : public Sink {
 
   [[nodiscard]] bool is_terminal() const { return isatty(file_.descriptor()) != 0; }
 
-  /// Says that about `size` bytes will be written.
-  void expect(std::uint64_t size);
+  /// Whether what is written can be taken back.
+  [[nodiscard]] bool is_atomic() const { return cleanup_.has_value(); }
 
   void write(std::string_view bytes) override { file_.write(bytes); }
   void commit();
@@ -43,7 +52,6 @@ class Output final : public Sink {
 
   const Input* origin_;
   bool replaces_origin_ = false;
-  bool preallocated_ = false;
   std::optional<struct stat> existing_;
   std::string target_;
   std::string temporary_;

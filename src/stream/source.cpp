@@ -1,5 +1,7 @@
 #include "stream/source.h"
 
+#include <algorithm>
+
 namespace profilt {
 
 std::string_view Source::fill(std::span<char> buffer) {
@@ -19,6 +21,13 @@ std::string Source::read_all() {
   return bytes;
 }
 
+std::uint64_t Source::drain() {
+  const Buffer buffer(1 << 16);
+  std::uint64_t size = 0;
+  while (const std::size_t count = read(buffer.span())) size += count;
+  return size;
+}
+
 std::size_t move_bytes(std::string_view& bytes, std::span<char> buffer) {
   const std::size_t count = bytes.copy(buffer.data(), buffer.size());
   bytes.remove_prefix(count);
@@ -29,6 +38,28 @@ SourcePtr own(std::string bytes) {
   return source_from([bytes = std::move(bytes), done = std::size_t{0}](std::span<char> buffer) mutable {
     const std::size_t count = bytes.copy(buffer.data(), buffer.size(), done);
     done += count;
+    return count;
+  });
+}
+
+SourcePtr generate(std::function<bool(std::string& out)> append) {
+  return source_from([append = std::move(append), more = true, text = std::string(),
+                      done = std::size_t{0}](std::span<char> buffer) mutable {
+    while (done == text.size() && more) {
+      text.clear();
+      done = 0;
+      more = append(text);
+    }
+    const std::size_t count = text.copy(buffer.data(), buffer.size(), done);
+    done += count;
+    return count;
+  });
+}
+
+SourcePtr first_bytes(SourcePtr source, std::uint64_t size) {
+  return source_from([source = std::move(source), size](std::span<char> buffer) mutable {
+    const std::size_t count = size == 0 ? 0 : source->read(buffer.first(std::min<std::uint64_t>(buffer.size(), size)));
+    size -= count;
     return count;
   });
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <new>
@@ -23,9 +24,21 @@ class Source {
   std::string_view fill(std::span<char> buffer);
 
   std::string read_all();
+
+  /// Reads the rest, and returns its size.
+  std::uint64_t drain();
 };
 
 using SourcePtr = std::unique_ptr<Source>;
+
+/// Bytes that can be read again, from anywhere. Sources must not outlive it.
+class Seekable {
+ public:
+  virtual ~Seekable() = default;
+
+  /// From `begin` up to `end`, or to the last byte if that comes first.
+  [[nodiscard]] virtual SourcePtr open(std::uint64_t begin, std::uint64_t end) const = 0;
+};
 
 /// Moves as much of `bytes` as fits into `buffer`, and returns how much that was.
 std::size_t move_bytes(std::string_view& bytes, std::span<char> buffer);
@@ -54,6 +67,12 @@ SourcePtr source_from(Read read) {
 
 /// Reads bytes that it keeps.
 SourcePtr own(std::string bytes);
+
+/// Reads what `append` adds to a string, calling it for more until it returns false.
+SourcePtr generate(std::function<bool(std::string& out)> append);
+
+/// At most the first `size` bytes of `source`.
+SourcePtr first_bytes(SourcePtr source, std::uint64_t size);
 
 /// Reads each source that `next` returns in turn, until that returns null.
 SourcePtr concatenate(std::function<SourcePtr()> next);

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 
-#include <algorithm>
 #include <cstdlib>
 
 #include "os/cleanup.h"
@@ -36,20 +35,24 @@ void Spool::append(std::string_view bytes) {
   rest_.write(bytes);
 }
 
+void Spool::append(Source& source) {
+  const Buffer buffer(1 << 16);
+  while (const std::size_t count = source.read(buffer.span())) append({buffer.span().data(), count});
+}
+
 std::size_t Spool::read_at(std::uint64_t offset, std::span<char> buffer) const {
   if (offset >= size_) return 0;
   if (offset < kInMemory) return start_.copy(buffer.data(), buffer.size(), offset);
   return rest_.read_at(offset - kInMemory, buffer);
 }
 
-SourcePtr Spool::open(std::uint64_t offset, std::uint64_t size) const {
-  return source_from([this, offset, end = offset + size](std::span<char> buffer) mutable {
-    if (offset == end) return std::size_t{0};
-    const std::size_t count =
-        read_at(offset, buffer.first(std::min<std::uint64_t>(buffer.size(), end - offset)));
+SourcePtr Spool::open(std::uint64_t begin, std::uint64_t end) const {
+  const auto read = [this, offset = begin](std::span<char> buffer) mutable {
+    const std::size_t count = read_at(offset, buffer);
     offset += count;
     return count;
-  });
+  };
+  return first_bytes(source_from(read), end - begin);
 }
 
 }  // namespace profilt

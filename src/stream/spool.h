@@ -11,17 +11,17 @@
 namespace profilt {
 
 /// Bytes kept for reading again: the first megabyte in memory, the rest in a temporary file with no name.
-class Spool {
+class Spool final : public Seekable {
  public:
   void append(std::string_view bytes);
+  void append(Source& source);
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
 
   /// Returns 0 only at or past the end.
   [[nodiscard]] std::size_t read_at(std::uint64_t offset, std::span<char> buffer) const;
 
-  /// `size` bytes from `offset`. The source must not outlive the spool.
-  [[nodiscard]] SourcePtr open(std::uint64_t offset, std::uint64_t size) const;
+  [[nodiscard]] SourcePtr open(std::uint64_t begin, std::uint64_t end) const override;
 
  private:
   std::string start_;

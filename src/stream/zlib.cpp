@@ -22,7 +22,12 @@ class ZlibInflater final : public Inflater {
     constexpr int kGzipWrapper = 16;
     if (inflateInit2(&stream_, MAX_WBITS + kGzipWrapper) != Z_OK) throw std::bad_alloc();
   }
+  ZlibInflater(const ZlibInflater& other) : Inflater() {
+    if (inflateCopy(&stream_, const_cast<z_stream*>(&other.stream_)) != Z_OK) throw std::bad_alloc();
+  }
   ~ZlibInflater() override { inflateEnd(&stream_); }
+
+  [[nodiscard]] std::unique_ptr<Inflater> clone() const override { return std::make_unique<ZlibInflater>(*this); }
 
   State inflate(std::string_view& in, std::span<char>& out) override {
     point(stream_, in, out);

@@ -22,11 +22,6 @@ class SymbolServer {
   /// Whether any request has gone wrong so far. Not knowing a library is no failure.
   [[nodiscard]] bool has_failed() const { return failed_; }
 
-  [[nodiscard]] bool was_unreachable() {
-    const std::lock_guard lock(mutex_);
-    return !unreachable_.empty();
-  }
-
  private:
   std::string post(const std::string& body);
 

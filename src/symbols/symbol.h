@@ -45,7 +45,7 @@ inline bool covers(const Symbol& symbol, Address address) {
 
 using Symbols = std::map<Address, Symbol>;
 
-/// The addresses of one library that have no name, and what has been found for them.
+/// The addresses of one library and what has been found for them.
 struct Lookup {
   Library library;
   std::vector<Address> addresses;  ///< Ascending, without repeats.

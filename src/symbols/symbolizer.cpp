@@ -1,10 +1,6 @@
 #include "symbols/symbolizer.h"
 
-#include <filesystem>
-
-#include "format/addresses.h"
-#include "format/symbol_edits.h"
-
+#include "symbols/detail.h"
 #include "symbols/sidecar.h"
 
 namespace profilt {
@@ -23,33 +19,45 @@ void add_clause(std::string& text, const std::string& separator, const std::stri
   if (!clause.empty()) text += (text.empty() ? "" : separator) + clause;
 }
 
-/// Asks each source about what the ones before it left, and returns a line that says how it went.
-std::string resolve(Lookup& lookup, const std::vector<SymbolSource>& sources) {
-  std::string origins;
-  std::string problems;
+/// Asks each source about the addresses for which those before it had no line.
+Finding ask_all(Lookup& lookup, const std::vector<SymbolSource>& sources) {
+  std::map<Address, std::size_t> source_of;
+  std::vector<Finding> findings;
   Lookup rest{lookup.library, lookup.addresses, {}, lookup.loaded_at_ms};
-  for (const SymbolSource& source : sources) {
-    if (rest.addresses.empty()) break;
-    const Finding finding = ask(source, rest);
-    if (!rest.symbols.empty()) {
-      add_clause(origins, " and ", finding.origin);
-    } else if (origins.empty()) {
-      add_clause(problems, "; ",
-                 finding.origin.empty() ? finding.problem : finding.origin + " has no symbol for them");
+  for (std::size_t source = 0; source < sources.size() && !rest.addresses.empty(); ++source) {
+    Finding& finding = findings.emplace_back(ask(sources[source], rest));
+    if (rest.symbols.empty() && finding.problem.empty() && !finding.origin.empty() && lookup.symbols.empty()) {
+      finding.problem = finding.origin + " has no symbol for them";
     }
-    std::erase_if(rest.addresses, [&](Address address) { return rest.symbols.contains(address); });
-    lookup.symbols.merge(rest.symbols);
+    for (auto& [address, symbol] : std::exchange(rest.symbols, {})) {
+      Symbol& best = lookup.symbols[address];
+      if (!best.calls.empty() && (best.corrected || detail_of(symbol) <= detail_of(best))) continue;
+      best = std::move(symbol);
+      source_of[address] = source;
+    }
+    std::erase_if(rest.addresses, [&](Address address) {
+      const auto best = lookup.symbols.find(address);
+      return best != lookup.symbols.end() && detail_of(best->second) >= Detail{Detail::kSymbol, Detail::kLine};
+    });
   }
 
-  const std::string count = lookup.library.name + ": resolved " + std::to_string(lookup.symbols.size()) +
-                            " of " + std::to_string(lookup.addresses.size()) + " addresses";
-  if (!origins.empty()) return count + " from " + origins + (problems.empty() ? "" : " (" + problems + ')');
-  if (lookup.library.name.starts_with('[')) return count + ": it is part of the kernel";  // Such as [vdso].
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(lookup.library.path, ignored)) {
-    add_clause(problems, "; ", lookup.library.path + " is missing");
+  std::vector<bool> used(findings.size());
+  for (const auto& [address, source] : source_of) used[source] = true;
+  Finding all;
+  for (std::size_t source = 0; source < findings.size(); ++source) {
+    if (used[source]) add_clause(all.origin, " and ", findings[source].origin);
+    add_clause(all.problem, "; ", findings[source].problem);
   }
-  return count + ": " + problems + "; point --symbol-dir at the recorded binary";
+  return all;
+}
+
+void explain_absence(const Library& library, std::string& problem) {
+  if (library.name.starts_with('[') && problem.empty()) {
+    problem = "it is part of the kernel";
+    return;
+  }
+  if (!is_file(library.path)) add_clause(problem, "; ", library.path + " is missing");
+  add_clause(problem, "; ", "point --symbol-dir at the recorded binary");
 }
 
 }  // namespace
@@ -69,50 +77,32 @@ std::vector<SymbolSource> Symbolizer::sources_for(const Recording& recording) {
   };
 }
 
-Symbolication Symbolizer::run(ProfileFile& profile, const std::string& path) {
-  const Summary& summary = profile.summary();
-  const bool asked = !options_.directories.empty() || server_;
-  if (!options_.enabled || !summary.can_be_symbolicated() || !(summary.raw || asked)) return {};
-
-  try {
-    return symbolicate(profile, path);
-  } catch (const DamagedProfile& fault) {
-    if (!summary.is_newer_than_known()) throw;
-    return {.warning =
-                std::string("it was not symbolicated, since its format is newer than profilt and differs (") +
-                fault.what() + ')'};
-  }
+bool Symbolizer::wants(const Summary& summary, const std::string& path) const {
+  return options_.enabled && summary.can_be_edited() &&
+         (summary.raw || !options_.directories.empty() || server_ || has_sidecar(path));
 }
 
-Symbolication Symbolizer::symbolicate(ProfileFile& profile, const std::string& path) {
-  const Summary& summary = profile.summary();
-  Symbolication result;
-  Lookups lookups = find_addresses(*profile.json());
+std::map<std::uint32_t, Finding> Symbolizer::resolve(Lookups& lookups, const std::string& path) {
   const Recording recording{path, lookups};
   const std::vector<SymbolSource> sources = sources_for(recording);
+  std::map<std::uint32_t, Finding> findings;
   for (auto& [index, lookup] : lookups) {
-    lookup.loaded_at_ms = summary.start_time_ms;
-    result.notes.push_back(resolve(lookup, sources));
-    result.addresses += lookup.symbols.size();
+    Finding& finding = findings[index] = ask_all(lookup, sources);
+    if (lookup.symbols.empty()) explain_absence(lookup.library, finding.problem);
   }
-  if (server_ && server_->was_unreachable())
-    result.warning = "the symbol server did not answer, so addresses may be left";
-  if (result.addresses > 0) result.edits = symbol_edits(*profile.json(), summary, lookups);
-  return result;
+  return findings;
 }
 
-std::string Symbolizer::advice(const Summary& summary, bool only_addresses) const {
-  const std::string state = only_addresses && summary.can_be_symbolicated()
-                                ? "it holds only addresses, so there is nothing to demangle; "
-                                : "some of its functions are still addresses; ";
-  if (!summary.can_be_symbolicated()) {
-    return state +
-           "profilt symbolicates only processed profiles from version 41 on, so open it in the Firefox "
-           "Profiler and save it from there";
+std::string Symbolizer::warning() const {
+  return server_ && server_->has_failed() ? "the symbol server did not answer with symbols, so addresses may be left" : "";
+}
+
+std::string Symbolizer::advice(const Summary& summary) const {
+  if (!summary.can_be_edited()) {
+    return "profilt symbolicates only processed profiles from version 41 on, so open it in the Firefox Profiler and save it from there";
   }
-  return state + (options_.enabled
-                      ? "symbolicate it on the machine that recorded it, or pass --symbol-dir or --server"
-                      : "to symbolicate it, run profilt without --compat and --no-symbolicate");
+  return options_.enabled ? "symbolicate it on the machine that recorded it, or pass --symbol-dir or --server"
+                          : "to symbolicate it, run profilt without --compat and --no-symbolicate";
 }
 
 }  // namespace profilt

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "format/profile_file.h"
-#include "json/patch.h"
 #include "profilt/rewrite.h"
 #include "symbols/elf.h"
 #include "symbols/local_samply.h"
@@ -14,28 +13,25 @@
 
 namespace profilt {
 
-struct Symbolication {
-  json::Edits edits;  ///< To ProfileFile::json. Empty if nothing was resolved.
-  std::uint64_t addresses = 0;
-  std::vector<std::string> notes;
-  std::string warning;  ///< What even a user who asked for quiet should hear.
-};
-
 /// Resolves the addresses of profiles. Threads may share one, and with it the libraries that it has loaded.
 class Symbolizer {
  public:
   /// With `names.compat` it does nothing, like the scripts that this stands in for.
   Symbolizer(SymbolOptions options, const DemangleOptions& names);
 
-  /// `path` is where the profile is stored, if anywhere. Reads nothing more of a profile that needs no
-  /// symbols. Throws BadInput for damaged tables; trouble with a library is only noted.
-  Symbolication run(ProfileFile& profile, const std::string& path);
+  /// Whether the profile, which is stored at `path` if anywhere, is fresh or the user has offered symbols for it.
+  [[nodiscard]] bool wants(const Summary& summary, const std::string& path) const;
 
-  /// For a profile in which `run` resolved nothing: says that it holds addresses, and what to do.
-  [[nodiscard]] std::string advice(const Summary& summary, bool only_addresses) const;
+  /// Gives each address the best that any source has for it. Trouble with a library is only reported.
+  std::map<std::uint32_t, Finding> resolve(Lookups& lookups, const std::string& path);
+
+  /// What even a user who asked for quiet should hear, or "".
+  [[nodiscard]] std::string warning() const;
+
+  /// What to do about addresses that were not resolved.
+  [[nodiscard]] std::string advice(const Summary& summary) const;
 
  private:
-  Symbolication symbolicate(ProfileFile& profile, const std::string& path);
   [[nodiscard]] std::vector<SymbolSource> sources_for(const Recording& recording);
 
   SymbolOptions options_;

@@ -62,8 +62,10 @@ Costs count_by(const Model& model, const std::vector<Key>& key_of_function, std:
 }  // namespace
 
 Ranking rank_functions(const CallTree& tree) {
-  const Model& model = tree.model();
-  const Costs costs = tree.count(tree.function_keys(), model.functions.size());
+  return rank_functions(tree.model(), tree.count(tree.function_keys(), tree.model().functions.size()));
+}
+
+Ranking rank_functions(const Model& model, const Costs& costs) {
   Ranking ranking{.unit = model.unit, .whole = costs.whole};
   for (Key key = 0; key < model.functions.size(); ++key) {
     const Cost cost = minus(costs.by_key[key], {});

@@ -25,6 +25,7 @@ struct Ranking {
 };
 
 /// Every function that has a weight or was called.
+[[nodiscard]] Ranking rank_functions(const Model& model, const Costs& costs);
 [[nodiscard]] Ranking rank_functions(const CallTree& tree);
 
 /// The functions whose weights differ, the largest change in self weight first. They are paired by name and

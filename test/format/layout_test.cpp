@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "format/name_rewriter.h"
-#include "format/slabs.h"
+#include "format/slabs/slabs.h"
 #include "support/catch.h"
 #include "support/files.h"
 #include "support/profiles.h"

@@ -4,7 +4,7 @@
 
 #include "format/addresses.h"
 #include "format/name_rewriter.h"
-#include "format/slabs.h"
+#include "format/slabs/slabs.h"
 #include "format/symbol_edits.h"
 #include "model/model_reader.h"
 #include "stream/bad_input.h"

@@ -18,7 +18,7 @@ class Folded final : public Command {
 
   int run() override {
     Input input = view_.open();
-    const Model model = view_.load(input);
+    const Model model = view_.load(input).model;
     std::vector<std::string> notes;
     write_folded(CallTree(model), print, notes);
     for (const std::string& note : notes) say(note);

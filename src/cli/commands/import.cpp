@@ -32,8 +32,7 @@ class Import final : public Command {
                                 same_file(existing, input.status())) {
       throw UsageError("-o " + output_ + " would replace the input with a summary of it; give another name");
     }
-    std::vector<std::string> notes;
-    const Model model = load_model(input, names, {}, notes);
+    const Model model = load_model(input, {names}).model;
     write_file(output_, write_profile(model, importer->name));
     if (output_ != "-")
       say("Imported " + std::to_string(model.functions.size()) + " functions, wrote " + output_);

@@ -39,7 +39,7 @@ class Report final : public Command {
     }
 
     std::vector<std::string> notes;
-    write_site(view_.load(input), site_, notes);
+    write_site(view_.load(input).model, site_, notes);
     for (const std::string& note : notes) say(note);
     say("Wrote " + (fs::path(site_.directory) / "index.html").string());
     return 0;
@@ -65,7 +65,7 @@ class Report final : public Command {
         expressions.push_back(choice);
       }
     }
-    site_.files = compile_patterns("--files", expressions);
+    site_.files = as_usage([&] { return compile_patterns("--files", expressions); });
   }
 
   ViewFlags view_;

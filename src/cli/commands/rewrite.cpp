@@ -33,7 +33,7 @@ class RewriteCommand final : public Command {
     return {
         "rewrite",
         "INPUT... [-o FILE | --out-dir DIR | --in-place] [OPTIONS]",
-        "Resolve the addresses and demangle the names in profiles",
+        "Resolve the addresses and demangle the names in profiles, and cut or clean them",
         join({{{"", "INPUT...", "Profiles, directories to search, or - for stdin", &inputs_},
                {"-o,--output", "FILE", "Write here, gzipped if it ends in .gz; - is stdout", &output_},
                {"--out-dir", "DIR", "Write into this directory, mirroring searched ones",
@@ -43,20 +43,25 @@ class RewriteCommand final : public Command {
                {"--dry-run", "", "Read and check everything, but write nothing", &dry_run_},
                {"--gzip", "", "Compress stdout", &gzip_},
                {"--level", "N", "Compress from 1 (fastest, the default) to 9 (smallest)",
-                Number{&options_.level, 1, 9}},
+                Number{&level_, 1, 9}},
                {"-j,--jobs", "N", "Use this many threads (default: one a core)",
-                Number{&options_.threads, 1, 1024}},
+                Number{&jobs_, 1, 1024}},
                {"--json", "", "Print a line of JSON for each input", &json_},
                {"-q,--quiet", "", "Report only failures", &quiet_}},
-              names_.options(),
-              symbols_.options()}),
+              flags_.options()}),
         {{"profilt profile.json.gz -o readable.json.gz", "Make one recording readable"},
-         {"profilt archive/ --in-place", "Convert every profile below a directory"}}};
+         {"profilt archive/ --in-place", "Convert every profile below a directory"},
+         {"profilt big.json.gz -o small.json.gz --range 12s..20s --no-markers", "Cut out eight seconds"},
+         {"profilt profile.json.gz -o public.json.gz --scrub --max-size 25M", "Make a copy to share"}}};
   }
 
   int run() override {
-    options_.names = names_.resolve();
-    options_.symbols = symbols_.resolve();
+    RewriteOptions options = flags_.resolve();
+    options.level = std::max(level_, 1);
+    options.threads = jobs_;
+    if (destination_.in_place && (options.select.from_ms || options.select.to_ms)) {
+      throw UsageError("--range cannot go with --in-place, since a rerun would cut again; use -o or --out-dir");
+    }
     if (inputs_.empty() && list_.empty()) throw UsageError("name a profile to read, or - for stdin");
     const bool elsewhere = destination_.in_place || !destination_.directory.empty();
     if ((destination_.in_place && !destination_.directory.empty()) || (elsewhere && !output_.empty())) {
@@ -69,10 +74,10 @@ class RewriteCommand final : public Command {
     std::vector<Task> tasks =
         single && !elsewhere ? std::vector{single_task(inputs_.front())} : batch_tasks();
     for (Task& task : tasks) task.job.dry_run = dry_run_;
-    if (tasks.empty() && !quiet_)
+    if (std::all_of(tasks.begin(), tasks.end(), [](const Task& task) { return task.other_kind; }) && !quiet_)
       say("Found no profiles; a search looks for .json and .jslb files, gzipped or not");
 
-    Rewriter rewriter(options_);
+    Rewriter rewriter(options, level_ == 0 ? Level::kAsInput : Level::kRecompress);
     BatchReport report(tasks, json_, quiet_);
     run_batch(rewriter, tasks, report.observer());
     return report.finish();
@@ -104,20 +109,16 @@ class RewriteCommand final : public Command {
     if (!list_.empty()) {
       for (std::string& path : read_list(list_)) inputs_.push_back(std::move(path));
     }
-    try {
-      return plan_batch(inputs_, destination_);
-    } catch (const Error& collision) {
-      throw UsageError(collision.what());
-    }
+    return as_usage([&] { return plan_batch(inputs_, destination_); });
   }
 
   std::vector<std::string> inputs_;
   std::string output_;
   std::string list_;
   Destination destination_;
-  RewriteOptions options_;
-  NameFlags names_;
-  SymbolFlags symbols_;
+  RewriteFlags flags_;
+  int level_ = 0;
+  int jobs_ = 0;
   bool dry_run_ = false;
   bool gzip_ = false;
   bool json_ = false;

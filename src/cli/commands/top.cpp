@@ -39,14 +39,14 @@ class Top final : public Command {
 
  private:
   Ranking rank(Input& input) const {
-    const Model model = view_.load(input);
-    return rank_functions(CallTree(model));
+    const Loaded loaded = view_.load(input, Need::kCosts);
+    return loaded.costs ? rank_functions(loaded.model, *loaded.costs) : rank_functions(CallTree(loaded.model));
   }
 
   Ranking compare(Input& input) const {
     Input base_input(base_);
-    const Model base = view_.load(base_input);
-    const Model model = view_.load(input);
+    const Model base = view_.load(base_input).model;
+    const Model model = view_.load(input).model;
     if (base.unit != model.unit) {
       throw Error(base_input.name() + ": measures " + base.unit + ", but " + input.name() + " measures " +
                   model.unit + "; compare profiles of the same kind");

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <filesystem>
 
-#include "model/filters.h"
 #include "model/load.h"
 #include "stream/pipeline.h"
 #include "views/html/pages.h"

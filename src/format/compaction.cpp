@@ -1,0 +1,155 @@
+#include "format/compaction.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "format/stack_tree.h"
+
+namespace profilt {
+namespace {
+
+using enum TableId;
+
+/// Holders come before what they refer to.
+constexpr std::array kCompacted{kStacks, kFrames, kFuncs, kNatives, kResources, kSourceLocations, kSources, kStrings};
+
+/// Calls `visit` with the scopes that share each table `id`.
+template <typename Visit>
+void for_each_table(Group& group, TableId id, Visit visit) {
+  if (id >= kSourceLocations) return group.scopes.empty() ? void() : visit(Scopes(group.scopes));
+  for (Scope& scope : group.scopes) visit(Scopes(&scope, 1));
+}
+
+Row size_of(TableId id, Scope& scope) { return id == kStrings ? scope.strings().size() : scope.table(id).size(); }
+
+/// `new_row` counts up over the rows that stay. Of the others, it names an earlier one or none.
+void compact(TableId id, Scopes scopes, const std::vector<Row>& new_row) {
+  if (new_row.empty() || new_row.back() == new_row.size() - 1) return;
+  RowMask kept(new_row.size());
+  for (Row row = 0, next = 0; row < new_row.size(); ++row) {
+    if (new_row[row] != next) continue;
+    kept[row] = true;
+    ++next;
+  }
+  renumber(id, scopes, new_row);
+  id == kStrings ? scopes.front().strings().keep(kept) : scopes.front().table(id).keep(kept);
+}
+
+std::vector<Row> number_used(TableId id, Scopes scopes) {
+  std::vector<Row> rows(size_of(id, scopes.front()));
+  const std::vector<Row>* const parents = id == kStacks ? &scopes.front().stacks.indexes("prefix") : nullptr;
+  for (const References& references : references_to(id, scopes)) {
+    if (&references.rows == parents) continue;
+    for (const Row row : references.rows) {
+      if (row != kNone) rows[row] = 1;
+    }
+  }
+  for (std::size_t row = parents != nullptr ? rows.size() : 0; row-- > 0;) {
+    if (rows[row] != 0 && (*parents)[row] != kNone) rows[(*parents)[row]] = 1;
+  }
+  Row next = 0;
+  for (Row& row : rows) row = row != 0 ? next++ : kNone;
+  return rows;
+}
+
+/// Gives equal keys equal numbers, counting up.
+template <typename KeyOf>
+std::vector<Row> number_distinct(Row count, KeyOf key_of) {
+  std::unordered_map<std::string_view, Row> numbers(count);
+  std::vector<Row> rows(count);
+  Row next = 0;
+  for (Row row = 0; row < count; ++row) {
+    const std::optional<std::string_view> key = key_of(row);
+    rows[row] = key ? numbers.try_emplace(*key, next).first->second : next;
+    if (rows[row] == next) ++next;
+  }
+  return rows;
+}
+
+/// Numbers the rows by what they hold in `columns`, and in every unknown column.
+std::vector<Row> number_contents(Table& table, const std::vector<const ColumnSpec*>& columns) {
+  std::vector<std::string> keys(table.size());
+  const auto add_values = [&](const auto& values) {
+    for (Row row = 0; row < table.size(); ++row) keys[row].append(reinterpret_cast<const char*>(&values[row]), sizeof values[row]);
+  };
+  const auto add_cells = [&](const ColumnSpec* spec, std::string_view key) {
+    Cells cells(table.rows(), spec, key);
+    for (std::string& row : keys) row.append(cells.next()).push_back(',');
+  };
+  for (const ColumnSpec* spec : columns) {
+    if (spec->absent == Absent::kOnlyFlag) continue;
+    if (spec->is_reference()) {
+      add_values(table.indexes(spec->name));
+    } else if (table.computed(*spec) != nullptr) {
+      add_values(table.numbers(spec->name));
+    } else {
+      add_cells(spec, spec->key());
+    }
+  }
+  for (const std::string_view key : table.unknown_columns()) add_cells(nullptr, key);
+  return number_distinct(table.size(), [&](Row row) { return std::string_view(keys[row]); });
+}
+
+// A stack's category follows from its frame and its parent.
+std::vector<Row> number_stacks(Table& stacks) {
+  const std::vector<Row> contents = stacks.unknown_columns().empty() ? std::vector<Row>() : number_contents(stacks, {stacks.find("frame")});
+  const std::vector<Row>& frames = contents.empty() ? stacks.indexes("frame") : contents;
+  const std::vector<Row>& parents = stacks.indexes("prefix");
+  StackTree tree(stacks.size());
+  std::vector<Row> rows(stacks.size());
+  for (Row row = 0; row < rows.size(); ++row) {
+    rows[row] = tree.find_or_add(parents[row] == kNone ? kNone : rows[parents[row]], frames[row]);
+  }
+  return rows;
+}
+
+std::vector<Row> number_equal(TableId id, Scope& scope) {
+  if (size_of(id, scope) == 0) return {};
+  if (id == kStacks) return number_stacks(scope.stacks);
+  if (id == kStrings) {
+    const Strings& strings = scope.strings();
+    return number_distinct(strings.size(), [&](Row row) {
+      return strings.is_exact(row) ? std::optional<std::string_view>(strings[row]) : std::nullopt;
+    });
+  }
+  Table& table = scope.table(id);
+  table.settle_flags();
+  return number_contents(table, table.known_columns());
+}
+
+/// The viewer tells functions apart by their row once tables are shared. Before that it joins equal ones, and once
+/// strings are shared it compares their indexes, not their text.
+bool may_merge(TableId id, const Group& group) {
+  if (group.shares_tables) return id != kFuncs;
+  return !group.shares_strings || id < kSources;
+}
+
+}  // namespace
+
+void drop_unused_rows(Group& group) {
+  for (const TableId id : kCompacted) {
+    for_each_table(group, id, [&](Scopes scopes) { compact(id, scopes, number_used(id, scopes)); });
+  }
+}
+
+void merge_equal_rows(Group& group) {
+  std::for_each(kCompacted.rbegin(), kCompacted.rend(), [&](TableId id) {
+    if (!may_merge(id, group)) return;
+    for_each_table(group, id, [&](Scopes scopes) { compact(id, scopes, number_equal(id, scopes.front())); });
+  });
+}
+
+void merge_functions_of_profiles(Group& group, const std::vector<Row>& counts) {
+  std::vector<Row> rows = number_equal(kFuncs, group.scopes.front());
+  std::unordered_map<std::uint64_t, Row> numbers;
+  auto row = rows.begin();
+  for (const Row count : counts) {
+    std::unordered_map<Row, Row> seen;
+    for (const auto end = row + count; row != end; ++row) {
+      *row = numbers.try_emplace(std::uint64_t{*row} << 32 | seen[*row]++, numbers.size()).first->second;
+    }
+  }
+  compact(kFuncs, group.scopes, rows);
+}
+
+}  // namespace profilt

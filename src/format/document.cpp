@@ -1,0 +1,180 @@
+#include "format/document.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "format/gecko.h"
+#include "format/pointers.h"
+#include "format/tables/damage.h"
+#include "stream/pipeline.h"
+
+namespace profilt {
+namespace {
+
+using enum TableId;
+using json::Kind;
+using json::Value;
+using Take = json::Outline::Take;
+
+/// Down to the columns of each table, and through the small lists that are needed whole.
+Take choose(std::string_view whole_pointer, Kind kind) {
+  const std::string_view pointer = within_process(whole_pointer);
+  const std::string_view parent = parent_of(pointer);
+  bool enter = false;
+  if (kind == Kind::kArray) {
+    enter = is_one_of(pointer, {"/threads", "/threads/*/usedInnerWindowIDs", "/processes", "/libs", "/pages", "/counters", "/counters/*/sampleGroups", "/profilerOverhead",
+                                "/meta/categories", "/meta/markerSchema", "/meta/markerSchema/*/data", "/meta/markerSchema/*/fields"});
+  } else if (kind == Kind::kObject) {
+    enter = pointer.ends_with('*') || is_one_of(pointer, {"", "/meta", "/meta/extensions", "/meta/sampleUnits", "/shared"}) || is_one_of(parent, {"/threads/*", "/shared"}) ||
+            pointer.ends_with("/samples") || pointer.ends_with("/schema");
+  }
+  return enter ? Take::kChildren : Take::kPlace;
+}
+
+Row& limit(Limits& limits, TableId id) { return limits[static_cast<std::size_t>(id)]; }
+
+Value strings_of(Value owner) {
+  if (owner["stringArray"].exists()) return owner["stringArray"];
+  return owner["stringTable"].is(Kind::kArray) ? owner["stringTable"] : owner["stringTable"]["_array"];
+}
+
+/// Before version 46 the viewer guesses.
+bool is_main_thread(Value thread) {
+  if (thread["isMainThread"].exists()) return thread["isMainThread"].json() == "true";
+  const Value pid = thread["pid"];
+  return thread["name"].string() == "GeckoMain" || pid.is(Kind::kString) || (pid.exists() && pid.json() == thread["tid"].string());
+}
+
+std::set<double> windows_of(Value thread) {
+  std::set<double> windows;
+  for (const Value window : thread["usedInnerWindowIDs"].children()) windows.insert(window.number().value_or(0));
+  return windows;
+}
+
+StoredTable stored(Value owner, TableId id) { return StoredTable(owner[spec_of(id).key]); }
+
+}  // namespace
+
+Document::Document(const Seekable& text, const Summary& summary, Purpose purpose, ThreadBudget& threads)
+    : summary_(summary), purpose_(purpose), outline_(choose, &text) {
+  const auto scan = [this](std::string_view chunk, bool last) {
+    outline_.feed(chunk);
+    if (last) outline_.finish();
+    return ChunkTask();
+  };
+  CountingSink nowhere;
+  run_pipeline(*text.open(0, UINT64_MAX), nowhere, {.filter = scan, .threads = &threads});
+
+  for (const Value member : root().children()) {
+    if (is_one_of(member.key(), {"threads", "shared"}) && root()[member.key()] != member) {
+      throw DamagedProfile(fmt::format("the key {} is repeated", member.key()));
+    }
+  }
+  shared_ = root()["shared"];
+  find_threads(root());
+  string_fields_ = std::make_shared<StringFields>(string_fields_of(meta()));
+  limits_.fill(json::kBadIndex);
+  limit(limits_, kLibs) = static_cast<Row>(root()["libs"].children().size());
+  // Without a list, the viewer supplies its own.
+  if (meta()["categories"].is(Kind::kArray)) limit(limits_, kCategories) = static_cast<Row>(meta()["categories"].children().size());
+}
+
+void Document::find_threads(Value process) {
+  for (const Value thread : process["threads"].children()) {
+    if (!thread.is(Kind::kObject) && purpose_ == Purpose::kWriting) {
+      throw DamagedProfile(fmt::format("threads[{}] is not an object", threads_.size()));
+    }
+    threads_.push_back({process, thread});
+  }
+  if (!summary().gecko) return;
+  for (const Value child : process["processes"].children()) find_threads(child);
+}
+
+std::vector<Table> Document::unknown_tables(Value owner, const Limits& limits) const {
+  std::vector<Table> tables;
+  if (purpose_ == Purpose::kViewing) return tables;
+  for (const Value member : owner.children()) {
+    bool known = false;
+    for (std::size_t id = 0; id < limits.size(); ++id) known |= spec_of(static_cast<TableId>(id)).key == member.key();
+    try {
+      if (!known && member["length"].number()) tables.emplace_back(kUnknown, summary().version, StoredTable(member), limits);
+    } catch (const DamagedProfile&) {
+      continue;  // Its length is of something else.
+    }
+  }
+  return tables;
+}
+
+Thread Document::open_thread(Row number, const Limits& limits) const {
+  const auto& [process, object] = threads_[number];
+  const auto table = [&, &owner = object](TableId id) {
+    const bool wanted = !summary().gecko || id == kSamples;
+    return Table(id, summary().version, stored(wanted ? owner : Value(), id), limits);
+  };
+  const double start = process["meta"]["startTime"].number().value_or(summary().start_time_ms);
+  return {.object = object,
+          .numbers = {number},
+          .name = object["name"].string(),
+          .pid = object["pid"].label(),
+          .tid = object["tid"].label(),
+          .is_main = is_main_thread(object),
+          .windows = windows_of(object),
+          .time_offset = start - summary().start_time_ms,
+          .samples = table(kSamples),
+          .js_allocations = table(kJsAllocations),
+          .native_allocations = table(kNativeAllocations),
+          .js_tracer = table(kJsTracer),
+          .markers = {table(kMarkers), string_fields_}};
+}
+
+bool Document::has_embedded_processes() const {
+  return std::any_of(threads_.begin(), threads_.end(), [](const Place& place) { return place.thread.is(Kind::kString); });
+}
+
+Thread Document::thread_alone(Row number) const { return open_thread(number, limits_); }
+
+Scope Document::open_scope(Value owner, Texts& texts, Limits& limits) const {
+  std::vector<StoredTable> tables;
+  for (const TableId id : {kStacks, kFrames, kFuncs, kNatives, kResources}) {
+    limit(limits, id) = tables.emplace_back(stored(owner, id)).size;
+  }
+  const auto table = [&](TableId id) {
+    return Table(id, summary().version, tables[static_cast<std::size_t>(id) - static_cast<std::size_t>(kStacks)], limits);
+  };
+  return {.texts = &texts,
+          .stacks = table(kStacks),
+          .frames = table(kFrames),
+          .funcs = table(kFuncs),
+          .natives = table(kNatives),
+          .resources = table(kResources),
+          .will_be_written = purpose_ == Purpose::kWriting};
+}
+
+Group Document::open(Row number) const {
+  const int version = summary().version;
+  const bool shares_strings = is_one_group();
+  const bool shares_tables = shares_strings && shared_["funcTable"].exists();
+  Strings strings(strings_of(shares_strings ? shared_ : threads_[number].thread));
+  const StoredTable sources = stored(shares_strings ? shared_ : Value(), kSources);
+  const StoredTable locations = stored(shares_strings ? shared_ : Value(), kSourceLocations);
+  Limits limits = limits_;
+  limit(limits, kStrings) = strings.size();
+  limit(limits, kSources) = sources.size;
+  limit(limits, kSourceLocations) = locations.size;
+  Group group{version, shares_strings, shares_tables, shared_,
+              std::make_unique<Texts>(Texts{std::move(strings), {kSources, version, sources, limits}, {kSourceLocations, version, locations, limits}})};
+
+  if (shares_tables) group.scopes.push_back(open_scope(shared_, *group.texts, limits));
+  for (Row i = shares_strings ? 0 : number; i < (shares_strings ? thread_count() : number + 1); ++i) {
+    if (!shares_tables) group.scopes.push_back(open_scope(threads_[i].thread, *group.texts, limits));
+    Thread& thread = group.scopes.back().threads.emplace_back(open_thread(i, limits));
+    thread.unknown = unknown_tables(thread.object, limits);
+    if (purpose_ == Purpose::kViewing) thread.markers = empty_thread(version).markers;
+  }
+  if (shares_strings) group.texts->unknown = unknown_tables(shared_, limits);
+  if (summary().gecko) add_gecko_functions(group.scopes.front(), threads_[number].process["libs"]);
+  return group;
+}
+
+}  // namespace profilt

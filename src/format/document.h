@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "format/profile_file.h"
+#include "format/tables/scope.h"
+#include "json/outline.h"
+#include "os/thread_budget.h"
+
+namespace profilt {
+
+/// A profile of any layout that has been checked and outlined, so that its tables can be read when wanted.
+class Document {
+ public:
+  enum class Purpose {
+    kViewing,  ///< Threads come without markers.
+    kWriting,
+  };
+
+  /// Reads all of `text`, which must outlive this. Throws BadInput.
+  Document(const Seekable& text, const Summary& summary, Purpose purpose, ThreadBudget& threads);
+
+  [[nodiscard]] const Summary& summary() const { return summary_; }
+  [[nodiscard]] Purpose purpose() const { return purpose_; }
+  [[nodiscard]] json::Value root() const { return top_level(outline_.root()); }
+  [[nodiscard]] json::Value meta() const { return root()["meta"]; }
+
+  [[nodiscard]] Row thread_count() const { return static_cast<Row>(threads_.size()); }
+
+  /// Up to Gecko 4, a child process is a string that holds a whole profile. It counts as an empty thread.
+  [[nodiscard]] bool has_embedded_processes() const;
+
+  /// A thread without the tables that it refers to, so its indexes mean nothing. Reads nothing yet.
+  [[nodiscard]] Thread thread_alone(Row number) const;
+
+  [[nodiscard]] bool is_one_group() const { return shared_["stringArray"].exists(); }
+  [[nodiscard]] Row group_count() const { return is_one_group() ? 1 : thread_count(); }
+
+  /// Reads its strings. Each call gives a fresh one, which must not outlive this. Threads may call it at once.
+  [[nodiscard]] Group open(Row group) const;
+
+ private:
+  struct Place {
+    json::Value process;
+    json::Value thread;
+  };
+
+  void find_threads(json::Value process);
+  [[nodiscard]] Thread open_thread(Row number, const Limits& limits) const;
+  [[nodiscard]] Scope open_scope(json::Value owner, Texts& texts, Limits& limits) const;
+  [[nodiscard]] std::vector<Table> unknown_tables(json::Value owner, const Limits& limits) const;
+
+  Summary summary_;
+  Purpose purpose_;
+  json::Outline outline_;
+  json::Value shared_;
+  std::vector<Place> threads_;
+  std::shared_ptr<const StringFields> string_fields_;
+  Limits limits_{};
+};
+
+}  // namespace profilt

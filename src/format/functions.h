@@ -1,0 +1,50 @@
+#pragma once
+
+// What functions and frames mean, wherever the version keeps it.
+
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "format/tables/scope.h"
+
+namespace profilt {
+
+/// Each part is empty if unknown.
+struct FunctionText {
+  std::string_view name;
+  std::string_view lib;
+  std::string_view file;
+};
+
+/// For each function. Valid until the strings change.
+std::vector<FunctionText> describe_functions(Scope& scope);
+
+/// For each function, what else must be equal for the viewer to take two that read alike for one. Empty where it
+/// never does.
+std::vector<std::string> function_details(const Group& group, Scope& scope);
+
+/// For a scope that is made rather than read.
+Row add_function(Scope& scope, const FunctionText& text);
+
+/// For each frame, a row of `libs` or kNone.
+std::vector<Row> libraries_of_frames(Scope& scope);
+
+/// Up to version 52 a stack repeats its frame's category, or else its parent's. Call this when parents change.
+void inherit_categories(Scope& scope);
+
+/// Gives functions their source files, in all scopes that share `texts`.
+class SourceFiles {
+ public:
+  explicit SourceFiles(Texts& texts);
+
+  /// An empty `file` is none.
+  void set(Table& funcs, Row func, const std::string& file);
+
+ private:
+  Texts& texts_;
+  std::unordered_map<std::string, Row> sources_;
+};
+
+}  // namespace profilt

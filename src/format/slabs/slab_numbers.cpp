@@ -1,0 +1,110 @@
+#include "format/slabs/slab_numbers.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+#include <string>
+#include <utility>
+
+#include "json/spelling.h"
+
+namespace profilt {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "slabs are read in this machine's byte order");
+
+struct ElementType {
+  std::uint32_t size;
+  void (*print)(const char* bytes, std::string& out);
+  bool (*encode)(std::string_view cell, std::string& out);
+};
+
+template <typename T>
+void print(const char* bytes, std::string& out) {
+  T value;
+  std::memcpy(&value, bytes, sizeof value);
+  if constexpr (std::is_integral_v<T>) {
+    const fmt::format_int digits(value);
+    out.append(digits.data(), digits.size());
+  } else if (std::isinf(value)) {
+    out += value < 0 ? "-1e999" : "1e999";
+  } else {
+    json::append_number(out, value);
+  }
+}
+
+template <typename T>
+bool encode(std::string_view cell, std::string& out) {
+  T value{};
+  if constexpr (std::is_integral_v<T>) {
+    const auto read = std::from_chars(cell.data(), cell.data() + cell.size(), value);
+    if (read.ec != std::errc() || read.ptr != cell.data() + cell.size()) return false;
+  } else {
+    const double number = json::to_number(cell);
+    if (cell.ends_with('e') || (std::isfinite(number) && std::abs(number) > std::numeric_limits<T>::max())) return false;
+    value = static_cast<T>(number);
+    if (value != number && cell != "null") return false;
+  }
+  out.append(reinterpret_cast<const char*>(&value), sizeof value);
+  return true;
+}
+
+template <typename T>
+constexpr ElementType element_type() {
+  return {sizeof(T), print<T>, encode<T>};
+}
+
+constexpr std::array kTypes{
+    element_type<std::int8_t>(),   element_type<std::uint8_t>(), element_type<std::int16_t>(),
+    element_type<std::uint16_t>(), element_type<std::int32_t>(), element_type<std::uint32_t>(),
+    element_type<float>(),         element_type<double>(),       element_type<std::int64_t>(),
+    element_type<std::uint64_t>(),
+};
+
+class NumberPrinter final : public Source {
+ public:
+  NumberPrinter(SourcePtr elements, ElementType type) : elements_(std::move(elements)), type_(type) {}
+
+  std::size_t read(std::span<char> buffer) override {
+    if (pending_.empty() && elements_) print_more();
+    return move_bytes(pending_, buffer);
+  }
+
+ private:
+  void print_more() {
+    const std::string_view bytes = elements_->fill(buffer_.span());
+    text_.clear();
+    for (std::size_t at = 0; at < bytes.size(); at += type_.size) {
+      text_ += std::exchange(separator_, ',');
+      type_.print(&bytes[at], text_);
+    }
+    if (bytes.size() < buffer_.span().size()) {
+      text_ += separator_ == '[' ? "[]" : "]";
+      elements_.reset();
+    }
+    pending_ = text_;
+  }
+
+  SourcePtr elements_;
+  ElementType type_;
+  Buffer buffer_{1 << 15};
+  char separator_ = '[';
+  std::string text_;
+  std::string_view pending_;
+};
+
+}  // namespace
+
+std::uint32_t element_size(std::uint32_t type) { return type == kJsonSlab ? 1 : kTypes.at(type).size; }
+
+bool encode_number(std::string_view cell, std::uint32_t type, std::string& out) { return kTypes.at(type).encode(cell, out); }
+
+SourcePtr print_numbers(SourcePtr elements, std::uint32_t type) {
+  return std::make_unique<NumberPrinter>(std::move(elements), kTypes.at(type));
+}
+
+}  // namespace profilt

@@ -1,0 +1,246 @@
+#include "format/slabs/slabs.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <numeric>
+
+#include "format/slabs/slab_numbers.h"
+#include "json/scanner.h"
+#include "stream/bad_input.h"
+
+namespace profilt {
+namespace {
+
+constexpr std::uint32_t kMaxSlabs = 1 << 20;
+constexpr int kMaxNesting = 64;
+constexpr std::size_t kMaxPointer = 128;  // A slab further down is written inside its parent.
+
+[[noreturn]] void damaged(const std::string& cause) {
+  throw BadInput("damaged JsonSlabs file: " + cause + "; copy or save it again");
+}
+
+/// Finds the objects whose only key is "$s".
+class PlaceholderFinder final : public json::Visitor {
+ public:
+  struct Value {
+    std::uint64_t begin = 0;
+    std::uint64_t end = 0;
+    std::size_t children = 0;
+    std::uint64_t index_begin = 0;
+    std::uint64_t index_end = 0;
+    std::string pointer;
+  };
+
+  bool begin(std::string_view pointer, json::Kind /*kind*/, std::uint64_t offset) override {
+    if (!open_.empty() && ++open_.back().children == 1 && pointer.ends_with("/$s")) {
+      open_.back().index_begin = offset;
+      open_.back().pointer = pointer.substr(0, std::min(pointer.rfind('/'), kMaxPointer));
+    }
+    open_.push_back({offset});
+    return true;
+  }
+
+  void end(std::uint64_t offset) override {
+    Value value = std::move(open_.back());
+    open_.pop_back();
+    value.end = offset;
+    if (!open_.empty()) open_.back().index_end = offset;
+    if (value.children != 1 || value.index_begin == 0) return;
+    if (found.size() == kMaxSlabs) damaged("it has over a million references to slabs");
+    found.push_back(value);
+  }
+
+  std::vector<Value> found;
+
+ private:
+  std::vector<Value> open_;
+};
+
+}  // namespace
+
+SlabFile::SlabFile(Source& source) {
+  read_table(source);
+  read_slabs(source);
+  for (Slab& slab : slabs_) {
+    if (slab.type == kJsonSlab) find_references(slab);
+  }
+}
+
+void SlabFile::read_table(Source& source) {
+  const auto next = [&](std::span<char> buffer) {
+    if (source.fill(buffer).size() < buffer.size()) damaged("it ends inside its table");
+    spool_.append({buffer.data(), buffer.size()});
+  };
+  const auto next_triple = [&] {
+    Triple words{};
+    next({reinterpret_cast<char*>(words.data()), sizeof words});
+    return words;
+  };
+  std::array<char, kSlabsMagic.size()> magic{};
+  next(magic);
+  const auto [version, count, root] = next_triple();
+  if (version != kSlabsVersion) {
+    throw BadInput("JsonSlabs version " + std::to_string(version) +
+                   " is not supported; save the profile as JSON");
+  }
+  if (count > kMaxSlabs) damaged("it has over a million slabs");
+  for (std::uint32_t i = 0; i < count; ++i) {
+    const auto [type, offset, size] = next_triple();
+    if (type > kJsonSlab)
+      damaged("slab " + std::to_string(i) + " has the unknown type " + std::to_string(type));
+    if ((offset | size) % element_size(type) != 0) damaged("slab " + std::to_string(i) + " is misaligned");
+    slabs_.push_back({type, offset, size});
+  }
+  if (root >= count || slabs_[root].type != kJsonSlab) damaged("its root is not a JSON slab");
+  root_ = root;
+}
+
+void SlabFile::read_slabs(Source& source) {
+  std::uint64_t end = spool_.size();
+  for (const std::uint32_t index : file_order()) {
+    const Slab& slab = slabs_[index];
+    if (slab.size > 0 && slab.offset < end)
+      damaged("slab " + std::to_string(index) + " overlaps something else");
+    end = std::max(end, std::uint64_t{slab.offset} + slab.size);
+  }
+  if (end > UINT32_MAX) damaged("its slabs reach past 4 GiB");
+
+  constexpr std::uint64_t kMaxPadding = 7;
+  const Buffer buffer(1 << 16);
+  while (const std::size_t count = source.read(buffer.span())) {
+    if (spool_.size() + count > end + kMaxPadding) damaged("other data follows the last slab");
+    spool_.append({buffer.span().data(), count});
+  }
+  if (spool_.size() < end) damaged("it is truncated at byte " + std::to_string(spool_.size()));
+}
+
+void SlabFile::find_references(Slab& slab) const {
+  const std::string name = "slab " + std::to_string(&slab - slabs_.data());
+  PlaceholderFinder finder;
+  try {
+    json::scan(*bytes_of(slab), finder);
+  } catch (const BadInput& fault) {
+    throw BadInput("in " + name + ": " + fault.what());
+  }
+  for (const auto& value : finder.found) {
+    constexpr std::uint64_t kLongestIndex = 16;
+    const std::uint64_t begin = slab.offset + value.index_begin;
+    const std::string digits = spool_.open(begin, begin + std::min(value.index_end - value.index_begin, kLongestIndex))->read_all();
+    std::uint32_t index = 0;
+    const auto [stop, error] = std::from_chars(digits.data(), digits.data() + digits.size(), index);
+    if (error != std::errc() || stop != digits.data() + digits.size() || index >= slabs_.size()) {
+      damaged(name + " refers to a slab that does not exist");
+    }
+    slab.references.push_back(
+        {static_cast<std::uint32_t>(value.begin), static_cast<std::uint32_t>(value.end), index, value.pointer});
+  }
+}
+
+SourcePtr SlabFile::json(Numbers numbers) {
+  if (segments_.empty() || numbers != numbers_) {
+    numbers_ = numbers;
+    segments_.clear();
+    std::uint64_t budget = 4 * spool_.size();
+    lay_out(root_, "", 0, budget);
+  }
+  return concatenate([this, next = std::size_t{0}]() mutable -> SourcePtr {
+    if (next == segments_.size()) return nullptr;
+    const Segment& segment = segments_[next++];
+    const Slab& slab = slabs_[segment.slab];
+    const std::uint64_t begin = slab.offset + segment.slab_offset;
+    return slab.type == kJsonSlab ? spool_.open(begin, begin + segment.size)
+                                  : as_text(slab);
+  });
+}
+
+// A slab may be used more than once, so without `budget` a small file could stand for an endless text.
+void SlabFile::lay_out(std::uint32_t index, const std::string& pointer, int depth, std::uint64_t& budget) {
+  const Slab& slab = slabs_[index];
+  if (depth > kMaxNesting || slab.size > budget || segments_.size() > 3 * kMaxSlabs) {
+    damaged("its slabs contain themselves, or repeat each other too often");
+  }
+  budget -= slab.size;
+  layout_[pointer].insert(slab.type);
+  const auto add = [&](std::uint32_t from, std::uint64_t size) {
+    const std::uint64_t offset = segments_.empty() ? 0 : segments_.back().text_offset + segments_.back().size;
+    if (size > 0) segments_.push_back({offset, size, index, from});
+  };
+  if (slab.type != kJsonSlab) return add(0, as_text(slab)->drain());
+  std::uint32_t done = 0;
+  for (const Reference& reference : slab.references) {
+    add(done, reference.begin - done);
+    lay_out(reference.slab, (pointer + reference.pointer).substr(0, kMaxPointer), depth + 1, budget);
+    done = reference.end;
+  }
+  add(done, slab.size - done);
+}
+
+std::vector<json::Edits> SlabFile::edits_by_slab(json::Edits edits) const {
+  std::vector<int> uses(slabs_.size());
+  for (const Segment& segment : segments_) uses[segment.slab] += segment.slab_offset == 0 ? 1 : 0;
+
+  std::vector<json::Edits> by_slab(slabs_.size());
+  for (json::Edit& edit : edits) {
+    const Segment& segment =
+        *std::prev(std::partition_point(segments_.begin(), segments_.end(), [&](const Segment& other) {
+          return other.text_offset <= edit.begin;
+        }));
+    if (edit.end > segment.text_offset + segment.size || uses[segment.slab] > 1) {
+      throw BadInput("slab " + std::to_string(segment.slab) +
+                     " is shared or split in a way that cannot be rewritten; save the profile as JSON");
+    }
+    const std::uint64_t begin = edit.begin - segment.text_offset + segment.slab_offset;
+    by_slab[segment.slab].push_back({begin, begin + (edit.end - edit.begin), std::move(edit.text)});
+  }
+  return by_slab;
+}
+
+SourcePtr SlabFile::edited(json::Edits edits) const {
+  if (edits.empty()) return spool_.open(0, spool_.size());
+  std::vector<json::Edits> by_slab = edits_by_slab(std::move(edits));
+
+  std::vector<Triple> table(slabs_.size());
+  std::vector<SourcePtr> parts(1);
+  std::uint64_t offset = slab_header(table, root_).size();
+  for (const std::uint32_t index : file_order()) {
+    const Slab& slab = slabs_[index];
+    const bool printed = slab.type != kJsonSlab && !by_slab[index].empty();
+    const std::uint32_t type = printed ? kJsonSlab : slab.type;
+    std::uint64_t size = printed ? as_text(slab)->drain() : slab.size;
+    for (const json::Edit& edit : by_slab[index]) size = size + edit.text.size() - (edit.end - edit.begin);
+
+    if (const std::uint64_t padding = -offset % element_size(type); padding > 0) {
+      parts.push_back(own(std::string(padding, '\0')));
+      offset += padding;
+    }
+    table[index] = slab_entry(type, offset, size);
+    parts.push_back(json::patch(printed ? as_text(slab) : bytes_of(slab),
+                                std::move(by_slab[index])));
+    offset += size;
+  }
+
+  parts.front() = own(slab_header(table, root_));
+  return concatenate(
+      [list = std::make_shared<std::vector<SourcePtr>>(std::move(parts)), next = std::size_t{0}]() mutable {
+        return next < list->size() ? std::move((*list)[next++]) : nullptr;
+      });
+}
+
+std::vector<std::uint32_t> SlabFile::file_order() const {
+  std::vector<std::uint32_t> order(slabs_.size());
+  std::iota(order.begin(), order.end(), 0U);
+  std::sort(order.begin(), order.end(), [&](std::uint32_t a, std::uint32_t b) {
+    return std::pair(slabs_[a].offset, a) < std::pair(slabs_[b].offset, b);
+  });
+  return order;
+}
+
+SourcePtr SlabFile::bytes_of(const Slab& slab) const { return spool_.open(slab.offset, std::uint64_t{slab.offset} + slab.size); }
+
+SourcePtr SlabFile::as_text(const Slab& slab) const {
+  return numbers_ == Numbers::kOmitted ? own("[]")
+                                       : print_numbers(bytes_of(slab), slab.type);
+}
+
+}  // namespace profilt

@@ -1,0 +1,139 @@
+#include "format/tables/columns.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "format/tables/damage.h"
+#include "json/compose.h"
+#include "json/spelling.h"
+
+namespace profilt {
+namespace {
+
+std::vector<Row> flags_of(const StoredTable& table) {
+  std::vector<Row> flags(table.size);
+  const ColumnSpec needed{TableId::kUnknown, "flags", 0, 0, TableId::kNothing, Absent::kNever};
+  StoredCells(table, &needed, needed.name).read_indexes(flags);
+  return flags;
+}
+
+[[noreturn]] void refuse_row(const StoredTable& table, const ColumnSpec& spec, Row row, Row limit) {
+  StoredCells cells(table, &spec, spec.key());
+  for (Row skipped = 0; skipped < row; ++skipped) cells.next();
+  const std::string place = fmt::format("{}[{}]", cells.name(), row);
+  const std::string_view cell = cells.next();
+  if (spec.target != spec.table || std::isnan(json::to_number(cell))) refuse_index(place, cell, limit);
+  throw DamagedProfile(fmt::format("{} is {}, so the parent does not come first: it is cyclic or out of range", place, cell));
+}
+
+// The loops that check have no exit, so that they compile to vector code. kNone + 1 is 0.
+std::vector<Row> stored_indexes(const StoredTable& table, const ColumnSpec& spec, Row limit) {
+  std::vector<Row> indexes(table.size);
+  StoredCells(table, &spec, spec.key()).read_indexes(indexes);
+  if (spec.absent == Absent::kFlag) {
+    const std::vector<Row> flags = flags_of(table);
+    for (Row row = 0; row < table.size; ++row) {
+      if ((flags[row] & spec.flag) == 0) indexes[row] = kNone;
+    }
+  }
+  const auto check = [&](auto is_bad) {
+    Row faults = 0;
+    for (Row row = 0, size = table.size; row < size; ++row) faults |= is_bad(row, indexes[row]) ? 1U : 0U;
+    for (Row row = 0; faults != 0; ++row) {
+      if (is_bad(row, indexes[row])) refuse_row(table, spec, row, limit);
+    }
+  };
+  if (spec.absent == Absent::kZeroOffset) {
+    check([](Row row, Row offset) { return offset > row; });
+    for (Row row = 0, size = table.size; row < size; ++row) indexes[row] = indexes[row] == 0 ? kNone : row - indexes[row];
+  } else if (spec.target == spec.table) {
+    check([](Row row, Row parent) { return parent + 1 > row; });
+  } else {
+    const Row none = spec.absent == Absent::kNever ? 0 : 1;
+    check([=](Row, Row index) { return index + none >= limit + none; });
+  }
+  return indexes;
+}
+
+std::vector<double> stored_numbers(const StoredTable& table, const ColumnSpec& spec) {
+  const bool flagged = spec.flag != 0;
+  const std::vector<Row> flags = flagged ? flags_of(table) : std::vector<Row>();
+  std::vector<double> numbers(table.size);
+  StoredCells cells(table, &spec, spec.key());
+  for (Row row = 0; row < table.size; ++row) {
+    const double number = spec.absent == Absent::kOnlyFlag ? 1 : json::to_number(cells.next());
+    const bool absent = flagged ? (flags[row] & spec.flag) == 0 : spec.absent == Absent::kMinusOne && number == -1;
+    numbers[row] = absent ? json::kNull : number;
+  }
+  return numbers;
+}
+
+template <typename T, typename ReadStored>
+std::vector<T> read_column(const Rows& rows, T none, ReadStored read_stored) {
+  std::vector<T> values;
+  for (const StoredTable& table : rows.stored()) {
+    std::vector<T> part = read_stored(table);
+    if (!table.kept.empty()) keep_rows(part, table.kept);
+    if (values.empty()) {
+      values = std::move(part);
+    } else {
+      values.insert(values.end(), part.begin(), part.end());
+    }
+  }
+  if (!rows.order().empty()) select_rows(values, rows.order(), none);
+  return values;
+}
+
+std::string_view spelling_of_none(const ColumnSpec& spec) {
+  if (spec.absent == Absent::kMinusOne) return "-1";
+  return spec.absent >= Absent::kZero ? "0" : "null";
+}
+
+SourcePtr print_indexes(const std::vector<Row>& indexes, const ColumnSpec& spec) {
+  return json::generated_array([&indexes, &spec, row = Row{0}](std::string& out) mutable {
+    std::array<Row, 2048> piece;
+    const std::size_t count = std::min(piece.size(), indexes.size() - row);
+    for (std::size_t i = 0; i < count; ++i, ++row) {
+      piece[i] = spec.absent == Absent::kZeroOffset && indexes[row] != kNone ? row - indexes[row] : indexes[row];
+    }
+    json::append_indexes(out, std::span(piece).first(count), spelling_of_none(spec));
+    return row < indexes.size();
+  });
+}
+
+}  // namespace
+
+void refuse_index(const std::string& place, std::string_view cell, Row limit) {
+  if (std::isnan(json::to_number(cell))) throw DamagedProfile(place + " is null or not a number");
+  throw DamagedProfile(fmt::format("{} is {}, which is out of range: it must be an index below {}", place, cell, limit));
+}
+
+std::vector<Row> read_indexes(const Rows& rows, const ColumnSpec& spec, Row limit) {
+  return read_column(rows, kNone, [&](const StoredTable& table) { return stored_indexes(table, spec, limit); });
+}
+
+std::vector<double> read_numbers(const Rows& rows, const ColumnSpec& spec) {
+  return read_column(rows, json::kNull, [&](const StoredTable& table) { return stored_numbers(table, spec); });
+}
+
+SourcePtr print_column(const Table& table, const ColumnSpec* spec, std::string_view key) {
+  if (table.size() == 0) return own("[]");
+  const Table::Column* column = spec != nullptr ? table.computed(*spec) : nullptr;
+  if (column != nullptr && !column->indexes.empty()) return print_indexes(column->indexes, *spec);
+  const auto cells = column == nullptr ? std::make_shared<Cells>(table.rows(), spec, key) : nullptr;
+  return json::generated_array([&table, spec, column, cells, row = Row{0}](std::string& out) mutable {
+    if (cells) {
+      out += cells->next();
+    } else if (std::isnan(column->numbers[row])) {
+      out += spelling_of_none(*spec);
+    } else {
+      json::append_number(out, column->numbers[row]);
+    }
+    out += ',';
+    return ++row < table.size();
+  });
+}
+
+}  // namespace profilt

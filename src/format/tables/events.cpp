@@ -1,0 +1,72 @@
+#include "format/tables/events.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "format/tables/columns.h"
+#include "format/tables/damage.h"
+
+namespace profilt {
+
+double rounded_time(double ms) { return std::round(ms * 1e6) / 1e6; }
+
+std::vector<double> weights_of(Table& events) {
+  constexpr double kMaxWeight = 1e290;
+  std::vector<double> weights = events.numbers("weight");
+  for (double& weight : weights) {
+    if (std::isnan(weight)) weight = 1;
+    if (std::abs(weight) <= kMaxWeight) continue;
+    throw DamagedProfile(fmt::format("{}.weight[{}] is so large that sums overflow", spec_of(events.id()).key, &weight - weights.data()));
+  }
+  return weights;
+}
+
+std::vector<double> cpu_times_of(Table& events) {
+  return events.has("threadCPUDelta") ? events.numbers("threadCPUDelta") : std::vector<double>();
+}
+
+std::string unit_of(const Table& samples) {
+  const std::string type = samples.object()["weightType"].string();
+  return type == "tracing-ms" ? "ms" : type == "bytes" ? type : "samples";
+}
+
+std::vector<double> times_of(Table& events) {
+  if (!events.has("timeDeltas")) return events.numbers("time");
+  std::vector<double> times = events.numbers("timeDeltas");
+  std::partial_sum(times.begin(), times.end(), times.begin());
+  std::transform(times.begin(), times.end(), times.begin(), rounded_time);
+  return times;
+}
+
+void set_times(Table& events, const std::vector<double>& times) {
+  if (!events.has("timeDeltas")) return events.put("time", times);
+  std::vector<double> deltas;
+  deltas.reserve(times.size());
+  double sum = 0;
+  for (const double time : times) sum += deltas.emplace_back(rounded_time(time - sum));
+  events.put("timeDeltas", std::move(deltas));
+  events.remove("time");
+}
+
+void restore_times(Table& events, std::vector<double> times, const std::vector<Row>& order) {
+  if (!events.has("timeDeltas")) return;
+  select_rows(times, order, 0.0);
+  set_times(events, times);
+}
+
+void keep_events(Table& events, const RowMask& mask) {
+  if (events.has("timeDeltas") && std::find(mask.begin(), mask.end(), false) != mask.end()) {
+    std::vector<double>& deltas = events.edit_numbers("timeDeltas");
+    double dropped = 0;
+    for (Row row = 0; row < events.size(); ++row) {
+      if (!mask[row]) dropped += deltas[row];
+      if (mask[row] && dropped != 0) deltas[row] = rounded_time(deltas[row] + std::exchange(dropped, 0));
+    }
+  }
+  events.keep(mask);
+}
+
+}  // namespace profilt

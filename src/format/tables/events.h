@@ -1,0 +1,34 @@
+#pragma once
+
+// Tables whose rows happen in time: samples, allocations and counters' samples.
+
+#include <string>
+#include <vector>
+
+#include "format/tables/table.h"
+
+namespace profilt {
+
+/// 1 where there is none. Throws DamagedProfile for one so large that sums could overflow.
+std::vector<double> weights_of(Table& events);
+
+/// Empty unless they were recorded.
+std::vector<double> cpu_times_of(Table& events);
+
+/// "samples", "ms" or "bytes".
+std::string unit_of(const Table& samples);
+
+/// To the nanosecond, as the viewer rounds, since adding and subtracting leave noise that is long to print.
+double rounded_time(double ms);
+
+/// In milliseconds, whether they are stored as such or as differences.
+std::vector<double> times_of(Table& events);
+void set_times(Table& events, const std::vector<double>& times);
+
+/// After rows that had `times` were put in `order`: differences no longer add up to them.
+void restore_times(Table& events, std::vector<double> times, const std::vector<Row>& order);
+
+/// As Table::keep, but the rows that are left keep their times.
+void keep_events(Table& events, const RowMask& mask);
+
+}  // namespace profilt

@@ -1,0 +1,259 @@
+#include "format/tables/markers.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "format/tables/columns.h"
+#include "json/compose.h"
+#include "json/spelling.h"
+
+namespace profilt {
+namespace {
+
+const ColumnSpec& column(std::string_view name) {
+  const std::span<const ColumnSpec> specs = columns_of(TableId::kMarkers);
+  return *std::find_if(specs.begin(), specs.end(), [&](const ColumnSpec& spec) { return spec.name == name; });
+}
+
+Cells cells_of(const Table& table, std::string_view name) { return {table.rows(), &column(name), name}; }
+
+/// Calls `visit(target, key, cell)` for each index in a payload, in no order. Text or null in its place is none.
+template <typename Visit>
+void for_each_index(std::span<const json::Child> payload, const StringFields& fields, Visit visit) {
+  const auto visit_number = [&](TableId target, std::string_view key, std::string_view cell) {
+    if (cell.starts_with('-') || (!cell.empty() && cell.front() >= '0' && cell.front() <= '9')) visit(target, key, cell);
+  };
+  if (const std::string_view cause = json::find_member(payload, "cause"); !cause.empty()) {
+    thread_local std::vector<json::Child> members;
+    json::split(cause, members);
+    visit_number(TableId::kStacks, "cause.stack", json::find_member(members, "stack"));
+  }
+  const auto keys = fields.find(type_of(payload));
+  if (keys == fields.end()) return;
+  for (const std::string& key : keys->second) visit_number(TableId::kStrings, key, json::find_member(payload, key));
+}
+
+void sort_distinct(std::vector<Row>& rows) {
+  std::sort(rows.begin(), rows.end());
+  rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
+}
+
+/// Keeps `rows` within a few times the number of distinct ones.
+void add_distinct(std::vector<Row>& rows, Row row) {
+  if (!rows.empty() && rows.back() == row) return;
+  if (rows.size() == rows.capacity()) {
+    sort_distinct(rows);
+    rows.reserve(2 * rows.size() + 64);
+  }
+  rows.push_back(row);
+}
+
+template <typename Links>
+void append_current(std::string& out, std::string_view cell, const Links& links) {
+  const Row stored = json::to_index(cell);
+  const auto found = std::lower_bound(links.stored.begin(), links.stored.end(), stored);
+  const bool known = found != links.stored.end() && *found == stored;
+  const Row current = known ? links.current[static_cast<std::size_t>(found - links.stored.begin())] : kNone;
+  out += current == kNone ? "null" : fmt::format_int(current).c_str();
+}
+
+}  // namespace
+
+std::string_view type_of(std::span<const json::Child> payload) {
+  const std::string_view type = json::find_member(payload, "type");
+  return type.starts_with('"') ? json::unquote(type).value_or("") : "";
+}
+
+std::vector<std::pair<std::string, json::Value>> marker_fields(json::Value meta) {
+  std::vector<std::pair<std::string, json::Value>> fields;
+  for (const json::Value schema : meta["markerSchema"].children()) {
+    for (const json::Value field : (schema["fields"].exists() ? schema["fields"] : schema["data"]).children()) {
+      fields.emplace_back(schema["name"].string(), field);
+    }
+  }
+  return fields;
+}
+
+StringFields string_fields_of(json::Value meta) {
+  StringFields fields{{"CompositorScreenshot", {"url"}}};
+  for (const auto& [type, field] : marker_fields(meta)) {
+    const std::string format = field["format"].string();
+    if (format == "unique-string" || format == "flow-id" || format == "terminating-flow-id") fields[type].insert(field["key"].string());
+  }
+  return fields;
+}
+
+Markers::Markers(Table table, std::shared_ptr<const StringFields> fields)
+    : table_(std::move(table)), parts_(table_.rows().stored().size(), Part{std::move(fields)}) {}
+
+void Markers::for_each(bool with_payloads, const std::function<void(const Marker&)>& visit) const {
+  Cells names = cells_of(table_, "name");
+  Cells phases = cells_of(table_, "phase");
+  Cells starts = cells_of(table_, "startTime");
+  Cells ends = cells_of(table_, "endTime");
+  Cells payloads = cells_of(table_, "data");
+  std::vector<json::Child> members;
+  std::string type;
+  for (Row row = 0; row < size(); ++row) {
+    const std::string_view name = names.next();
+    Marker marker{json::to_index(name), static_cast<Marker::Phase>(json::to_index(phases.next()) % 4)};
+    if (const Row limit = table_.limit(TableId::kStrings); marker.name >= limit) {
+      refuse_index(fmt::format("markers.name[{}]", names.stored_row()), name, limit);
+    }
+    const std::string_view start = starts.next();
+    const std::string_view end = ends.next();
+    marker.start = json::to_number(marker.phase == Marker::Phase::kCloses ? end : start);
+    marker.end = marker.phase == Marker::Phase::kInterval ? json::to_number(end) : marker.start;
+    if (with_payloads) {
+      json::split(payloads.next(), members);
+      marker.payload = members;
+      marker.type = type = type_of(members);
+    }
+    visit(marker);
+  }
+}
+
+void Markers::keep(const RowMask& mask) { table_.keep(mask); }
+
+void Markers::find_links() {
+  if (std::exchange(linked_, true) || size() == 0) return;
+  Part& part = parts_.front();
+  const auto link = [&](TableId target, std::string_view cell, const auto& place) {
+    const Row row = json::to_index(cell);
+    if (row >= table_.limit(target)) refuse_index(place(), cell, table_.limit(target));
+    add_distinct(part.links[target].stored, row);
+  };
+  for (const ColumnSpec* spec : table_.known_columns()) {
+    if (!spec->is_reference() && spec->name != "data") continue;
+    Cells cells(table_.rows(), spec, spec->key());
+    const auto place = [&] { return fmt::format("markers.{}[{}]", spec->key(), cells.stored_row()); };
+    std::vector<json::Child> members;
+    std::string last;  // Neighbours are often alike.
+    for (Row row = 0; row < size(); ++row) {
+      const std::string_view cell = cells.next();
+      if (cell == last || (cell == "null" && spec->absent != Absent::kNever)) continue;
+      last = cell;
+      if (spec->is_reference()) link(spec->target, cell, place);
+      json::split(cell, members);
+      for_each_index(members, *part.fields, [&](TableId target, std::string_view key, std::string_view index) {
+        link(target, index, [&] { return fmt::format("{}.{}", place(), key); });
+      });
+    }
+  }
+  for (auto& [target, links] : part.links) {
+    sort_distinct(links.stored);
+    links.stored.shrink_to_fit();
+    links.current = links.stored;
+  }
+}
+
+void Markers::add_references(TableId target, std::vector<References>& references) {
+  if (target != TableId::kStacks && target != TableId::kStrings && target != TableId::kCategories) return;
+  find_links();
+  for (Part& part : parts_) {
+    Links& links = part.links[target];
+    references.push_back({links.current, links.changed});
+  }
+}
+
+void Markers::check() {
+  find_links();
+  for (const StoredTable& stored : table_.rows().stored()) {
+    for (const ColumnSpec& spec : columns_of(TableId::kMarkers)) {
+      const bool read = table_.has(spec.name) && (spec.is_reference() || spec.name == "data");
+      if (!read && table_.rows().untouched()) StoredCells(stored, &spec, spec.key()).check_length();
+    }
+  }
+}
+
+void Markers::append(Markers other) {
+  find_links();
+  other.find_links();
+  if (other.table_.has("threadId")) table_.expect("threadId");
+  table_.append_unread(std::move(other.table_));
+  std::move(other.parts_.begin(), other.parts_.end(), std::back_inserter(parts_));
+}
+
+void Markers::for_each_payload(const std::function<void(std::span<const json::Child>)>& visit) const {
+  Cells payloads = cells_of(table_, "data");
+  std::vector<json::Child> members;
+  std::string last;
+  for (Row row = 0; row < size(); ++row) {
+    const std::string_view payload = payloads.next();
+    if (payload == last) continue;
+    json::split(last = payload, members);
+    visit(members);
+  }
+}
+
+void Markers::edit(std::string_view name, const Edit& change) {
+  for (Part& part : parts_) part.edits.emplace(column(name).name, change);
+}
+
+void Markers::label_with(const std::string& tid) {
+  if (tid.empty() || size() == 0) return;
+  table_.expect("threadId");
+  edit("threadId", [tid](std::string& cell) { cell = cell == "null" ? tid : cell; });
+}
+
+void Markers::append_payload(std::string& out, std::string_view payload, const Part& part, std::vector<json::Child>& members) {
+  thread_local std::vector<std::pair<std::string_view, const Links*>> indexes;
+  indexes.clear();
+  json::split(payload, members);
+  for_each_index(members, *part.fields, [&](TableId target, std::string_view, std::string_view cell) {
+    const auto links = part.links.find(target);
+    if (links != part.links.end() && links->second.changed) indexes.emplace_back(cell, &links->second);
+  });
+  std::sort(indexes.begin(), indexes.end(), [](const auto& a, const auto& b) { return a.first.data() < b.first.data(); });
+
+  const char* done = payload.data();
+  for (const auto& [cell, links] : indexes) {
+    out.append(done, cell.data());
+    append_current(out, cell, *links);
+    done = cell.data() + cell.size();
+  }
+  out.append(done, payload.data() + payload.size());
+}
+
+bool Markers::changes(const ColumnSpec& spec) const {
+  const bool payloads = spec.name == "data";
+  const auto affects = [&](const Part& part) {
+    return part.edits.contains(spec.name) || std::any_of(part.links.begin(), part.links.end(), [&](const auto& links) {
+      return links.second.changed && (payloads ? links.first != TableId::kCategories : links.first == spec.target);
+    });
+  };
+  return size() > 0 && std::any_of(parts_.begin(), parts_.end(), affects);
+}
+
+SourcePtr Markers::print(const ColumnSpec& spec) const {
+  const bool payloads = spec.name == "data";
+  struct Last {
+    std::string cell;
+    std::string printed;
+    std::size_t part = 0;
+  };
+  return json::generated_array([this, &spec, payloads, cells = std::make_shared<Cells>(table_.rows(), &spec, spec.key()),
+                                members = std::vector<json::Child>(), last = Last(), row = Row{0}](std::string& out) mutable {
+    if (const std::string_view cell = cells->next(); cell != last.cell || cells->table() != last.part) {
+      last.cell = cell;
+      last.part = cells->table();
+      last.printed.clear();
+      const Part& part = parts_[last.part];
+      const auto links = part.links.find(spec.target);
+      if (payloads) {
+        append_payload(last.printed, cell, part, members);
+      } else if (links != part.links.end() && links->second.changed) {
+        append_current(last.printed, cell, links->second);
+      } else {
+        last.printed = cell;
+      }
+      for (auto [edit, end] = part.edits.equal_range(spec.name); edit != end; ++edit) edit->second(last.printed);
+    }
+    out.append(last.printed).push_back(',');
+    return ++row < size();
+  });
+}
+
+}  // namespace profilt

@@ -1,0 +1,102 @@
+#include "format/tables/references.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "format/tables/events.h"
+#include "stream/bad_input.h"
+
+namespace profilt {
+namespace {
+
+/// Whether all that an unknown column holds could be rows of `target`, and `matters` for one of them.
+template <typename Matters>
+bool may_refer(const Table& table, std::string_view key, TableId target, Matters matters) {
+  Cells cells(table.rows(), nullptr, key);
+  bool found = false;
+  for (Row row = 0; row < table.size(); ++row) {
+    const Row index = json::to_index(cells.next());
+    if (index == kNone) continue;
+    if (index >= table.limit(target)) return false;
+    found = found || matters(index);
+  }
+  return found;
+}
+
+template <typename Matters>
+std::optional<std::string> find_obstacle(TableId target, Scopes scopes, Matters matters) {
+  if (scopes.empty() || !scopes.front().will_be_written) return std::nullopt;
+  const std::vector<Table*> held = tables_of(scopes);
+  std::vector<const Table*> tables(held.begin(), held.end());
+  for (const Scope& scope : scopes) {
+    for (const Thread& thread : scope.threads) tables.push_back(&thread.markers.table());
+  }
+  for (const Table* table : tables) {
+    if (table->id() > target) continue;
+    for (const std::string_view key : table->unknown_columns()) {
+      if (!may_refer(*table, key, target, matters)) continue;
+      return fmt::format("the unknown column {}.{} may hold indexes into {}", table->object().key(), key, spec_of(target).key);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::vector<Table*> tables_of(Scopes scopes) {
+  if (scopes.empty()) return {};
+  Texts& texts = *scopes.front().texts;
+  std::vector<Table*> tables{&texts.sources, &texts.source_locations};
+  for (Table& table : texts.unknown) tables.push_back(&table);
+  for (Scope& scope : scopes) {
+    tables.insert(tables.end(), {&scope.frames, &scope.funcs, &scope.natives, &scope.resources});
+    for (Thread& thread : scope.threads) {
+      tables.insert(tables.end(), {&thread.samples, &thread.js_allocations, &thread.native_allocations, &thread.js_tracer});
+      for (Table& table : thread.unknown) tables.push_back(&table);
+    }
+    tables.push_back(&scope.stacks);
+  }
+  return tables;
+}
+
+std::vector<References> references_to(TableId target, Scopes scopes) {
+  std::vector<References> references;
+  for (Table* table : tables_of(scopes)) table->add_references(target, references);
+  for (Scope& scope : scopes) {
+    for (Thread& thread : scope.threads) thread.markers.add_references(target, references);
+  }
+  return references;
+}
+
+void renumber(TableId target, Scopes scopes, std::span<const Row> new_row) {
+  const auto moves = [&](Row row) { return row >= new_row.size() || new_row[row] != row; };
+  if (const auto obstacle = find_obstacle(target, scopes, moves)) {
+    throw BadInput(*obstacle + ", which this edit would renumber; remove that column, or use a newer profilt");
+  }
+  for (const References& references : references_to(target, scopes)) {
+    Row differences = 0;
+    for (Row& row : references.rows) {
+      if (row == kNone) continue;
+      differences |= row ^ new_row[row];
+      row = new_row[row];
+    }
+    references.changed = references.changed || differences != 0;
+  }
+}
+
+std::optional<std::string> obstacle_to_renumbering(TableId target, Scopes scopes) {
+  return find_obstacle(target, scopes, [](Row) { return true; });
+}
+
+void check_tables(Scopes scopes) {
+  for (Scope& scope : scopes) {
+    for (Thread& thread : scope.threads) {
+      thread.markers.check();
+      for (Table* events : thread.events()) weights_of(*events);
+    }
+  }
+  for (Table* table : tables_of(scopes)) table->check();
+}
+
+}  // namespace profilt

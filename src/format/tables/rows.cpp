@@ -1,0 +1,192 @@
+#include "format/tables/rows.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "format/tables/damage.h"
+
+namespace profilt {
+namespace {
+
+using json::Kind;
+using json::Value;
+
+Row checked_size(std::uint64_t rows) {
+  if (rows >= json::kBadIndex) throw BadInput("a table would have over 4 billion rows; use a shorter recording");
+  return static_cast<Row>(rows);
+}
+
+Row count_elements(Value array) {
+  return array.is(Kind::kArray) ? checked_size(json::Elements(array.open()).count()) : 0;
+}
+
+}  // namespace
+
+StoredTable::StoredTable(Value table) : object(table) {
+  const Value length = object["length"];
+  std::uint64_t room = 0;
+  for (const Value column : object.children()) {
+    if (column.is(Kind::kArray)) room = std::max(room, (column.end() - column.begin() - 1) / 2);
+    if (!length.number()) size = std::max(size, count_elements(column));
+  }
+  if (!length.number()) return;
+  size = json::to_index(length.json());
+  if (size >= json::kBadIndex) throw DamagedProfile(fmt::format("{}.length is not a number of rows", object.key()));
+  if (size > room)
+    throw DamagedProfile(fmt::format("{}.length is {}, but its columns are shorter", object.key(), size));
+}
+
+bool StoredTable::has(std::string_view key) const {
+  const Value schema = object["schema"];
+  return schema.exists() ? schema[key].number().has_value() : object[key].is(Kind::kArray);
+}
+
+void Rows::add(StoredTable table) {
+  touched_ = !stored_.empty();
+  size_ = kept_ = checked_size(std::uint64_t{kept_} + table.size);
+  stored_.push_back(std::move(table));
+}
+
+void Rows::list_order() {
+  touched_ = true;
+  if (!order_.empty()) return;
+  order_.resize(size_);
+  std::iota(order_.begin(), order_.end(), 0);
+}
+
+void Rows::append(Rows other) {
+  if (!order_.empty() || !other.order_.empty()) {
+    list_order();
+    other.list_order();
+    for (const Row row : other.order_) order_.push_back(row == kNone ? kNone : kept_ + row);
+  }
+  touched_ = true;
+  size_ = checked_size(std::uint64_t{size_} + other.size_);
+  kept_ = checked_size(std::uint64_t{kept_} + other.kept_);
+  std::move(other.stored_.begin(), other.stored_.end(), std::back_inserter(stored_));
+}
+
+void Rows::keep(const RowMask& mask) {
+  touched_ = true;
+  size_ = static_cast<Row>(std::count(mask.begin(), mask.end(), true));
+  auto keeps = mask.begin();
+  if (!order_.empty() && size_ > 0) {
+    std::erase_if(order_, [&](const Row& row) { return !keeps[&row - order_.data()]; });
+    return;
+  }
+  order_.clear();
+  kept_ = size_;
+  if (stored_.size() == 1 && stored_.front().kept.empty() && size_ > 0) {
+    stored_.front().kept = mask;
+    return;
+  }
+  for (StoredTable& table : stored_) {
+    table.kept.resize(table.size, true);
+    for (RowMask::reference kept : table.kept) kept = size_ > 0 && kept && *keeps++;
+  }
+}
+
+void Rows::select(const std::vector<Row>& rows) {
+  if (rows.empty()) return keep({});
+  std::vector<Row> order = rows;
+  if (!order_.empty()) {
+    for (Row& row : order) row = order_[row];
+  }
+  order_ = std::move(order);
+  size_ = checked_size(order_.size());
+  touched_ = true;
+}
+
+void Rows::add_row(Row model) {
+  list_order();
+  order_.push_back(model == kNone ? kNone : order_[model]);
+  size_ = checked_size(order_.size());
+}
+
+StoredCells::StoredCells(const StoredTable& table, const ColumnSpec* spec, std::string_view key)
+    : table_(&table), spec_(spec), key_(key) {
+  for (const ColumnSpec& other : columns_of(spec != nullptr ? spec->table : TableId::kUnknown)) {
+    if (!table.has(key_) && other.name == spec->name && table.has(other.key())) key_ = other.key();
+  }
+  if (!table.has(key_) || table.size == 0) return;
+  const Value position = table.object["schema"][key_];
+  if (position.exists()) position_ = json::to_index(position.json());
+  elements_.emplace(table.object[position_ ? "data" : key_].open());
+}
+
+std::string StoredCells::name() const { return fmt::format("{}.{}", table_->object.key(), key_); }
+
+bool StoredCells::may_end_at(std::size_t row) const {
+  if (spec_ == nullptr || spec_->absent == Absent::kNullOrOmitted) return true;
+  return row == 0 && !spec_->is_needed();
+}
+
+void StoredCells::too_short(std::size_t count) const {
+  if (!elements_) throw DamagedProfile(name() + " is missing");
+  throw DamagedProfile(fmt::format("the column {0} is short: {0}[{1}] is missing, of {2} rows", name(), count, table_->size));
+}
+
+std::string_view StoredCells::next() {
+  std::string_view cell = elements_ ? elements_->next() : "";
+  if (cell.empty()) {
+    if (!may_end_at(row_)) too_short(row_);
+    elements_.reset();
+  } else {
+    ++row_;
+    if (position_) {
+      if (cell.front() != '[') throw DamagedProfile(fmt::format("{}.data is not a list of rows", table_->object.key()));
+      json::split(cell, row_cells_);
+      cell = *position_ < row_cells_.size() ? row_cells_[*position_].value : "";
+    }
+  }
+  return !cell.empty() ? cell : spec_ != nullptr ? spec_->fill : "null";
+}
+
+void StoredCells::read_indexes(std::span<Row> indexes) {
+  if (elements_ && !position_) row_ = static_cast<Row>(elements_->read_indexes(indexes));
+  for (Row& index : indexes.subspan(row_)) index = json::to_index(next());
+}
+
+void StoredCells::check_length() {
+  const std::uint64_t count = elements_ ? elements_->count() : 0;
+  if (count < table_->size && !may_end_at(count)) too_short(count);
+}
+
+Cells::Cells(const Rows& rows, const ColumnSpec* spec, std::string_view key) : rows_(rows), spec_(spec), key_(key) {
+  Row highest = 0;
+  ascending_ = std::all_of(rows.order().begin(), rows.order().end(), [&](Row row) {
+    return row == kNone || std::exchange(highest, row) <= row;
+  });
+}
+
+std::string_view Cells::next_kept() {
+  while (true) {
+    const StoredTable& table = rows_.stored()[table_];
+    if (stored_row_ == table.size) {
+      stored_.reset();
+      stored_row_ = 0;
+      ++table_;
+      continue;
+    }
+    if (!stored_) stored_.emplace(table, spec_, key_);
+    const std::string_view cell = stored_->next();
+    const Row row = stored_row_++;
+    if (table.kept.empty() || table.kept[row]) return cell;
+  }
+}
+
+std::string_view Cells::next() {
+  if (rows_.order().empty()) return next_kept();
+  const Row wanted = rows_.order()[row_++];
+  if (wanted == kNone) return spec_ != nullptr ? spec_->fill : "null";
+  for (; taken_ <= wanted; ++taken_) {
+    last_ = next_kept();
+    if (!ascending_) held_ends_.push_back((held_ += last_).size());
+  }
+  if (ascending_) return last_;
+  return std::string_view(held_).substr(held_ends_[wanted], held_ends_[wanted + 1] - held_ends_[wanted]);
+}
+
+}  // namespace profilt

@@ -1,0 +1,94 @@
+#include "format/tables/string_table.h"
+
+#include "format/tables/columns.h"
+#include "json/compose.h"
+#include "json/spelling.h"
+
+namespace profilt {
+namespace {
+
+/// The text of a string of which only the start was read: cut where no escape or character is split.
+std::string shortened(std::string_view literal) {
+  std::size_t size = 1;
+  while (size + 8 < literal.size()) size += literal[size] != '\\' ? 1U : literal[size + 1] == 'u' ? 6U : 2U;
+  while (size > 1 && (literal[size] & 0xc0) == 0x80) --size;
+  return json::unquote_lossy(std::string(literal.substr(0, size)) + '"') + "…";
+}
+
+}  // namespace
+
+Strings::Strings(json::Value array) {
+  if (!array.is(json::Kind::kArray)) return;
+  array_ = array;
+  json::Elements elements(array.open());
+  for (std::string_view cell; !(cell = elements.next_shortened()).empty();) {
+    const bool whole = cell.size() == elements.last_size();
+    if (whole && cell.front() == '"' && cell.find('\\') == std::string_view::npos) {
+      entries_.push_back({std::string(cell.substr(1, cell.size() - 2))});
+      continue;
+    }
+    const std::uint64_t end = array.begin() + elements.offset();
+    Entry& entry = entries_.emplace_back(Entry{"", &array.text(), end - elements.last_size(), end, false});
+    if (cell.front() != '"') continue;
+    entry.text = whole ? json::unquote_lossy(cell) : shortened(cell);
+    entry.exact = whole && json::unquote(cell).has_value();
+  }
+  untouched_ = size();
+}
+
+const std::string& Strings::operator[](Row row) const {
+  static const std::string none;
+  return row == kNone ? none : entries_[row].text;
+}
+
+std::string Strings::whole(Row row) const {
+  const Entry& entry = entries_[row];
+  if (entry.exact || entry.text.empty()) return entry.text;
+  return json::unquote_lossy(entry.stored->open(entry.begin, entry.end)->read_all());
+}
+
+void Strings::set(Row row, std::string text) {
+  entries_[row] = {std::move(text)};
+  untouched_ = kNone;
+  if (!added_.empty()) added_ = {};
+}
+
+Row Strings::add(const std::string& text) {
+  const auto [found, fresh] = added_.try_emplace(text, size());
+  if (fresh) entries_.push_back({text});
+  return found->second;
+}
+
+void Strings::keep(const RowMask& mask) {
+  keep_rows(entries_, mask);
+  untouched_ = kNone;
+  added_ = {};
+}
+
+void Strings::append(Strings other) {
+  std::move(other.entries_.begin(), other.entries_.end(), std::back_inserter(entries_));
+}
+
+SourcePtr Strings::print() const {
+  const Row copied = untouched_ == kNone ? 0 : untouched_;
+  const auto rest = [this, copied] {
+    return json::generated_array([this, row = copied](std::string& out) mutable {
+      if (row == size()) return false;
+      const Entry& entry = entries_[row];
+      entry.stored != nullptr ? void(out += entry.stored->open(entry.begin, entry.end)->read_all()) : json::append_quoted(out, entry.text);
+      out += ',';
+      return ++row < size();
+    });
+  };
+  if (copied == 0) return rest();
+  if (copied == size()) return array_.open();
+  const auto after_bracket = [rest] {
+    SourcePtr source = rest();
+    char bracket = 0;
+    source->read({&bracket, 1});
+    return source;
+  };
+  return json::sequence({[this] { return array_.text().open(array_.begin(), array_.end() - 1); }, json::literally(","), after_bracket});
+}
+
+}  // namespace profilt

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "format/tables/rows.h"
+#include "format/tables/schema.h"
+
+namespace profilt {
+
+/// How many rows each table has in the input, by TableId.
+using Limits = std::array<Row, static_cast<std::size_t>(TableId::kNothing)>;
+
+/// Indexes into a table, which may be renumbered in place. Set `changed` after that.
+struct References {
+  std::vector<Row>& rows;
+  bool& changed;
+};
+
+/// A table of a profile, and the decisions that have been made about it.
+///
+/// A column is read when it is first asked for, by the name that the schema gives it, and checked then: faults
+/// are thrown as DamagedProfile. One that this version lacks has no values, and changes to it are not written.
+/// Columns that nobody asks for stay in the input, and are copied from there a row at a time.
+class Table {
+ public:
+  struct Column {
+    const ColumnSpec* spec = nullptr;  ///< Null if the table has no such column.
+    std::vector<Row> indexes;
+    std::vector<double> numbers;
+    bool changed = false;
+  };
+
+  /// An empty one, which has every column of `version`.
+  Table(TableId id, int version) : id_(id), version_(version), complete_(true) {}
+
+  Table(TableId id, int version, StoredTable stored, const Limits& limits);
+
+  [[nodiscard]] TableId id() const { return id_; }
+  [[nodiscard]] Row size() const { return rows_.size(); }
+
+  /// Each is a row of the column's target, or kNone. A stack's parent comes before it.
+  const std::vector<Row>& indexes(std::string_view name) { return load(name).indexes; }
+  std::vector<Row>& edit_indexes(std::string_view name) { return edit(name).indexes; }
+
+  /// json::kNull where there is none.
+  const std::vector<double>& numbers(std::string_view name) { return load(name).numbers; }
+  std::vector<double>& edit_numbers(std::string_view name) { return edit(name).numbers; }
+
+  /// These leave references to this table as they are; see `renumber`.
+  void keep(const RowMask& mask);
+  void select(const std::vector<Row>& rows);
+
+  /// Adds a copy of `model`, or else a row without values. Returns kNone if the table lacks needed columns.
+  Row add_row(Row model = kNone);
+
+  // The rest is for format/.
+
+  [[nodiscard]] const Rows& rows() const { return rows_; }
+  [[nodiscard]] json::Value object() const { return rows_.stored().empty() ? json::Value() : rows_.stored().front().object; }
+  [[nodiscard]] const ColumnSpec* find(std::string_view name) const;
+  [[nodiscard]] bool has(std::string_view name) const { return find(name) != nullptr; }
+  [[nodiscard]] Row limit(TableId target) const { return limits_[static_cast<std::size_t>(target)]; }
+
+  /// The known columns that it has, and the keys of the others.
+  [[nodiscard]] std::vector<const ColumnSpec*> known_columns() const;
+  [[nodiscard]] std::vector<std::string_view> unknown_columns() const;
+
+  /// The column, if it is to be written from its values rather than from the input.
+  [[nodiscard]] const Column* computed(const ColumnSpec& spec) const;
+
+  /// Gives it a column that it may have lacked, with these values or with its fill, or takes one away.
+  void put(std::string_view name, std::vector<double> numbers);
+  void put(std::string_view name, std::vector<Row> indexes);
+  void expect(std::string_view name);
+  void remove(std::string_view name);
+
+  /// Makes every cell null. Returns whether any was not.
+  bool clear(std::string_view name);
+
+  References references(std::string_view name);
+  void add_references(TableId target, std::vector<References>& found);
+
+  /// Reads every reference, and counts every other known column.
+  void check();
+
+  /// From now on it has the columns of `version`, spelled as they are there.
+  void convert(int version);
+
+  /// `other` is of the same version, and already refers to the same tables.
+  void append(Table other);
+
+  /// Likewise, for tables of which no column has been read.
+  void append_unread(Table other) { rows_.append(std::move(other.rows_)); }
+
+  /// Brings `flags` up to date with the columns that it speaks of.
+  void settle_flags();
+
+ private:
+  Column& load(std::string_view name);
+  Column& edit(std::string_view name);
+  [[nodiscard]] bool is_stored(const ColumnSpec& spec) const;
+
+  TableId id_;
+  int version_;
+  bool complete_ = false;
+  Limits limits_{};
+  Rows rows_;
+  std::map<std::string_view, Column> columns_;
+};
+
+}  // namespace profilt

@@ -1,0 +1,165 @@
+#include "format/upgrade/upgrade.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "format/functions.h"
+#include "format/tables/references.h"
+#include "format/upgrade/descriptions.h"
+#include "json/spelling.h"
+
+namespace profilt {
+namespace {
+
+using enum TableId;
+
+void name_sources(Scope& scope, int version) {
+  Table& sources = scope.texts->sources;
+  if (!sources.has("filename")) sources = Table(kSources, version);
+  std::unordered_map<Row, Row> source_of;
+  std::vector<Row> rows = scope.funcs.indexes("fileName");
+  for (Row& row : rows) {
+    if (row == kNone) continue;
+    const auto [source, fresh] = source_of.try_emplace(row, sources.size());
+    if (fresh) {
+      sources.add_row();
+      sources.edit_indexes("filename").back() = row;
+    }
+    row = source->second;
+  }
+  scope.funcs.put("source", std::move(rows));
+}
+
+/// The earliest writers gave only stacks a category.
+void take_categories_from_stacks(Scope& scope) {
+  std::vector<Row> categories(scope.frames.size(), kNone);
+  std::vector<double> subcategories(categories.size(), json::kNull);
+  const std::vector<Row>& frames = scope.stacks.indexes("frame");
+  const std::vector<Row>& stack_categories = scope.stacks.indexes("category");
+  const std::vector<double>& stack_subcategories = scope.stacks.numbers("subcategory");
+  for (Row row = 0; row < frames.size(); ++row) {
+    categories[frames[row]] = stack_categories[row];
+    subcategories[frames[row]] = stack_subcategories[row];
+  }
+  scope.frames.put("category", std::move(categories));
+  scope.frames.put("subcategory", std::move(subcategories));
+}
+
+/// Of each thread's frames, since from version 59 a thread says which pages it shows.
+void note_windows(Scope& scope) {
+  for (Thread& thread : scope.threads) {
+    for (const double window : scope.frames.numbers("innerWindowID")) {
+      if (window > 0) thread.windows.insert(window);
+    }
+  }
+}
+
+bool is_collector(std::span<const json::Child> payload) {
+  return json::find_member(payload, "type") == R"("tracing")" && json::find_member(payload, "category") == R"("CC")";
+}
+
+}  // namespace
+
+Upgrade::Upgrade(const Document& document, int version)
+    : from_(document.summary().version),
+      to_(version),
+      schemas_(small_list(document.meta()["markerSchema"])),
+      categories_(small_list(document.meta()["categories"])) {
+  with_small_json("meta", [&] {
+    for (const SmallJson& schema : schemas_) has_cc_schema_ |= schema.value("name", "") == "CC";
+    const auto is_plain = [](const SmallJson& category) { return category.value("subcategories", SmallJson()).size() == 1; };
+    const auto script = std::find_if(categories_.begin(), categories_.end(), [](const SmallJson& each) { return each.value("name", "") == "JavaScript"; });
+    if (script != categories_.end() && std::all_of(categories_.begin(), categories_.end(), is_plain)) {
+      script_category_ = static_cast<Row>(script - categories_.begin());
+    }
+  });
+}
+
+void Upgrade::convert_implementations(Scope& scope) {
+  SmallJson& tiers = categories_[script_category_]["subcategories"];
+  const std::vector<Row>& implementations = scope.frames.indexes("implementation");
+  for (Row row = 0; row < implementations.size(); ++row) {
+    if (implementations[row] == kNone) continue;
+    const std::string tier = "JIT (" + scope.strings()[implementations[row]] + ')';
+    const auto index = static_cast<std::size_t>(std::find(tiers.begin(), tiers.end(), tier) - tiers.begin());
+    if (index == tiers.size()) tiers.push_back(tier);
+    scope.frames.edit_indexes("category")[row] = script_category_;
+    scope.frames.edit_numbers("subcategory")[row] = static_cast<double>(index);
+  }
+}
+
+void Upgrade::convert_frames(Scope& scope) {
+  Table& frames = scope.frames;
+  if (crosses(53) && !frames.has("category")) take_categories_from_stacks(scope);
+  if (crosses(53) && !frames.has("subcategory")) frames.put("subcategory", std::vector<double>(frames.size(), 0));
+  if (crosses(54) && script_category_ != kNone) convert_implementations(scope);
+  if (crosses(58)) name_sources(scope, to_);
+  if (crosses(59)) note_windows(scope);
+  if (crosses(70)) frames.put("lib", libraries_of_frames(scope));
+}
+
+void Upgrade::convert_payloads(Thread& thread) {
+  bool edited = false;
+  thread.markers.for_each_payload([&](std::span<const json::Child> payload) {
+    const std::string_view type = json::find_member(payload, "type");
+    const double window = json::to_number(json::find_member(payload, "innerWindowID"));
+    if (window > 0) thread.windows.insert(window);
+    if (crosses(52) && type == R"("tracing")" && !json::find_member(payload, "category").empty()) needed_schemas_.insert("tracing");
+    const bool collector = crosses(52) && has_cc_schema_ && is_collector(payload);
+    if (collector) needed_schemas_.insert(kCollectorType);
+    edited |= collector || (crosses(47) && type == R"("IPC")");
+  });
+  if (!edited) return;
+  thread.markers.edit("data", [collectors = crosses(52) && has_cc_schema_](std::string& payload) {
+    std::vector<json::Child> members;
+    json::split(payload, members);
+    const std::string_view pid = json::find_member(members, "otherPid");
+    if (collectors && is_collector(members)) {
+      json::replace_part(payload, json::find_member(members, "type"), json::quoted(kCollectorType));
+    } else if (json::find_member(members, "type") == R"("IPC")" && !std::isnan(json::to_number(pid))) {
+      json::replace_part(payload, pid, json::quoted(pid));
+    }
+  });
+}
+
+void Upgrade::convert_thread(Thread& thread) {
+  if (crosses(46)) thread.changes["isMainThread"] = json::literally(thread.is_main ? "true" : "false");
+  if (crosses(47) && thread.object["pid"].exists()) thread.changes["pid"] = json::literally(json::quoted(thread.pid));
+  if (!crosses(59)) return;
+  convert_payloads(thread);
+  thread.list_windows();
+}
+
+void Upgrade::convert(Group& group) {
+  for (Scope& scope : group.scopes) {
+    convert_frames(scope);
+    for (Thread& thread : scope.threads) convert_thread(thread);
+    for (const TableId id : {kStacks, kFrames, kFuncs, kNatives, kResources}) scope.table(id).convert(to_);
+  }
+  group.texts->sources.convert(to_);
+  group.texts->source_locations.convert(to_);
+  group.version = to_;
+}
+
+void Upgrade::convert(Plan& plan) {
+  const Crosses passes = [this](int version) { return crosses(version); };
+  with_small_json("meta.markerSchema", [&] { upgrade_marker_schemas(schemas_, needed_schemas_, passes); });
+  plan.meta["markerSchema"] = json::literally(schemas_.dump());
+  plan.meta["preprocessedProfileVersion"] = json::literally(std::to_string(to_));
+  if (crosses(54)) plan.meta["doesNotUseFrameImplementation"] = nullptr;
+  if (crosses(54) && script_category_ != kNone) plan.meta["categories"] = json::literally(categories_.dump());
+
+  for (auto& [key, tracks] : plan.tracks) {
+    for (Track& track : tracks) {
+      if (crosses(47) && track.object["pid"].exists()) track.changes["pid"] = json::literally(json::quoted(track.pid));
+      if (key != "counters") continue;
+      if (crosses(48)) {
+        track.sample_groups.clear();
+        track.changes["sampleGroups"] = nullptr;
+      }
+      with_small_json("a counter", [&] { upgrade_counter_display(track.object, track.changes, passes); });
+    }
+  }
+}
+
+}  // namespace profilt

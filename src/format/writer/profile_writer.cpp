@@ -1,0 +1,157 @@
+#include "format/writer/profile_writer.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "format/writer/table_writer.h"
+#include "json/spelling.h"
+
+namespace profilt {
+namespace {
+
+using enum TableId;
+
+/// A table that the input lacks is written only once it has columns.
+void add_table(json::Changes& changes, Table& table) {
+  if (!table.object().exists() && table.known_columns().empty()) return;
+  changes[std::string(spec_of(table.id()).key)] = [&table] { return write_table(table); };
+}
+
+/// Puts the tables that a thread or `shared` may hold in `changes`, or takes them out.
+void place_tables(json::Changes& changes, Scope& scope, bool strings, bool tables) {
+  json::Later& written = changes[std::string(spec_of(kStrings).key)];
+  if (strings) written = [&scope] { return scope.strings().print(); };
+  for (const TableId id : {kStacks, kFrames, kFuncs, kNatives, kResources}) {
+    tables ? add_table(changes, scope.table(id)) : void(changes[std::string(spec_of(id).key)] = nullptr);
+  }
+}
+
+SourcePtr write_thread(const Group& group, Scope& scope, Thread& thread) {
+  json::Changes changes = thread.changes;
+  place_tables(changes, scope, !group.shares_strings, !group.shares_tables);
+  for (Table* table : {&thread.samples, &thread.js_allocations, &thread.native_allocations, &thread.js_tracer}) add_table(changes, *table);
+  if (thread.markers.table().object().exists()) changes["markers"] = [&thread] { return write_table(thread.markers); };
+  return json::changed(thread.object, changes);
+}
+
+SourcePtr write_shared(Group& group) {
+  if (group.scopes.empty()) return group.shared.open();
+  json::Changes changes;
+  place_tables(changes, group.scopes.front(), true, group.shares_tables);
+  add_table(changes, group.texts->sources);
+  add_table(changes, group.texts->source_locations);
+  return json::changed(group.shared, changes);
+}
+
+SourcePtr write_track(Track& track, Row thread) {
+  json::Changes changes = track.changes;
+  if (thread != kNone) changes["mainThreadIndex"] = json::literally(std::to_string(thread));
+  if (track.sample_groups.empty()) {
+    add_table(changes, track.samples.front());
+    return json::changed(track.object, changes);
+  }
+  changes["sampleGroups"] = [&track] {
+    return json::array_of([&track, next = std::size_t{0}]() mutable -> SourcePtr {
+      if (next == track.samples.size()) return nullptr;
+      json::Changes samples;
+      add_table(samples, track.samples[next]);
+      return json::changed(track.sample_groups[next++], samples);
+    });
+  };
+  return json::changed(track.object, changes);
+}
+
+class Writer final : public Source {
+ public:
+  explicit Writer(Plan plan) : plan_(std::move(plan)) {
+    json::Changes changes = plan_.changes;
+    if (plan_.is_one_group) {
+      advance();
+      changes["shared"] = [this] { return write_shared(*group_); };
+    }
+    if (plan_.root["threads"].is(json::Kind::kArray)) changes["threads"] = [this] { return write_threads(); };
+    if (plan_.root["meta"].exists()) changes["meta"] = [this] { return write_meta(); };
+    for (auto& [key, tracks] : plan_.tracks) changes[key] = [this, &list = tracks] { return write_tracks(list); };
+
+    const json::Value root = plan_.root;
+    const std::string lead = root.text().open(0, root.begin())->read_all();
+    text_ = json::sequence({json::literally(std::string(json::without_byte_order_mark(lead))),
+                            [root, changes] { return json::changed(root, changes); },
+                            [root] { return root.text().open(root.end(), UINT64_MAX); }});
+  }
+
+  std::size_t read(std::span<char> buffer) override { return text_->read(buffer); }
+
+ private:
+  [[nodiscard]] const ThreadMap& thread_map() const { return plan_.threads ? *plan_.threads : seen_; }
+
+  bool advance() {
+    group_.reset();  // Before the next one is read.
+    group_ = plan_.next_group();
+    if (!group_) return false;
+    for (Scope& scope : group_->scopes) {
+      for (Thread& thread : scope.threads) {
+        seen_.add(thread);
+        waiting_.emplace_back(&scope, &thread);
+      }
+    }
+    std::reverse(waiting_.begin(), waiting_.end());
+    return true;
+  }
+
+  SourcePtr write_threads() {
+    const auto next = [this]() -> SourcePtr {
+      while (waiting_.empty()) {
+        if (plan_.is_one_group || !advance()) return nullptr;
+      }
+      const auto [scope, thread] = waiting_.back();
+      waiting_.pop_back();
+      return write_thread(*group_, *scope, *thread);
+    };
+    return json::array_of(next, plan_.root["threads"]);
+  }
+
+  // A stale entry fails the whole load, and without the key the viewer chooses for itself.
+  SourcePtr write_meta() {
+    json::Changes changes = plan_.meta;
+    for (const auto& [key, numbers] : plan_.selections) {
+      std::vector<Row> rows;
+      RowMask listed(thread_map().size());
+      for (const Row number : numbers) {
+        const Row row = thread_map().find(number);
+        if (row == kNone || listed[row]) continue;
+        listed[row] = true;
+        rows.push_back(row);
+      }
+      changes[key] = rows.empty() ? nullptr : json::literally(fmt::format("[{}]", fmt::join(rows, ",")));
+    }
+    return json::changed(plan_.root["meta"], changes);
+  }
+
+  // A track belongs to its process, and goes only when that has no thread left.
+  SourcePtr write_tracks(std::vector<Track>& tracks) {
+    return json::array_of([this, &tracks, next = std::size_t{0}]() mutable -> SourcePtr {
+      while (next < tracks.size()) {
+        Track& track = tracks[next++];
+        Row thread = thread_map().find(track.thread);
+        if (thread == kNone && track.thread != kNone) thread = thread_map().first_of_process(track.pid);
+        if (thread != kNone || track.thread == kNone) return write_track(track, thread);
+      }
+      return nullptr;
+    });
+  }
+
+  Plan plan_;
+  std::optional<Group> group_;
+  std::vector<std::pair<Scope*, Thread*>> waiting_;  // The next one comes last.
+  ThreadMap seen_;
+  SourcePtr text_;
+};
+
+}  // namespace
+
+SourcePtr write_profile(Plan plan) { return std::make_unique<Writer>(std::move(plan)); }
+
+}  // namespace profilt

@@ -1,0 +1,39 @@
+#pragma once
+
+// Makes a JSON text out of parts of others. Nothing is printed or read before it is wanted.
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "json/outline.h"
+#include "stream/source.h"
+
+namespace profilt::json {
+
+/// Is called when the text is reached.
+using Later = std::function<SourcePtr()>;
+
+Later literally(std::string json);
+
+/// What becomes of an object's members, by key. An empty Later removes one. Keys that it lacks are added last.
+using Changes = std::map<std::string, Later, std::less<>>;
+
+/// `object` with `changes`. All else keeps its bytes. One that does not exist counts as empty.
+SourcePtr changed(Value object, const Changes& changes);
+
+/// An array of what `next` returns, until that is null. It is spaced as `model` is, if that has elements.
+SourcePtr array_of(std::function<SourcePtr()> next, Value model = {});
+
+/// An array of what `append` adds, each element followed by a comma, until it returns false.
+SourcePtr generated_array(std::function<bool(std::string& out)> append);
+
+/// The parts, one after the other.
+SourcePtr sequence(std::vector<Later> parts);
+
+/// `json` without the white space between its tokens.
+SourcePtr without_spacing(SourcePtr json);
+
+}  // namespace profilt::json

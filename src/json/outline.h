@@ -1,0 +1,113 @@
+#pragma once
+
+// Where the upper levels of a JSON text lie, so that any part can be read or copied later. The rest of the text
+// is checked but costs no memory.
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_set>
+#include <vector>
+
+#include "json/scanner.h"
+#include "stream/source.h"
+
+namespace profilt::json {
+
+class Outline;
+
+/// A value in an outline, or one that does not exist, which has no children and reads as nothing.
+class Value {
+ public:
+  Value() = default;
+
+  [[nodiscard]] bool exists() const { return outline_ != nullptr; }
+  [[nodiscard]] bool is(Kind kind) const;
+  [[nodiscard]] std::string_view key() const;  ///< As in a pointer.
+  [[nodiscard]] std::uint64_t begin() const;
+  [[nodiscard]] std::uint64_t end() const;
+  [[nodiscard]] const Seekable& text() const;
+
+  /// Those in the outline.
+  [[nodiscard]] std::vector<Value> children() const;
+
+  /// If a key repeats, the last one counts, as in JavaScript.
+  [[nodiscard]] Value operator[](std::string_view key) const;
+
+  [[nodiscard]] SourcePtr open() const { return text().open(begin(), end()); }
+
+  /// As it is written.
+  [[nodiscard]] std::string json() const;
+
+  [[nodiscard]] std::optional<double> number() const;
+
+  /// Empty unless this is a string.
+  [[nodiscard]] std::string string() const;
+
+  /// A string's text, or a number as it is written.
+  [[nodiscard]] std::string label() const { return number() ? json() : string(); }
+
+  bool operator==(const Value&) const = default;
+
+ private:
+  friend class Outline;
+
+  Value(const Outline* outline, std::uint32_t index) : outline_(outline), index_(index) {}
+
+  const Outline* outline_ = nullptr;
+  std::uint32_t index_ = 0;
+};
+
+class Outline final : private Visitor {
+ public:
+  enum class Take { kNothing, kPlace, kChildren };
+
+  /// Is asked about the top-level value, and the children of those whose children it takes.
+  using Choose = std::function<Take(std::string_view pointer, Kind kind)>;
+
+  /// `text` must outlive this. Without it, only short scalars can be read.
+  explicit Outline(Choose choose, const Seekable* text = nullptr) : choose_(std::move(choose)), text_(text) {}
+  Outline(const Outline&) = delete;
+  Outline& operator=(const Outline&) = delete;
+  ~Outline() override = default;
+
+  /// As Scanner's.
+  void feed(std::string_view bytes);
+  void finish() { scanner_.finish(); }
+
+  /// Of what has been fed so far.
+  [[nodiscard]] Value root() const { return nodes_.empty() ? Value() : Value(this, 0); }
+
+ private:
+  friend class Value;
+
+  struct Node {
+    std::uint64_t begin = 0;
+    std::uint64_t end = 0;
+    const std::string* key = nullptr;
+    std::uint32_t after = UINT32_MAX;   // The first node that is not within this one.
+    std::uint32_t scalar = UINT32_MAX;  // Where in `scalars_` its text is, if it is short.
+    Kind kind = Kind::kOther;
+  };
+
+  bool begin(std::string_view pointer, Kind kind, std::uint64_t offset) override;
+  void end(std::uint64_t offset) override;
+
+  Choose choose_;
+  const Seekable* text_;
+  Scanner scanner_{*this};
+  std::deque<Node> nodes_;
+  std::unordered_set<std::string> keys_;
+  std::string scalars_;
+
+  std::vector<std::uint32_t> open_;
+  bool ignoring_ = false;
+  std::string_view chunk_;
+  std::uint64_t chunk_offset_ = 0;
+  std::string before_chunk_;
+};
+
+}  // namespace profilt::json

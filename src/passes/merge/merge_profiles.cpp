@@ -1,0 +1,152 @@
+#include "passes/merge/merge_profiles.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "format/compaction.h"
+#include "format/join.h"
+#include "format/tables/events.h"
+#include "json/spelling.h"
+#include "passes/range.h"
+#include "passes/merge/relocation.h"
+
+namespace profilt {
+namespace {
+
+/// Throws Error unless every input that measures something does so in one unit.
+void check_units(std::span<const MergedInput> inputs) {
+  std::map<std::string, std::pair<std::set<std::string>, std::string>> first;  // The units, and who has them.
+  for (const auto& [label, document] : inputs) {
+    std::map<std::string, std::set<std::string>> units;
+    for (Row number = 0; number < document->thread_count(); ++number) {
+      const Thread thread = document->thread_alone(number);
+      if (thread.samples.size() > 0) units["weights"].insert(unit_of(thread.samples));
+    }
+    const json::Value sample_units = document->meta()["sampleUnits"];
+    units["times"] = {sample_units["time"].exists() ? sample_units["time"].string() : "ms"};
+    if (sample_units["threadCPUDelta"].exists()) units["CPU times"] = {sample_units["threadCPUDelta"].string()};
+    for (const auto& [what, own] : units) {
+      const auto& [expected, other] = first.try_emplace(what, own, label).first->second;
+      if (own == expected) continue;
+      throw Error(fmt::format("{} has its {} in {}, but {} in {}; merge only profiles of one kind", label, what, fmt::join(own, " and "), other, fmt::join(expected, " and ")));
+    }
+  }
+}
+
+void merge_meta(std::span<const MergedInput> inputs, Plan& plan, std::vector<std::string>& notes) {
+  std::set<double> intervals;
+  std::set<std::string> products;
+  double end = 0;
+  bool has_range = false;
+  for (const auto& [label, document] : inputs) {
+    const json::Value meta = document->meta();
+    if (document->summary().interval_ms > 0) intervals.insert(document->summary().interval_ms);
+    products.insert(meta["product"].string());
+    const TimeSpan timeline = timeline_of(*document);
+    end = std::max(end, timeline.end - timeline.start);
+    has_range |= meta["profilingStartTime"].exists();
+    // The viewer would otherwise look up every input's names again.
+    if (document->summary().symbolicated) plan.meta["symbolicated"] = json::literally("true");
+    if (meta["sampleUnits"].exists()) plan.meta.try_emplace("sampleUnits", json::literally(meta["sampleUnits"].json()));
+  }
+  constexpr double kRateTolerance = 1.05;
+  if (!intervals.empty() && *intervals.rbegin() > kRateTolerance * *intervals.begin()) {
+    notes.push_back(fmt::format("the profiles were sampled at different rates (every {:g} to {:g} ms), so their weights do not compare directly",
+                                *intervals.begin(), *intervals.rbegin()));
+  }
+  if (!intervals.empty()) plan.meta["interval"] = json::literally(json::number_text(*intervals.begin()));
+  if (products.size() > 1) plan.meta["product"] = json::literally(json::quoted(fmt::format("{} and others", *products.begin())));
+  if (has_range) {
+    plan.meta["profilingStartTime"] = json::literally("0");
+    plan.meta["profilingEndTime"] = json::literally(json::number_text(end));
+  }
+  for (const char* key : {"endTime", "startTimeAsClockMonotonicNanosecondsSinceBoot", "startTimeAsMachAbsoluteTimeNanoseconds",
+                          "startTimeAsQueryPerformanceCounterValue", "visualMetrics", "initialVisibleThreads", "initialSelectedThreads"}) {
+    plan.meta[key] = nullptr;
+  }
+  plan.changes["profilingLog"] = plan.changes["profileGatheringLog"] = nullptr;
+}
+
+class Merger {
+ public:
+  explicit Merger(Plan& plan) : plan_(plan) {}
+
+  void add(const MergedInput& input) {
+    const Document& document = *input.document;
+    Group group = document.open(0);
+    Scope& scope = group.scopes.front();
+    Plan own(document);
+    own.follow_threads(document);
+
+    std::set<std::string> pids;
+    std::set<std::string> tids;
+    for (Thread& thread : scope.threads) {
+      pids.insert(thread.pid);
+      tids.insert(thread.tid);
+      const json::Value process = thread.object["processName"];
+      thread.changes["processName"] = json::literally(json::quoted(input.label + ": " + (process.exists() ? process.string() : thread.name)));
+      thread.numbers.front() += threads_;
+    }
+    relocate(document, {timeline_of(document).start, pids_.claim(pids), tids_.claim(tids), lists_.add(document, scope)}, scope, own);
+    add_tracks(own, document.thread_count());
+    threads_ += document.thread_count();
+
+    func_counts_.push_back(scope.funcs.size());
+    joined_ ? join_texts(*joined_, std::move(group)) : void(joined_ = std::move(group));
+    join_all_scopes(*joined_);
+  }
+
+  void finish() {
+    lists_.write(plan_);
+    if (!any_selection_) plan_.selections.clear();
+    merge_equal_rows(*joined_);
+    merge_functions_of_profiles(*joined_, func_counts_);
+    plan_.next_group = [group = std::make_shared<std::optional<Group>>(std::move(joined_))] { return std::exchange(*group, std::nullopt); };
+  }
+
+ private:
+  /// An input that does not say which threads are visible shows them all.
+  void add_tracks(Plan& own, Row thread_count) {
+    for (auto& [key, tracks] : own.tracks) {
+      for (Track& track : tracks) {
+        if (track.thread != kNone) track.thread += threads_;
+        plan_.tracks[key].push_back(std::move(track));
+      }
+    }
+    const auto [visible, unsaid] = own.selections.try_emplace("initialVisibleThreads");
+    any_selection_ |= !unsaid;
+    for (Row number = 0; unsaid && number < thread_count; ++number) visible->second.push_back(number);
+    for (const Row number : visible->second) plan_.selections[visible->first].push_back(threads_ + number);
+  }
+
+  Plan& plan_;
+  MergedLists lists_;
+  IdRegistry pids_;
+  IdRegistry tids_;
+  Row threads_ = 0;
+  bool any_selection_ = false;
+  std::vector<Row> func_counts_;
+  std::optional<Group> joined_;
+};
+
+}  // namespace
+
+Plan merge_profiles(std::span<const MergedInput> inputs, std::vector<std::string>& notes) {
+  check_units(inputs);
+  Plan plan(*inputs.front().document);
+  merge_meta(inputs, plan, notes);
+  Merger merger(plan);
+  for (const MergedInput& input : inputs) {
+    try {
+      merger.add(input);
+    } catch (const BadInput& fault) {
+      throw Error(input.label + ": " + fault.what());
+    }
+  }
+  merger.finish();
+  return plan;
+}
+
+}  // namespace profilt

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "format/document.h"
+
+namespace profilt {
+
+/// What `--scrub` can remove, as it is counted for the user.
+enum class Private { kHome, kUser, kHost, kArguments, kUrl, kPath, kScreenshot, kSource, kOther };
+
+/// Finds what identifies a user or a machine in the texts of one profile.
+class PrivateText {
+ public:
+  /// Reads all of the profile, to learn the names of its users, hosts and programs.
+  explicit PrivateText(const Document& document);
+  ~PrivateText();
+
+  enum class Role {
+    kFunction,  ///< Loses only URLs and home directories, since a user may be called as a function is.
+    kPlace,     ///< A file or an origin. Different URLs stay different, or functions would be joined.
+    kPlain,
+    kMarker,  ///< Also loses every absolute path.
+  };
+
+  void scrub(std::string& text, Role role);
+
+  /// Leaves only the program of a thread's or a process's name that holds its command line.
+  void cut_arguments(std::string& name);
+
+  /// "<URL 3>": the same for the same text.
+  std::string numbered(const std::string& text);
+
+  void note(Private kind) { removed_.insert(kind); }
+  [[nodiscard]] const std::set<Private>& removed() const { return removed_; }
+
+ private:
+  struct Rules;
+
+  void learn(const Document& document);
+  void scrub_urls(std::string& text, bool keep_apart);
+
+  std::unique_ptr<Rules> rules_;
+  std::set<std::string, std::less<>> programs_;
+  std::map<std::string, std::size_t> numbers_;
+  std::set<Private> removed_;
+};
+
+}  // namespace profilt

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "format/writer/plan.h"
+#include "passes/pattern.h"
+#include "passes/scrub/private_text.h"
+
+namespace profilt {
+
+/// `--scrub` and `--redact`, for one profile. It must outlive the writing of all that it is given.
+class Scrubber {
+ public:
+  Scrubber(const Document& document, bool remove_private, std::vector<Pattern> redacted);
+
+  /// Must come before any renumbering.
+  void drop_screenshots(Scope& scope);
+
+  /// A string that changes is replaced by a new one, for each use by itself, so unused rows must be dropped next.
+  void scrub(Group& group);
+
+  void scrub(Plan& plan);
+
+  /// The strings outside the string tables, in the JSON that is being written.
+  SourcePtr scrub(SourcePtr json);
+
+  /// For text that is added later.
+  std::string scrubbed(std::string text);
+
+  /// What was removed, for the user.
+  [[nodiscard]] std::vector<std::string> notes() const;
+
+ private:
+  using Role = PrivateText::Role;
+
+  bool scrub(std::string& text, Role role);
+  void scrub_strings(Group& group);
+  void scrub_thread(Thread& thread);
+  void scrub_payload(std::string& payload);
+  void remove(json::Value object, json::Changes& changes, std::initializer_list<const char*> keys, Private kind);
+
+  std::optional<PrivateText> private_;
+  std::vector<Pattern> redacted_;
+  bool any_redacted_ = false;
+  std::set<std::pair<std::string, std::string>> private_fields_;  // By the type of payload, and the key.
+};
+
+}  // namespace profilt

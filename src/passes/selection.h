@@ -1,0 +1,45 @@
+#pragma once
+
+// The passes that keep a part of a profile. Edits and views run the same ones, so they agree.
+
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include "demangle/demangler.h"
+#include "format/document.h"
+#include "passes/pattern.h"
+#include "profilt/rewrite.h"
+
+namespace profilt {
+
+/// SelectOptions, ready for use.
+struct Selection {
+  Selection() = default;
+
+  /// Throws Error for a bad expression or range, naming the option.
+  explicit Selection(const SelectOptions& options);
+
+  [[nodiscard]] bool has_range() const { return options.from_ms || options.to_ms; }
+  [[nodiscard]] bool is_everything() const;
+
+  SelectOptions options;
+  std::vector<Pattern> threads;
+  std::vector<Pattern> focus;
+  std::vector<Pattern> ignore;
+  std::vector<Pattern> hide;
+};
+
+/// Throws Error, naming `option`, if one is not valid.
+std::vector<Pattern> compile_patterns(std::string_view option, const std::vector<std::string>& expressions);
+
+/// Also drops the scopes that are left without a thread.
+void select_threads(Group& group, const Selection& selection);
+
+/// Samples are chosen first, so `focus` and `ignore` see frames that end up hidden.
+void select_frames(Scope& scope, const Selection& selection, const Demangler& demangler);
+
+/// The threads and the duration that the profile has, for a user whose selection kept nothing.
+std::string describe_contents(const Document& document);
+
+}  // namespace profilt

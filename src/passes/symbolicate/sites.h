@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "demangle/demangler.h"
+#include "format/functions.h"
+#include "symbols/detail.h"
+
+namespace profilt {
+
+/// Where in a binary a frame is, and what the profile says of that place so far.
+struct Site {
+  Row library = kNone;  ///< kNone if it has no address in one.
+  Address address = 0;
+  bool inlined = false;
+  Detail detail;
+  FunctionText function;
+
+  [[nodiscard]] std::uint64_t key() const { return std::uint64_t{library} << 32 | address; }
+};
+
+/// For each frame. Valid until the strings change.
+std::vector<Site> sites_of(Scope& scope);
+
+/// Whether `symbol` should replace what is known, which is called `name`.
+bool improves(const Symbol& symbol, Detail known, std::string_view name, const Demangler& demangler);
+
+}  // namespace profilt

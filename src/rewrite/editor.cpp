@@ -1,0 +1,249 @@
+// The passes, in their order. Threads that hold their own tables go through them one at a time, unless they are to
+// be joined.
+
+#include "rewrite/editor.h"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <set>
+
+#include "format/compaction.h"
+#include "format/join.h"
+#include "format/upgrade/upgrade.h"
+#include "format/writer/profile_writer.h"
+#include "passes/drop_markers.h"
+#include "passes/merge/merge_threads.h"
+#include "passes/minify.h"
+#include "passes/range.h"
+#include "passes/scrub/scrub.h"
+#include "passes/symbolicate/sites.h"
+#include "passes/symbolicate/symbolicate.h"
+
+namespace profilt {
+namespace {
+
+// Otherwise the viewer would look every address up again, and put the mangled names back.
+void mark_symbolicated(Plan& plan) {
+  if (plan.root["meta"]["symbolicated"].exists()) plan.meta["symbolicated"] = json::literally("true");
+}
+
+class Editor {
+ public:
+  Editor(const Document& document, const Edits& edits, Naming naming, EditReport& report)
+      : document_(document), edits_(edits), naming_(naming), report_(report = {}), marker_thinner_(edits.marker_thinner) {
+    if (edits.version > document.summary().version) upgrade_.emplace(document, edits.version);
+    if (edits.options.scrub || !edits.redact.empty()) scrubber_ = std::make_shared<Scrubber>(document, edits.options.scrub, edits.redact);
+    list_batches();
+  }
+
+  /// Everything but the groups, which come from `next`.
+  Plan plan() {
+    Plan plan(document_);
+    plan.follow_threads(document_);
+    for (const auto& [key, tracks] : plan.tracks) {
+      for (const Track& track : tracks) threads_with_tracks_.insert(track.thread);
+    }
+    if (edits_.selection.has_range()) {
+      const TimeSpan timeline = timeline_of(document_);
+      range_ = chosen_range(timeline, edits_.selection.options);
+      cut_range(plan, *range_, timeline);
+    }
+    if (naming_.lookups != nullptr) mark_symbolicated(plan);
+    if (scrubber_) scrubber_->scrub(plan);
+    if (upgrade_) {
+      waiting_ = next();
+      upgrade_->convert(plan);
+      plan.is_one_group = true;
+    }
+    return plan;
+  }
+
+  std::optional<Group> next() {
+    if (waiting_) return std::exchange(waiting_, std::nullopt);
+    if (next_batch_ == batches_.size()) return std::nullopt;
+    std::optional<Group> joined;
+    for (const Row number : batches_[next_batch_++]) {
+      Group group = document_.open(number);
+      edit_alone(group);
+      joined ? join_texts(*joined, std::move(group)) : void(joined = std::move(group));
+      if (upgrade_) join_all_scopes(*joined);
+    }
+    edit_joined(*joined);
+    for (const Scope& scope : joined->scopes) {
+      for (const Thread& thread : scope.threads) report_.kept.add(thread);
+    }
+    const bool ended = next_batch_ == batches_.size();
+    if (ended && !saw_samples_ && !edits_.selection.is_everything() && !edits_.may_keep_nothing) {
+      throw BadInput("the selection leaves no sample; " + describe_contents(document_));
+    }
+    return joined;
+  }
+
+  SourcePtr finish(SourcePtr json) {
+    json = json::without_spacing(std::move(json));
+    if (!scrubber_) return json;
+    return concatenate([this, text = std::make_shared<SourcePtr>(scrubber_->scrub(std::move(json)))] {
+      if (!*text) report_.notes = scrubber_->notes();
+      return std::move(*text);
+    });
+  }
+
+ private:
+  void list_batches() {
+    std::map<std::string, std::size_t> places;
+    for (Row number = 0; number < document_.group_count(); ++number) {
+      const bool together = upgrade_ || edits_.merge_processes || document_.is_one_group();
+      const std::string key = together ? "" : edits_.options.merge_threads ? document_.thread_alone(number).pid : std::to_string(number);
+      const std::size_t place = places.try_emplace(key, batches_.size()).first->second;
+      if (place == batches_.size()) batches_.emplace_back();
+      batches_[place].push_back(number);
+    }
+  }
+
+  void edit_alone(Group& group) {
+    select_threads(group, edits_.selection);
+    for (Scope& scope : group.scopes) {
+      if (edits_.options.no_markers) drop_all_markers(scope);
+      if (range_) cut_range(scope, *range_);
+      if (!edits_.drop_markers.empty()) drop_matching_markers(scope, edits_.drop_markers);
+      if (edits_.options.min_marker_ms > 0) drop_short_markers(scope, edits_.options.min_marker_ms);
+      if (marker_thinner_) marker_thinner_->thin(scope);
+      if (scrubber_) scrubber_->drop_screenshots(scope);
+    }
+    if (naming_.lookups != nullptr) symbolicate(group, *naming_.lookups, *naming_.demangler);
+    check_tables(group.scopes);
+    for (Scope& scope : group.scopes) {
+      if (naming_.demangler != nullptr) select_frames(scope, edits_.selection, *naming_.demangler);
+      if (edits_.sample_share < 1) thin_samples(scope, edits_.sample_share);
+      for (Thread& thread : scope.threads) note_samples(thread);
+    }
+    drop_empty_threads(group, [this](const Thread& thread) { return is_needed(thread); });
+    if (upgrade_) upgrade_->convert(group);
+    drop_unused_rows(group);
+  }
+
+  void edit_joined(Group& group) {
+    if (upgrade_ && !group.shares_tables) {
+      merge_equal_rows(group);  // As the viewer would on loading, and while different symbols still differ.
+      group.shares_strings = group.shares_tables = true;
+    }
+    if (edits_.options.merge_threads) merge_threads(group, edits_.merge_processes);
+    if (group.scopes.empty()) return;
+    if (naming_.demangler != nullptr) report_.names += demangle_strings(group, *naming_.demangler);
+    if (scrubber_) {
+      scrubber_->scrub(group);
+      drop_unused_rows(group);
+    }
+    merge_equal_rows(group);
+    for (Scope& scope : group.scopes) {
+      for (const Site& site : naming_.demangler != nullptr ? sites_of(scope) : std::vector<Site>()) {
+        if (site.library != kNone && site.detail.name == Detail::kAddress) report_.addresses.insert(site.key());
+      }
+    }
+  }
+
+  void note_samples(Thread& thread) {
+    for (const Table* events : thread.events()) saw_samples_ |= events->size() > 0;
+    saw_thread_ |= !thread.empty();
+  }
+
+  /// A counter is drawn only beside a thread, and the viewer refuses a profile without any.
+  [[nodiscard]] bool is_needed(const Thread& thread) const {
+    return threads_with_tracks_.contains(thread.numbers.front()) || (!saw_thread_ && thread.numbers.front() + 1 == document_.thread_count());
+  }
+
+  const Document& document_;
+  const Edits& edits_;
+  Naming naming_;
+  EditReport& report_;
+  std::optional<MarkerThinner> marker_thinner_;
+  std::optional<Upgrade> upgrade_;
+  std::shared_ptr<Scrubber> scrubber_;
+  std::optional<TimeSpan> range_;
+  std::set<Row> threads_with_tracks_;
+
+  std::vector<std::vector<Row>> batches_;  // The groups that become each one.
+  std::size_t next_batch_ = 0;
+  std::optional<Group> waiting_;
+  bool saw_samples_ = false;
+  bool saw_thread_ = false;
+};
+
+ThreadMap rehearse(Editor editor) {
+  editor.plan();
+  ThreadMap threads;
+  while (const std::optional<Group> group = editor.next()) {
+    for (const Scope& scope : group->scopes) {
+      for (const Thread& thread : scope.threads) threads.add(thread);
+    }
+  }
+  return threads;
+}
+
+}  // namespace
+
+Edits::Edits(const SelectOptions& select, const EditOptions& edit)
+    : selection(select),
+      options(edit),
+      drop_markers(compile_patterns("--drop-markers", edit.drop_markers)),
+      redact(compile_patterns("--redact", edit.redact)),
+      version(edit.upgrade ? kUpgradedVersion : 0) {}
+
+bool Edits::any() const {
+  return !selection.is_everything() || options.minify || options.upgrade || options.no_markers || !drop_markers.empty() ||
+         options.min_marker_ms > 0 || options.merge_threads || options.scrub || !redact.empty() || options.max_size > 0;
+}
+
+void Contents::add(const Thread& thread) { *this += {1, thread.samples.size(), thread.markers.size()}; }
+
+Contents& Contents::operator+=(const Contents& other) {
+  threads += other.threads;
+  samples += other.samples;
+  markers += other.markers;
+  return *this;
+}
+
+Contents contents_of(const Document& document) {
+  Contents contents;
+  for (Row number = 0; number < document.thread_count(); ++number) contents.add(document.thread_alone(number));
+  return contents;
+}
+
+SourcePtr edit_profile(const Document& document, const Edits& edits, Naming naming, EditReport& report, Faults faults) {
+  if (document.thread_count() == 0) throw BadInput("it has no threads, so there is nothing to edit");
+  const auto editor = std::make_shared<Editor>(document, edits, naming, report);
+  Plan plan = editor->plan();
+  if (!plan.is_one_group && (faults == Faults::kFirst || plan.needs_threads_early())) {
+    EditReport unused;
+    plan.threads = rehearse({document, edits, naming, unused});
+  }
+  plan.next_group = [editor] { return editor->next(); };
+  const std::shared_ptr<Source> json = editor->finish(write_profile(std::move(plan)));
+  return source_from([editor, json](std::span<char> buffer) { return json->read(buffer); });
+}
+
+SourcePtr symbolicate_profile(const Document& document, Naming naming) {
+  Plan plan(document);
+  mark_symbolicated(plan);
+  plan.next_group = [&document, naming, next = Row{0}]() mutable -> std::optional<Group> {
+    if (next == document.group_count()) return std::nullopt;
+    Group group = document.open(next++);
+    symbolicate(group, *naming.lookups, *naming.demangler);
+    return group;
+  };
+  return write_profile(std::move(plan));
+}
+
+void check_editable(const Summary& summary) {
+  if (!summary.can_be_edited()) {
+    throw BadInput(fmt::format("profilt edits only processed profiles from version {} on, and this is {}; to convert it, open it in the Firefox Profiler and save it from there",
+                               kOldestEditable, summary.gecko ? "in Gecko's format" : fmt::format("version {}", summary.version)));
+  }
+  if (summary.is_newer_than_known()) {
+    throw BadInput(fmt::format("its format version {} is newer than the {} that profilt knows, so an edit could leave indexes wrong; use a newer profilt",
+                               summary.version, kNewestKnown));
+  }
+}
+
+}  // namespace profilt

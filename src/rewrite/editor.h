@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "demangle/demangler.h"
+#include "format/document.h"
+#include "passes/selection.h"
+#include "passes/symbolicate/survey.h"
+#include "passes/thin.h"
+#include "profilt/rewrite.h"
+
+namespace profilt {
+
+/// What is to be done to a profile's structure.
+struct Edits {
+  Edits() = default;
+
+  /// Throws Error for a bad expression or range, naming the option.
+  Edits(const SelectOptions& select, const EditOptions& edit);
+
+  [[nodiscard]] bool any() const;
+
+  Selection selection;
+  EditOptions options;
+  std::vector<Pattern> drop_markers;
+  std::vector<Pattern> redact;
+
+  // Set by the steps of a larger job.
+  int version = 0;  ///< What an older profile is upgraded to.
+  bool merge_processes = false;
+  bool may_keep_nothing = false;
+  std::optional<MarkerThinner> marker_thinner;
+  double sample_share = 1;
+};
+
+/// How new names are found. Without them, names stay as they are.
+struct Naming {
+  const Demangler* demangler = nullptr;
+  const Lookups* lookups = nullptr;  ///< Null if they improve nothing.
+};
+
+/// What a profile has, or what was dropped from it.
+struct Contents {
+  std::uint64_t threads = 0;
+  std::uint64_t samples = 0;
+  std::uint64_t markers = 0;
+
+  void add(const Thread& thread);
+  Contents& operator+=(const Contents& other);
+  [[nodiscard]] Contents operator-(const Contents& other) const { return {threads - other.threads, samples - other.samples, markers - other.markers}; }
+};
+
+Contents contents_of(const Document& document);
+
+struct EditReport {
+  Contents kept;
+  std::uint64_t names = 0;
+  std::set<std::uint64_t> addresses;  ///< Those in libraries that still name a function.
+  std::vector<std::string> notes;
+
+  [[nodiscard]] Leftovers leftovers(const Symbolication& symbols) const {
+    return {!addresses.empty(), names > 0, symbols.lookups.empty() ? addresses.size() : 0};
+  }
+};
+
+enum class Faults {
+  kWhileReading,
+  kFirst,  ///< Takes longer, for output that cannot be taken back.
+};
+
+/// The edited profile as JSON, planned and printed as it is read. `report` is complete once it has ended. Throws
+/// BadInput, now or while it is read. All arguments must outlive it.
+SourcePtr edit_profile(const Document& document, const Edits& edits, Naming naming, EditReport& report, Faults faults = Faults::kWhileReading);
+
+/// The profile with the symbols in `naming`, and otherwise as it is. Nothing is demangled.
+SourcePtr symbolicate_profile(const Document& document, Naming naming);
+
+/// Throws BadInput, saying what to do, unless a profile of this version can be edited.
+void check_editable(const Summary& summary);
+
+}  // namespace profilt

@@ -1,0 +1,40 @@
+#include "rewrite/encoding.h"
+
+#include "format/slabs/slab_packer.h"
+#include "stream/gzip.h"
+#include "stream/pipeline.h"
+
+namespace profilt {
+
+void encode(Source& json, const Encoding& encoding, Sink& sink) {
+  const SourcePtr packed = encoding.slabs != nullptr ? pack_slabs(json, *encoding.slabs) : nullptr;
+  run_pipeline(packed ? *packed : json, sink, {.gzip_level = encoding.gzip_level, .threads = encoding.threads});
+}
+
+int matching_level(Input& input) {
+  constexpr double kTolerance = 1.03;
+  const Buffer buffer(4 << 20);
+  GzipSource contents(input.stored(0));
+  const std::string_view sample = contents.fill(buffer.span());
+  const auto stored = static_cast<double>(contents.mark().offset);
+  for (const int level : {1, 2, 4, 6}) {
+    MemorySource source(sample);
+    CountingSink sink;
+    run_pipeline(source, sink, {.gzip_level = level});
+    if (static_cast<double>(sink.size()) <= kTolerance * stored) return level;
+  }
+  return 9;
+}
+
+SourcePtr compared(SourcePtr source, const Seekable& original, bool& differs) {
+  differs = false;
+  return source_from([source = std::move(source), other = original.open(0, UINT64_MAX), expected = std::string(), &differs](std::span<char> buffer) mutable {
+    const std::size_t count = source->read(buffer);
+    if (differs) return count;
+    expected.resize(std::max<std::size_t>(count, 1));
+    differs = other->fill(expected) != std::string_view(buffer.data(), count);
+    return count;
+  });
+}
+
+}  // namespace profilt

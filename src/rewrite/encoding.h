@@ -1,0 +1,28 @@
+#pragma once
+
+// From a profile's JSON to the bytes that are stored.
+
+#include <cstdint>
+
+#include "format/slabs/slab_table.h"
+#include "os/thread_budget.h"
+#include "stream/input.h"
+#include "stream/output.h"
+
+namespace profilt {
+
+struct Encoding {
+  int gzip_level = 0;                 ///< 0 for none.
+  const SlabLayout* slabs = nullptr;  ///< Null for JSON.
+  ThreadBudget* threads = nullptr;
+};
+
+void encode(Source& json, const Encoding& encoding, Sink& sink);
+
+/// The lowest level that compresses the start of a gzipped `input` about as well as it is compressed now.
+int matching_level(Input& input);
+
+/// Passes on the bytes of `source`, and sets `differs` unless they are all of `original`.
+SourcePtr compared(SourcePtr source, const Seekable& original, bool& differs);
+
+}  // namespace profilt

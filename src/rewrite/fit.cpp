@@ -1,0 +1,163 @@
+// Only compressing tells a size, so each step is tried. The lossy ones start from a draft that has had all other
+// edits, and interpolate between the sizes that they have seen.
+
+#include "rewrite/fit.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "format/upgrade/upgrade.h"
+#include "rewrite/drafts.h"
+
+namespace profilt {
+namespace {
+
+constexpr int kThoroughLevel = 6;
+constexpr int kBestLevel = 9;
+constexpr double kGainOfBestLevel = 1.1;  // At most; and it takes several times as long.
+constexpr double kWellUsed = 0.85;
+constexpr int kMaxTries = 12;
+
+/// Ends an attempt that has grown far too large.
+struct TooLarge : std::exception {};
+
+class CappedSink final : public Sink {
+ public:
+  CappedSink(Spool& spool, double cap) : spool_(spool), cap_(cap) {}
+
+  void write(std::string_view bytes) override {
+    spool_.append(bytes);
+    if (static_cast<double>(spool_.size()) > cap_) throw TooLarge();
+  }
+
+ private:
+  Spool& spool_;
+  double cap_;
+};
+
+class Fitter {
+ public:
+  Fitter(std::uint64_t limit, const Encoding& encoding) : limit_(static_cast<double>(limit)), encoding_(encoding), drafts_(*encoding.threads) {}
+
+  Fitted run(const Document& document, Edits edits, Naming naming) {
+    if (attempt(document, edits, naming, limit_) <= limit_) return std::move(best_);
+    EditReport report;
+    draft_ = &upgraded(document, edits, naming, report);
+    if (!compress_harder()) give_up_contents(report.kept);
+    const std::string steps = fmt::format("{}", fmt::join(steps_, ", "));
+    report.notes.push_back(fmt::format("to fit {:.0f} bytes, it was {}", limit_, steps));
+    report.kept = best_.report.kept;
+    compared(draft_->root().open(), document.root().text(), best_.differs)->drain();
+    best_.differs |= lossy_;
+    best_.report = std::move(report);
+    return std::move(best_);
+  }
+
+ private:
+  /// Returns the size, or something above `cap`. Keeps the result if it fits.
+  double attempt(const Document& document, const Edits& edits, Naming naming, double cap) {
+    Fitted fitted;
+    CappedSink sink(fitted.bytes, cap);
+    try {
+      encode(*compared(edit_profile(document, edits, naming, fitted.report), document.root().text(), fitted.differs), encoding_, sink);
+    } catch (const TooLarge&) {
+      return HUGE_VAL;
+    }
+    const auto size = static_cast<double>(fitted.bytes.size());
+    if (size <= limit_) best_ = std::move(fitted);
+    return size;
+  }
+
+  const Document& upgraded(const Document& document, Edits& edits, Naming naming, EditReport& report) {
+    if (const int wanted = std::exchange(edits.version, kUpgradedVersion); wanted == 0 && document.summary().version < kUpgradedVersion) {
+      try {
+        const Document& draft = drafts_.add(*edit_profile(document, edits, naming, report));
+        steps_.push_back(fmt::format("upgraded to format {}", kUpgradedVersion));
+        return draft;
+      } catch (const BadInput&) {
+        edits.version = 0;  // An unknown column may forbid only this. Any other fault comes again.
+      }
+    }
+    return drafts_.add(*edit_profile(document, edits, naming, report));
+  }
+
+  /// Returns whether that is enough.
+  bool compress_harder() {
+    const int asked = encoding_.gzip_level;
+    if (asked > 0) encoding_.gzip_level = std::max(asked, kThoroughLevel);
+    whole_size_ = attempt(*draft_, {}, {}, kGainOfBestLevel * limit_);
+    if (asked > 0 && whole_size_ > limit_ && whole_size_ != HUGE_VAL) {
+      encoding_.gzip_level = kBestLevel;
+      whole_size_ = attempt(*draft_, {}, {}, kGainOfBestLevel * limit_);
+    }
+    if (encoding_.gzip_level != asked) steps_.push_back(fmt::format("compressed at level {}", encoding_.gzip_level));
+    return whole_size_ <= limit_;
+  }
+
+  void give_up_contents(const Contents& all) {
+    lossy_ = true;
+    Edits edits;
+    edits.options.no_markers = true;
+    const double bare = attempt(*draft_, edits, {}, HUGE_VAL);
+    if (bare > limit_) {
+      search(0, bare, [&](double share) {
+        edits.sample_share = share;
+        return attempt(*draft_, edits, {}, HUGE_VAL);
+      });
+    } else {
+      const MarkerDurations durations = count_durations(*draft_);
+      edits.options.no_markers = false;
+      search(bare, whole_size_, [&](double share) {
+        edits.marker_thinner.emplace(durations, share);
+        return attempt(*draft_, edits, {}, kMaxTries * limit_);
+      });
+    }
+    const Contents& kept = best_.report.kept;
+    if (kept.markers < all.markers) {
+      steps_.push_back(kept.markers == 0 ? "stripped of its markers" : fmt::format("stripped of the shortest {} of its {} markers", all.markers - kept.markers, all.markers));
+    }
+    if (kept.samples < all.samples) steps_.push_back(fmt::format("thinned to {} of its {} samples, whose weights were raised to match", kept.samples, all.samples));
+  }
+
+  /// Finds a share that nearly fills the limit, given the sizes at 0 and 1. Either is only a guess.
+  template <typename SizeAt>
+  void search(double least, double most, SizeAt size_at) {
+    struct Point {
+      double share;
+      double size;
+    };
+    Point low{0, least};
+    Point high{1, most};
+    const double aim = (1 + kWellUsed) / 2 * limit_;
+    for (int tries = 0; tries < kMaxTries && low.size < kWellUsed * limit_; ++tries) {
+      const double part = high.size == HUGE_VAL ? 0.1 : std::clamp((aim - low.size) / (high.size - low.size), 1e-3, 0.9);
+      const double share = low.share + (tries % 3 == 2 && low.share > 0 ? 0.5 : part) * (high.share - low.share);
+      const double size = size_at(share);
+      (size <= limit_ ? low : high) = {share, size};
+      if (best_.bytes.size() > 0 || tries != 1) continue;
+      low.size = size_at(0);
+      if (low.size > limit_) {
+        throw BadInput(fmt::format("it cannot be made to fit {:.0f} bytes: with no markers and one sample a thread it takes {:.0f}; raise --max-size, or keep fewer threads", limit_, low.size));
+      }
+    }
+  }
+
+  double limit_;
+  Encoding encoding_;
+  Drafts drafts_;
+  const Document* draft_ = nullptr;
+  double whole_size_ = HUGE_VAL;
+  Fitted best_;
+  bool lossy_ = false;
+  std::vector<std::string> steps_{"minified"};
+};
+
+}  // namespace
+
+Fitted fit_profile(const Document& document, const Edits& edits, Naming naming, const Encoding& encoding) {
+  return Fitter(edits.options.max_size, encoding).run(document, edits, naming);
+}
+
+}  // namespace profilt

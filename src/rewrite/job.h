@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "stream/output.h"
+
+namespace profilt {
+
+struct Job {
+  enum class Compression { kByExtension, kAsInput, kGzip };
+
+  std::string input;
+  std::string output;
+  Compression compression = Compression::kByExtension;
+  bool in_place = false;  ///< A file with nothing to change is then not replaced.
+  bool create_directories = false;
+  bool dry_run = false;
+};
+
+/// Where a job's bytes go, which in a dry run is nowhere.
+class JobOutput final : public Sink {
+ public:
+  /// `origin` must outlive this. Throws Error if the output cannot be written.
+  JobOutput(const Job& job, const Input& origin, bool slabs);
+
+  [[nodiscard]] bool gzipped() const { return gzipped_; }
+  [[nodiscard]] bool adds_newline() const { return wants_newline_; }
+  [[nodiscard]] bool can_be_taken_back() const { return !output_ || output_->is_atomic(); }
+  [[nodiscard]] std::uint64_t size() const { return size_; }
+
+  void write(std::string_view bytes) override;
+
+  /// Ends text on stdout with a newline, and puts a file in its place.
+  void commit();
+
+ private:
+  bool gzipped_;
+  bool wants_newline_;
+  std::optional<Output> output_;
+  std::uint64_t size_ = 0;
+  char last_ = 0;
+};
+
+}  // namespace profilt

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "stream/input.h"
+#include "stream/source.h"
+
+namespace profilt {
+
+/// The contents of `input`, gunzipped, in constant memory and with no temporary copy. They must first be read
+/// through once. Threads may then share the result. `input` must outlive it.
+std::unique_ptr<Seekable> seekable(Input& input);
+
+}  // namespace profilt
