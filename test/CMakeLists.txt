@@ -24,11 +24,18 @@ if(PROFILT_TESTS)
   set_property(SOURCE support/main.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
   set_property(SOURCE support/files.cpp support/run.cpp PROPERTY COMPILE_DEFINITIONS
     PROFILT_TESTDATA="${PROJECT_SOURCE_DIR}/testdata" PROFILT_BINARY="$<TARGET_FILE:profilt_main>")
+  set_property(SOURCE support/skipping_test.cpp PROPERTY COMPILE_DEFINITIONS
+    PROFILT_TESTS_BINARY="$<TARGET_FILE:profilt_tests>")
+
+  add_executable(released_program released/program.cpp)
+  target_link_libraries(released_program PRIVATE profilt)
+  set_target_properties(released_program PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  add_dependencies(profilt_tests released_program)
 
   add_executable(kernel_check json/kernel_check.cpp)
   target_link_libraries(kernel_check PRIVATE profilt_commands)
   add_test(NAME "vector kernels equal their scalar twins" COMMAND kernel_check)
 
   include(${Catch2_DIR}/Catch.cmake)
-  catch_discover_tests(profilt_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 120)
+  catch_discover_tests(profilt_tests PROPERTIES SKIP_RETURN_CODE 4 TIMEOUT 120)
 endif()

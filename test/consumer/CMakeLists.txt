@@ -12,3 +12,6 @@ endif()
 
 add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE profilt::profilt)
+
+add_executable(released_program ../released/program.cpp)
+target_link_libraries(released_program PRIVATE profilt::profilt)

@@ -16,11 +16,16 @@ inline auto Has(const std::string& text) { return Catch::Matchers::ContainsSubst
 inline auto Has(const std::string& text) { return Catch::Matchers::Contains(text); }
 #endif
 
-/// Ends the test. Catch2 2 cannot skip, so CTest looks for the word.
+namespace profilt::test {
+
+/// Catch2 2 cannot skip, so the exit status tells CTest. If PROFILT_ALLOWED_SKIPS is set, the test fails
+/// unless `reason` is in that list, which semicolons separate.
+void skip(const std::string& reason);
+
+}  // namespace profilt::test
+
+/// Ends the test.
 #define SKIP_UNLESS(condition, reason) \
-  if (!(condition)) {                  \
-    WARN("SKIPPED: " << (reason));     \
-    return;                            \
-  }
+  if (!(condition)) return profilt::test::skip(reason)
 
 #define NEEDS_CORPUS() SKIP_UNLESS(!profilt::test::corpus().empty(), "PROFILT_CORPUS is not set")

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Rewrites testdata/released/ with what a release does. Build this tree's tests first.
+# usage: test/released/regenerate.sh BUILD_DIRECTORY_OF_THE_RELEASE
+set -euo pipefail
+root=$(cd "$(dirname "$0")/../.." && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+cmake --install "${1:?name the build directory of a release}" --prefix "$work" >/dev/null
+cmake -S "$root/test/consumer" -B "$work/consumer" -DCMAKE_PREFIX_PATH="$work" \
+  -DCMAKE_RUNTIME_OUTPUT_DIRECTORY="$work/bin" >/dev/null
+cmake --build "$work/consumer" --target released_program >/dev/null
+PROFILT_RELEASED=$work/bin "$root/build/test/profilt_tests" '[regenerate]'
