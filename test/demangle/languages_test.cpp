@@ -20,21 +20,36 @@ void check_jvm(const std::string& methods, const std::string& exports) {
   for (const auto& row : read_tsv(exports)) CHECK(demangle(row[0]) == row[1] + row[2]);
 }
 
-/// Versions of libiberty spell C++ differently, so only Rust's older scheme is compared to the letter.
+/// The c++filt program spells out what the library abbreviates, and libiberty escapes a Rust `char`.
+std::string comparable(std::string name) {
+  for (const auto& [from, to] : std::initializer_list<std::pair<std::string_view, std::string_view>>{
+           {"std::basic_string<char, std::char_traits<char>, std::allocator<char> >", "std::string"},
+           {"std::basic_istream<char, std::char_traits<char> >", "std::istream"},
+           {"std::basic_ostream<char, std::char_traits<char> >", "std::ostream"},
+           {"std::basic_iostream<char, std::char_traits<char> >", "std::iostream"},
+           {" >", ">"},
+           {R"(\u{e9})", "é"}}) {
+    for (size_t at = name.find(from); at != std::string::npos; at = name.find(from, at)) {
+      name.replace(at, from.size(), to);
+    }
+  }
+  return name;
+}
+
+/// Other versions of libiberty than the tables' (binutils 2.40) may spell a few C++ names differently.
 void check_native(const std::string& path) {
   const auto rows = read_tsv(path);
-  size_t unread = 0;
+  std::vector<std::string> differing;
   for (const auto& row : rows) {
     const std::string readable = demangle(row[0]);
-    if (readable == row[0]) {
-      ++unread;
-      continue;
-    }
-    if (row[4] == "rust-legacy") CHECK(readable == row[3]);
+    if (row[4] != "itanium") CHECK(comparable(readable) == comparable(row[3]));
+    if (row[4] == "itanium" && comparable(readable) != comparable(row[1])) differing.push_back(readable);
+    if (readable == row[0]) continue;
     CHECK(demangle("_" + row[0]) == readable);
     CHECK(demangle(readable) == readable);
   }
-  CHECK(unread * 100 < rows.size());
+  CAPTURE(differing);
+  CHECK(differing.size() * 100 < rows.size());
 }
 
 std::string repeat(std::string_view text, size_t count) {
@@ -144,7 +159,7 @@ TEST_CASE("Native: a sample is read") {
   CHECK(demangle("D3foo3barFiZv") == demangle("__D3foo3barFiZv"));
 }
 
-TEST_CASE("Native: 99% of the corpus is read") {
+TEST_CASE("Native: the corpus reads as in c++filt and rustfilt") {
   NEEDS_CORPUS();
   NEEDS_LIBIBERTY();
   check_native(corpus("native/symbols.tsv"));

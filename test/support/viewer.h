@@ -1,0 +1,40 @@
+#pragma once
+
+// The Firefox Profiler's own code, and the checker of indexes, as PROFILT_CORPUS provides them.
+
+#include <compare>
+#include <iosfwd>
+#include <string>
+#include <vector>
+
+#include "support/catch.h"
+#include "support/run.h"
+
+namespace profilt::test {
+
+struct ViewerFunction {
+  std::string name;
+  std::string lib;  ///< Empty if it has none.
+  double self = 0;
+  double total = 0;
+
+  auto operator<=>(const ViewerFunction&) const = default;
+};
+
+std::ostream& operator<<(std::ostream& out, const ViewerFunction& function);
+
+/// Every function that the viewer shows for all threads together, sorted. Takes a second or more.
+/// Throws if the viewer rejects the profile.
+std::vector<ViewerFunction> viewer_top(const std::string& path);
+
+/// What is wrong with the indexes of a processed profile from version 41 on, in any container; "" if nothing.
+/// With `compact`, rows that nothing refers to are faults too.
+std::string reference_faults(const std::string& path, bool compact = false);
+
+}  // namespace profilt::test
+
+#define NEEDS_VIEWER()                                                                      \
+  NEEDS_CORPUS();                                                                           \
+  SKIP_UNLESS(profilt::test::installed("profiler-cli") && profilt::test::installed("jq") && \
+                  profilt::test::installed("python3"),                                      \
+              "needs profiler-cli, jq and python3")
