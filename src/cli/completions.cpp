@@ -1,10 +1,36 @@
-#include <sstream>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cli/manual.h"
 #include "cli/parser.h"
 
 namespace profilt::cli {
 namespace {
+
+constexpr std::string_view kBash = R"(_profilt() {{
+  local word=${{COMP_WORDS[COMP_CWORD]}} options
+  case ${{COMP_WORDS[1]}} in
+{}  esac
+  COMPREPLY=()
+  if [[ $word == -* ]]; then
+    COMPREPLY=($(compgen -W "$options" -- "$word"))
+  elif ((COMP_CWORD == 1)); then
+    local IFS=$' \n'
+    COMPREPLY=($(compgen -W '{}' -- "$word"))
+    IFS=$'\n'
+    COMPREPLY+=($(compgen -f -- "$word"))
+  fi
+}}
+complete -o default -o filenames -F _profilt profilt
+)";
+
+constexpr std::string_view kZsh = R"(#compdef profilt
+local -a commands=(
+{})
+((CURRENT == 2)) && _describe command commands
+case $words[2] in
+{}esac
+)";
 
 /// `text` with a backslash before each of `special`, and with no apostrophe to end a shell's quotation.
 std::string escaped(std::string_view text, std::string_view special) {
@@ -27,72 +53,67 @@ std::string_view pattern(const std::vector<Usage>& commands, const Usage& comman
   return &command == &commands.front() ? "*" : command.name;
 }
 
+std::string zsh_value(const Option& option) {
+  if (option.value.empty()) return "";
+  return fmt::format(":{}:{}", option.value,
+                     option.value == "DIR"    ? "_files -/"
+                     : option.value == "FILE" ? "_files"
+                                              : " ");
+}
+
+std::string fish_option(const Option& option) {
+  std::string words;
+  for (const std::string& name : spellings(option)) {
+    words += name.starts_with("--") ? " -l " + name.substr(2) : " -s " + name.substr(1);
+  }
+  if (!option.value.empty()) words += option.value == "FILE" || option.value == "DIR" ? " -r" : " -x";
+  return fmt::format("{} -d '{}'", words, escaped(option.help, "\\"));
+}
+
 }  // namespace
 
 std::string bash_completion(const std::vector<Usage>& commands) {
-  std::ostringstream script;
-  script << "_profilt() {\n  local word=${COMP_WORDS[COMP_CWORD]} options\n  case ${COMP_WORDS[1]} in\n";
+  std::string branches;
   for (auto command = commands.rbegin(); command != commands.rend(); ++command) {
-    script << "    " << pattern(commands, *command) << ") options='--help";
-    for (const Option& option : command->options) {
-      for (const std::string& name : spellings(option)) script << ' ' << name;
-    }
-    script << "' ;;\n";
+    branches += fmt::format("    {}) options='{}' ;;\n", pattern(commands, *command),
+                            fmt::join(spellings(*command), " "));
   }
-  script << "  esac\n  COMPREPLY=()\n  if [[ $word == -* ]]; then\n"
-         << "    COMPREPLY=($(compgen -W \"$options\" -- \"$word\"))\n  elif ((COMP_CWORD == 1)); then\n"
-         << "    local IFS=$' \\n'\n    COMPREPLY=($(compgen -W '" << command_names(commands)
-         << "' -- \"$word\"))\n"
-         << "    IFS=$'\\n'\n    COMPREPLY+=($(compgen -f -- \"$word\"))\n  fi\n}\n"
-         << "complete -o default -o filenames -F _profilt profilt\n";
-  return script.str();
+  return fmt::format(kBash, branches, command_names(commands));
 }
 
 std::string zsh_completion(const std::vector<Usage>& commands) {
-  std::ostringstream script;
-  script << "#compdef profilt\nlocal -a commands=(\n";
-  for (const Usage& command : commands)
-    script << "  '" << command.name << ':' << escaped(command.summary, "") << "'\n";
-  script << ")\n((CURRENT == 2)) && _describe command commands\ncase $words[2] in\n";
+  std::string summaries;
+  for (const Usage& command : commands) {
+    summaries += fmt::format("  '{}:{}'\n", command.name, escaped(command.summary, ""));
+  }
+  std::string branches;
   for (auto command = commands.rbegin(); command != commands.rend(); ++command) {
-    script << "  " << pattern(commands, *command) << ") _arguments -S '--help[Show help]'";
+    branches += fmt::format("  {}) _arguments -S '--help[Show help]'", pattern(commands, *command));
     for (const Option& option : command->options) {
       for (const std::string& name : spellings(option)) {
-        script << " \\\n    '*" << name << '[' << escaped(option.help, "[]\\") << ']';
-        if (!option.value.empty()) {
-          script << ':' << option.value << ':'
-                 << (option.value == "DIR"    ? "_files -/"
-                     : option.value == "FILE" ? "_files"
-                                              : " ");
-        }
-        script << '\'';
+        branches +=
+            fmt::format(" \\\n    '*{}[{}]{}'", name, escaped(option.help, "[]\\"), zsh_value(option));
       }
     }
-    script << " \\\n    '*:file:_files' ;;\n";
+    branches += " \\\n    '*:file:_files' ;;\n";
   }
-  script << "esac\n";
-  return script.str();
+  return fmt::format(kZsh, summaries, branches);
 }
 
 std::string fish_completion(const std::vector<Usage>& commands) {
-  std::ostringstream script;
+  std::string script;
   for (const Usage& command : commands) {
-    script << "complete -c profilt -n __fish_use_subcommand -a " << command.name << " -d '"
-           << escaped(command.summary, "\\") << "'\n";
+    script += fmt::format("complete -c profilt -n __fish_use_subcommand -a {} -d '{}'\n", command.name,
+                          escaped(command.summary, "\\"));
     const std::string condition = &command == &commands.front()
                                       ? "not __fish_seen_subcommand_from " + command_names(commands, 1)
                                       : "__fish_seen_subcommand_from " + std::string(command.name);
     for (const Option& option : command.options) {
       if (option.names.empty()) continue;
-      script << "complete -c profilt -n '" << condition << '\'';
-      for (const std::string& name : spellings(option)) {
-        script << (name.starts_with("--") ? " -l " + name.substr(2) : " -s " + name.substr(1));
-      }
-      if (!option.value.empty()) script << (option.value == "FILE" || option.value == "DIR" ? " -r" : " -x");
-      script << " -d '" << escaped(option.help, "\\") << "'\n";
+      script += fmt::format("complete -c profilt -n '{}'{}\n", condition, fish_option(option));
     }
   }
-  return script.str();
+  return script;
 }
 
 }  // namespace profilt::cli

@@ -1,6 +1,8 @@
 #include "cli/manual.h"
 
-#include <algorithm>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <sstream>
 #include <utility>
 
@@ -11,10 +13,27 @@ namespace {
 
 constexpr std::string_view kPurpose = "make samply and Firefox Profiler recordings readable";
 
+constexpr std::string_view kManPage = R"(.TH PROFILT 1 "" "profilt {}" "User Commands"
+.SH NAME
+profilt \- {}
+.SH SYNOPSIS
+{}.B profilt \-\-version
+.SH DESCRIPTION
+profilt resolves the addresses in a profile, demangles its names, and leaves the rest alone.
+With no command, it does
+.BR {} .
+.SH COMMANDS
+{}.SH EXIT STATUS
+0 if all is done, 1 if an input failed, 2 for bad usage.
+.SH SEE ALSO
+.BR samply (1),
+.BR c++filt (1),
+.BR perf (1)
+)";
+
 /// "-o, --output FILE"
 std::string label(const Option& option) {
-  std::string text;
-  for (const std::string& name : spellings(option)) text += (text.empty() ? "" : ", ") + name;
+  std::string text = fmt::to_string(fmt::join(spellings(option), ", "));
   if (!text.empty() && !option.value.empty()) text += ' ';
   return text += option.value;
 }
@@ -24,8 +43,7 @@ std::string row(std::string_view left, std::string_view text) {
   constexpr std::size_t kIndent = 24;
   constexpr std::size_t kWidth = 80;
   std::string done;
-  std::string line = "  " + std::string(left) + ' ';
-  line.resize(std::max(line.size(), kIndent), ' ');
+  std::string line = fmt::format("  {:<{}} ", left, kIndent - 3);
   std::istringstream words{std::string(text)};
   for (std::string word; words >> word;) {
     if (line.size() + 1 + word.size() > kWidth) done += std::exchange(line, std::string(kIndent, ' ')) + '\n';
@@ -39,7 +57,7 @@ std::string options_and_examples(const Usage& usage) {
   for (const Option& option : usage.options) text += row(label(option), option.help);
   text += row("-h, --help", "Show this help") + "\nExamples:\n";
   for (const Example& example : usage.examples) {
-    text += "  # " + std::string(example.purpose) + "\n  " + std::string(example.command) + '\n';
+    text += fmt::format("  # {}\n  {}\n", example.purpose, example.command);
   }
   return text;
 }
@@ -52,49 +70,50 @@ std::string roff(std::string_view text) {
   return escaped + '\n';
 }
 
+std::string man_section(const Usage& command) {
+  std::string text = fmt::format(".SS {}\n{}", command.name, roff(std::string(command.summary) + '.'));
+  for (const Option& option : command.options) {
+    text += fmt::format(".TP\n.B\n{}{}", roff(label(option)), roff(option.help));
+  }
+  for (const Example& example : command.examples) {
+    text += fmt::format(".PP\n{}.RS\n.EX\n{}.EE\n.RE\n", roff(std::string(example.purpose) + ':'),
+                        roff(example.command));
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string command_help(const Usage& usage) {
-  std::ostringstream text;
-  text << usage.summary << ".\n\nUsage: profilt " << usage.name << ' ' << usage.synopsis << "\n\n"
-       << options_and_examples(usage);
-  return text.str();
+  return fmt::format("{}.\n\nUsage: profilt {} {}\n\n{}", usage.summary, usage.name, usage.synopsis,
+                     options_and_examples(usage));
 }
 
 std::string program_help(const std::vector<Usage>& commands) {
-  std::ostringstream text;
-  text << "profilt: " << kPurpose << ".\n\nUsage: profilt " << commands.front().synopsis
-       << "\n       profilt COMMAND ...    (see profilt COMMAND --help)\n       profilt "
-          "--version\n\nCommands:\n";
-  for (const Usage& command : commands) text << row(command.name, command.summary);
-  text << "\nWith no command, profilt does " << commands.front().name << ":\n"
-       << options_and_examples(commands.front());
-  return text.str();
+  constexpr std::string_view kHelp = R"(profilt: {}.
+
+Usage: profilt {}
+       profilt COMMAND ...    (see profilt COMMAND --help)
+       profilt --version
+
+Commands:
+{}
+With no command, profilt does {}:
+{})";
+  std::string rows;
+  for (const Usage& command : commands) rows += row(command.name, command.summary);
+  const Usage& usual = commands.front();
+  return fmt::format(kHelp, kPurpose, usual.synopsis, rows, usual.name, options_and_examples(usual));
 }
 
 std::string man_page(const std::vector<Usage>& commands) {
-  std::ostringstream page;
-  page << ".TH PROFILT 1 \"\" \"profilt " PROFILT_VERSION "\" \"User Commands\"\n.SH NAME\nprofilt \\- "
-       << kPurpose << "\n.SH SYNOPSIS\n";
+  std::string synopses;
+  std::string sections;
   for (const Usage& command : commands) {
-    page << ".B profilt " << command.name << '\n' << roff(command.synopsis) << ".br\n";
+    synopses += fmt::format(".B profilt {}\n{}.br\n", command.name, roff(command.synopsis));
+    sections += man_section(command);
   }
-  page << ".B profilt \\-\\-version\n.SH DESCRIPTION\n"
-       << "profilt resolves the addresses in a profile, demangles its names, and leaves the rest alone.\n"
-       << "With no command, it does\n.BR " << commands.front().name << " .\n.SH COMMANDS\n";
-  for (const Usage& command : commands) {
-    page << ".SS " << command.name << '\n' << roff(std::string(command.summary) + '.');
-    for (const Option& option : command.options)
-      page << ".TP\n.B\n" << roff(label(option)) << roff(option.help);
-    for (const Example& example : command.examples) {
-      page << ".PP\n"
-           << roff(std::string(example.purpose) + ':') << ".RS\n.EX\n"
-           << roff(example.command) << ".EE\n.RE\n";
-    }
-  }
-  page << ".SH EXIT STATUS\n0 if all is done, 1 if an input failed, 2 for bad usage.\n"
-       << ".SH SEE ALSO\n.BR samply (1),\n.BR c++filt (1),\n.BR perf (1)\n";
-  return page.str();
+  return fmt::format(kManPage, PROFILT_VERSION, kPurpose, synopses, commands.front().name, sections);
 }
 
 }  // namespace profilt::cli

@@ -2,6 +2,8 @@
 
 #include "cli/parser.h"
 
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <charconv>
@@ -30,6 +32,7 @@ CLI::Option* add(CLI::App& app, const Option& option) {
   const std::string names(option.names);
   if (const auto* flag = std::get_if<bool*>(&option.target)) return app.add_flag(names, **flag);
   if (const auto* number = std::get_if<Number>(&option.target)) {
+    // CLI11's own conversion would read 010 as eight.
     return app.add_option_function<std::string>(names, [number = *number, names](const std::string& text) {
       *number.value = parse_number(names.substr(names.rfind(',') + 1), text, number.min, number.max);
     });
@@ -50,15 +53,17 @@ CLI::Option* add(CLI::App& app, const Option& option) {
 }
 
 [[noreturn]] void reject(const Usage& usage, const std::string& argument) {
-  std::vector<std::string> known{"--help"};
-  for (const Option& option : usage.options) {
-    for (std::string& name : spellings(option)) known.push_back(std::move(name));
+  const std::string guess = nearest(argument.substr(0, argument.find('=')), spellings(usage));
+  if (!guess.empty()) throw UsageError(fmt::format("unknown option {} (did you mean {}?)", argument, guess));
+  const bool runs_a_command = usage.synopsis.find(" -- ") != std::string_view::npos;
+  throw UsageError(fmt::format("unknown option {}{}", argument,
+                               runs_a_command ? " (put -- before a command that has options)" : ""));
+}
+
+void reject_options(const Usage& usage, const std::vector<std::string>& leftovers) {
+  for (const std::string& word : leftovers) {
+    if (word.size() > 1 && word.front() == '-') reject(usage, word);
   }
-  const std::string guess = nearest(argument.substr(0, argument.find('=')), known);
-  if (usage.synopsis.find(" -- ") != std::string_view::npos && guess.empty()) {
-    throw UsageError("unknown option " + argument + " (put -- before a command that has options)");
-  }
-  throw UsageError("unknown option " + argument + (guess.empty() ? "" : " (did you mean " + guess + "?)"));
 }
 
 /// Positional arguments are shared out here: CLI11 would read "[a,b]" as two.
@@ -81,10 +86,9 @@ void assign_positionals(const Usage& usage, const std::vector<std::string>& word
 bool parse(const Usage& usage, std::vector<std::string> arguments) {
   CLI::App app;
   app.allow_extras();
+  app.option_defaults()->take_last();
   for (const Option& option : usage.options) {
-    if (option.names.empty()) continue;
-    CLI::Option* added = add(app, option);
-    if (!std::holds_alternative<std::vector<std::string>*>(option.target)) added->take_last();
+    if (!option.names.empty()) add(app, option)->required(option.required);
   }
   const auto separator = std::find(arguments.begin(), arguments.end(), "--");
   try {
@@ -92,19 +96,13 @@ bool parse(const Usage& usage, std::vector<std::string> arguments) {
   } catch (const CLI::CallForHelp&) {
     return false;
   } catch (const CLI::ParseError& error) {
+    reject_options(usage, app.remaining());  // A slip may be why a required option is missing.
     throw UsageError(error.what());
   }
   std::vector<std::string> words = app.remaining();
-  for (const std::string& word : words) {
-    if (word.size() > 1 && word.front() == '-') reject(usage, word);
-  }
+  reject_options(usage, words);
   if (separator != arguments.end()) words.insert(words.end(), separator + 1, arguments.end());
   assign_positionals(usage, words);
-  for (const Option& option : usage.options) {
-    if (option.required && !option.names.empty() && app.count(spellings(option).front()) == 0) {
-      throw UsageError(spellings(option).front() + ' ' + std::string(option.value) + " is missing");
-    }
-  }
   return true;
 }
 
@@ -112,8 +110,7 @@ int parse_number(const std::string& name, const std::string& text, int min, int 
   int value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc() || end != text.data() + text.size() || value < min || value > max) {
-    throw UsageError(name + " takes a whole number from " + std::to_string(min) + " to " +
-                     std::to_string(max) + ", not '" + text + "'");
+    throw UsageError(fmt::format("{} takes a whole number from {} to {}, not '{}'", name, min, max, text));
   }
   return value;
 }
@@ -135,6 +132,14 @@ std::vector<std::string> spellings(const Option& option) {
   std::vector<std::string> names;
   std::istringstream list{std::string(option.names)};
   for (std::string name; std::getline(list, name, ',');) names.push_back(name);
+  return names;
+}
+
+std::vector<std::string> spellings(const Usage& usage) {
+  std::vector<std::string> names{"--help"};
+  for (const Option& option : usage.options) {
+    for (std::string& name : spellings(option)) names.push_back(std::move(name));
+  }
   return names;
 }
 

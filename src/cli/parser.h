@@ -16,6 +16,9 @@ int parse_number(const std::string& name, const std::string& text, int min, int 
 /// The option's names, one by one.
 std::vector<std::string> spellings(const Option& option);
 
+/// The names of all its options, with --help first.
+std::vector<std::string> spellings(const Usage& usage);
+
 /// The one of `known` that `word` is probably a slip for, or "".
 std::string nearest(const std::string& word, const std::vector<std::string>& known);
 

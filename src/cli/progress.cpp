@@ -1,8 +1,9 @@
 #include "cli/progress.h"
 
+#include <fmt/format.h>
+
 #include <unistd.h>
 
-#include <array>
 #include <cstdio>
 
 #include "cli/terminal.h"
@@ -10,18 +11,12 @@
 namespace profilt::cli {
 namespace {
 
-std::string quantity(double value, const char* unit) {
-  std::array<char, 64> text{};
-  std::snprintf(text.data(), text.size(), "%.1f %s", value, unit);
-  return text.data();
-}
-
 std::string size(double bytes) {
-  return bytes < 1e9 ? quantity(bytes / 1e6, "MB") : quantity(bytes / 1e9, "GB");
+  return bytes < 1e9 ? fmt::format("{:.1f} MB", bytes / 1e6) : fmt::format("{:.1f} GB", bytes / 1e9);
 }
 
 std::string duration(double seconds) {
-  return seconds < 120 ? quantity(seconds, "s") : quantity(seconds / 60, "min");
+  return seconds < 120 ? fmt::format("{:.1f} s", seconds) : fmt::format("{:.1f} min", seconds / 60);
 }
 
 }  // namespace
@@ -30,7 +25,8 @@ void ProgressBar::advance(std::uint64_t bytes) {
   done_ += bytes;
   if (seconds() < next_draw_) return;
   next_draw_ = seconds() + 0.1;
-  std::fprintf(stderr, "\r%s\x1b[K", line().substr(0, terminal_width(STDERR_FILENO) - 1).c_str());
+  // Not fmt::print, which would throw if the terminal has gone.
+  std::fputs(fmt::format("\r{}\x1b[K", line().substr(0, terminal_width(STDERR_FILENO) - 1)).c_str(), stderr);
   visible_ = true;
 }
 
@@ -44,14 +40,14 @@ std::string ProgressBar::line() const {
   const auto done = static_cast<double>(done_);
   const auto total = static_cast<double>(total_);
   const double rate = done / seconds();
-  if (total_ < done_) return size(done) + "  " + size(rate) + "/s";
+  if (total_ < done_) return fmt::format("{}  {}/s", size(done), size(rate));
   const std::size_t filled = kCells * done_ / total_;
-  return '[' + std::string(filled, '#') + std::string(kCells - filled, '-') + "] " + size(done) + " of " +
-         size(total) + "  " + size(rate) + "/s  " + duration((total - done) / rate) + " left";
+  return fmt::format("[{:-<{}}] {} of {}  {}/s  {} left", std::string(filled, '#'), kCells, size(done),
+                     size(total), size(rate), duration((total - done) / rate));
 }
 
 std::string ProgressBar::summary() const {
-  return size(static_cast<double>(done_)) + " in " + duration(seconds());
+  return fmt::format("{} in {}", size(static_cast<double>(done_)), duration(seconds()));
 }
 
 }  // namespace profilt::cli

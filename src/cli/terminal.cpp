@@ -1,9 +1,10 @@
 #include "cli/terminal.h"
 
+#include <fmt/format.h>
+
 #include <sys/ioctl.h>
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cstdio>
 
@@ -20,9 +21,7 @@ std::string printable(std::string_view text) {
         text.substr(0, static_cast<std::size_t>(std::max(1, std::countl_one(lead))));
     const bool control = lead < 0x20 || lead == 0x7f || (lead == 0xc2 && character < "\xc2\xa0");
     if (control || (lead >= 0x80 && !json::is_utf8(character))) {
-      std::array<char, 5> escape{};
-      std::snprintf(escape.data(), escape.size(), "\\x%02x", lead);
-      safe += escape.data();
+      safe += fmt::format("\\x{:02x}", lead);
       text.remove_prefix(1);
     } else {
       safe += character;

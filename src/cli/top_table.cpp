@@ -1,5 +1,7 @@
 #include "cli/top_table.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cwchar>
 #include <span>
@@ -121,14 +123,14 @@ void append_places(Column& lines, Rows rows, std::size_t width) {
 }
 
 std::string headline(const Ranking& ranking, std::size_t shown) {
-  const std::string whole = rounded(ranking.whole, ranking.unit) + ' ' + ranking.unit;
-  const std::string count = std::to_string(shown) + " of " + std::to_string(ranking.rows.size());
-  if (!ranking.base_whole) return whole + "; showing " + count + " functions\n";
+  const std::string whole = fmt::format("{} {}", rounded(ranking.whole, ranking.unit), ranking.unit);
+  const std::size_t rows = ranking.rows.size();
+  if (!ranking.base_whole) return fmt::format("{}; showing {} of {} functions\n", whole, shown, rows);
 
   const double change = denoised(ranking.whole - *ranking.base_whole);
-  const std::string base = rounded(*ranking.base_whole, ranking.unit);
-  return whole + ", " + with_sign(percent(change, *ranking.base_whole), change) + " from the base's " + base +
-         "\nShowing " + count + " changes; percentages are of the base\n";
+  return fmt::format("{}, {} from the base's {}\nShowing {} of {} changes; percentages are of the base\n",
+                     whole, with_sign(percent(change, *ranking.base_whole), change),
+                     rounded(*ranking.base_whole, ranking.unit), shown, rows);
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 
 #include "model/gprof.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <charconv>
 #include <filesystem>
@@ -158,7 +160,7 @@ Lines trimmed_lines(std::string_view text) {
 }
 
 [[noreturn]] void refuse_line(std::size_t index, const std::string& problem) {
-  throw BadInput("line " + std::to_string(index + 1) + " " + problem);
+  throw BadInput(fmt::format("line {} {}", index + 1, problem));
 }
 
 /// The table runs from its first row to the first line of other text. No row may be lost without a word.
@@ -169,8 +171,9 @@ std::vector<Row> read_flat_rows(const Lines& lines) {
   for (auto i = static_cast<std::size_t>(heading - lines.begin()); i < lines.size(); ++i) {
     if (auto row = parse_flat_row(lines[i])) {
       if (end != 0) {
-        refuse_line(end, "ends gprof's flat profile, yet more rows follow at line " + std::to_string(i + 1) +
-                             "; keep one whole table in a file (gprof -s adds runs)");
+        refuse_line(end, fmt::format("ends gprof's flat profile, yet more rows follow at line {}; "
+                                     "keep one whole table in a file (gprof -s adds runs)",
+                                     i + 1));
       }
       rows.push_back(std::move(*row));
     } else if (end == 0 && !lines[i].empty()) {

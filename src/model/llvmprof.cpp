@@ -1,5 +1,7 @@
 #include "model/llvmprof.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <map>
@@ -38,8 +40,9 @@ class PacketReader {
   Packet packet() {
     const std::uint32_t type = word();
     if (!is_type(type)) {
-      throw BadInput("unknown packet type " + std::to_string(type) + " at offset " + std::to_string(start_) +
-                     "; expected the llvmprof.out of LLVM 3.3 or earlier");
+      throw BadInput(
+          fmt::format("unknown packet type {} at offset {}; expected the llvmprof.out of LLVM 3.3 or earlier",
+                      type, start_));
     }
     Packet packet{.type = static_cast<Type>(type)};
     const std::uint32_t count = word();
@@ -57,9 +60,10 @@ class PacketReader {
  private:
   std::string_view take(std::size_t size) {
     if (size > file_.size() - next_) {
-      throw BadInput("truncated packet at offset " + std::to_string(start_) +
-                     ": it runs past the end of the file (" + std::to_string(file_.size()) +
-                     " bytes); delete the file and run the program again");
+      throw BadInput(
+          fmt::format("truncated packet at offset {}: it runs past the end of the file ({} bytes); "
+                      "delete the file and run the program again",
+                      start_, file_.size()));
     }
     next_ += size;
     return file_.substr(next_ - size, size);
@@ -125,10 +129,10 @@ void add_count(Model& model, std::string name, std::uint64_t count, Model::Index
 Model make_model(const Packet& packet) {
   Model model{.unit = "counts", .threads = {{.name = std::string(name_of(packet.type)) + " counts"}}};
   for (const Function& function : packet.functions) {
-    const std::string name = "function " + std::to_string(function.number);
+    const std::string name = fmt::format("function {}", function.number);
     const Model::Index parent = add_node(model, name);
     for (const Path& path : function.paths) {
-      add_count(model, name + " path " + std::to_string(path.number), path.count, parent);
+      add_count(model, fmt::format("{} path {}", name, path.number), path.count, parent);
     }
   }
 
@@ -137,8 +141,8 @@ Model make_model(const Packet& packet) {
   for (std::size_t i = 0; i < packet.values.size(); ++i) {
     counts[is_trace ? packet.values[i] : first_number(packet.type) + i] += is_trace ? 1 : packet.values[i];
   }
-  const std::string prefix = std::string(name_of(is_trace ? Type::kBlock : packet.type)) + " ";
-  for (const auto& [number, count] : counts) add_count(model, prefix + std::to_string(number), count);
+  const std::string_view kind = name_of(is_trace ? Type::kBlock : packet.type);
+  for (const auto& [number, count] : counts) add_count(model, fmt::format("{} {}", kind, number), count);
   return model;
 }
 

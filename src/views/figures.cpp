@@ -1,8 +1,9 @@
 #include "views/figures.h"
 
-#include <array>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <cmath>
-#include <cstdio>
 
 #include "json/spelling.h"
 #include "model/lines.h"
@@ -11,9 +12,7 @@ namespace profilt {
 namespace {
 
 std::string fixed(double value, int decimals) {
-  std::array<char, 400> text{};  // The largest double has 309 digits.
-  std::snprintf(text.data(), text.size(), "%.*f", decimals, value + 0.0);  // Adding makes -0 into 0.
-  return text.data();
+  return fmt::format("{:.{}f}", value + 0.0, decimals);  // Adding makes -0 into 0.
 }
 
 bool is_whole(double value) { return value == std::round(value); }
@@ -37,9 +36,7 @@ std::string rounded(double weight, std::string_view unit) {
 std::string percent(double part, double whole) { return fixed(whole == 0 ? 0 : 100 * part / whole, 1) + '%'; }
 
 std::string json_array(const std::vector<std::string>& items) {
-  std::string text = "[";
-  for (const std::string& item : items) text.append(text.size() > 1 ? "," : "").append(item);
-  return text + ']';
+  return fmt::format("[{}]", fmt::join(items, ","));
 }
 
 std::string json_object(const std::vector<std::pair<std::string_view, std::string>>& members) {

@@ -1,7 +1,8 @@
 #include "views/llvmprof_listing.h"
 
+#include <fmt/format.h>
+
 #include <cctype>
-#include <sstream>
 
 #include "json/spelling.h"
 #include "views/figures.h"
@@ -16,37 +17,39 @@ std::string count_or(std::uint64_t count, const char* unmeasured) {
   return count == llvmprof::kUnmeasured ? unmeasured : std::to_string(count);
 }
 
-void list_paths(std::ostream& out, const Packet& packet) {
-  out << "\nPath profile with " << packet.functions.size() << " function(s)\n";
+std::string list_paths(const Packet& packet) {
+  std::string text = fmt::format("\nPath profile with {} function(s)\n", packet.functions.size());
   for (const llvmprof::Function& function : packet.functions) {
-    out << "Function no. (entries): " << function.number << " (" << function.paths.size() << ")\n";
+    text += fmt::format("Function no. (entries): {} ({})\n", function.number, function.paths.size());
     for (const llvmprof::Path& path : function.paths) {
-      out << "Path number (count): " << path.number << " (" << path.count << ")\n";
+      text += fmt::format("Path number (count): {} ({})\n", path.number, path.count);
     }
   }
+  return text;
 }
 
-void list_trace(std::ostream& out, const Packet& packet) {
-  out << "\nBlock trace with " << packet.values.size() << " step(s)\n";
-  for (const std::uint64_t block : packet.values) out << "Block no.: " << block << '\n';
+std::string list_trace(const Packet& packet) {
+  std::string text = fmt::format("\nBlock trace with {} step(s)\n", packet.values.size());
+  for (const std::uint64_t block : packet.values) text += fmt::format("Block no.: {}\n", block);
+  return text;
 }
 
-void list_counters(std::ostream& out, const Packet& packet) {
+std::string list_counters(const Packet& packet) {
   std::string name(name_of(packet.type));
   name[0] = static_cast<char>(std::toupper(name[0]));
-  out << '\n' << name << " profile with " << packet.values.size() << " counter(s)\n";
+  std::string text = fmt::format("\n{} profile with {} counter(s)\n", name, packet.values.size());
   std::size_t number = first_number(packet.type);
   for (const std::uint64_t count : packet.values) {
-    out << name << " no. (count): " << number++ << " (" << count_or(count, "not measured") << ")\n";
+    text += fmt::format("{} no. (count): {} ({})\n", name, number++, count_or(count, "not measured"));
   }
+  return text;
 }
 
 std::string function_json(const llvmprof::Function& function) {
   std::vector<std::string> paths;
   paths.reserve(function.paths.size());
-  for (const llvmprof::Path& path : function.paths) {
-    paths.push_back(json_array({std::to_string(path.number), std::to_string(path.count)}));
-  }
+  for (const llvmprof::Path& path : function.paths)
+    paths.push_back(fmt::format("[{},{}]", path.number, path.count));
   return json_object({{"function", std::to_string(function.number)}, {"paths", json_array(paths)}});
 }
 
@@ -62,15 +65,9 @@ std::pair<std::string_view, std::string> contents_json(const Packet& packet) {
 }  // namespace
 
 std::string to_listing(const Packet& packet) {
-  std::ostringstream out;
-  if (packet.type == Type::kPath) {
-    list_paths(out, packet);
-  } else if (packet.type == Type::kTrace) {
-    list_trace(out, packet);
-  } else if (packet.type != Type::kArguments) {
-    list_counters(out, packet);
-  }
-  return out.str();
+  if (packet.type == Type::kArguments) return "";
+  if (packet.type == Type::kPath) return list_paths(packet);
+  return packet.type == Type::kTrace ? list_trace(packet) : list_counters(packet);
 }
 
 std::string to_json(const std::vector<Packet>& packets) {

@@ -241,7 +241,8 @@ TEST_CASE("bad usage exits with 2 and says what to do") {
       {"serve", "PROFILE is missing; see 'profilt serve --help'"},
       {"p.json -o r.json --gzip", "end its name in .gz"},
       {"record ls -la", "put -- before"},
-      {"report p.json", "-o DIR is missing"},
+      {"report p.json", "--output is required"},
+      {"report p.json --outptu out", "did you mean --output?"},
       {"report p.json --outptu x", "did you mean --output?"},
       {"serve a b", "one argument too many"},
   }));

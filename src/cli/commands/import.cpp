@@ -4,6 +4,8 @@
 #include "model/model_writer.h"
 #include "stream/pipeline.h"
 
+#include <fmt/format.h>
+
 namespace profilt::cli {
 namespace {
 
@@ -35,8 +37,7 @@ class Import final : public Command {
     std::vector<std::string> notes;
     const Model model = load_model(input, names, {}, notes);
     write_file(output_, write_profile(model, importer->name));
-    if (output_ != "-")
-      say("Imported " + std::to_string(model.functions.size()) + " functions, wrote " + output_);
+    if (output_ != "-") say(fmt::format("Imported {} functions, wrote {}", model.functions.size(), output_));
     return 0;
   }
 

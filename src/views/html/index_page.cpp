@@ -7,6 +7,8 @@
 #include "views/html/flame_graph.h"
 #include "views/html/pages.h"
 
+#include <fmt/format.h>
+
 namespace profilt {
 namespace {
 
@@ -52,7 +54,7 @@ std::vector<std::string> function_links(const Site& site) {
     if (line == 0 || !costs.sampled[key] || weight <= best[function]) continue;
     best[function] = weight;
     const std::string& page = pages[normal_path(model.functions[function].file)];
-    if (!page.empty()) links[function] = page + "#L" + std::to_string(line);
+    if (!page.empty()) links[function] = fmt::format("{}#L{}", page, line);
   }
   return links;
 }
@@ -110,15 +112,15 @@ std::string file_row(const Site& site, const SourceFile& file, const std::string
               {"share", share},
               {"total", rounded(file.cost.total, unit)},
               {"hot", std::to_string(file.hot_lines().size())},
-              {"file", page.empty() ? name : "<a href=\"" + page + "\">" + name + "</a>"}}) +
+              {"file", page.empty() ? name : fmt::format(R"(<a href="{}">{}</a>)", page, name)}}) +
          '\n';
 }
 
 std::string summary(const Site& site) {
-  std::string html = rounded(site.ranking.whole, site.ranking.unit) + ' ' + escape_html(site.ranking.unit) +
-                     " in " + std::to_string(site.ranking.rows.size()) + " functions";
-  if (!site.filters.empty()) html += ", with <code>" + escape_html(site.filters) + "</code>";
-  if (!site.original.empty()) html += " · <a href=\"" + site.original + "\">original text</a>";
+  std::string html = fmt::format("{} {} in {} functions", rounded(site.ranking.whole, site.ranking.unit),
+                                 escape_html(site.ranking.unit), site.ranking.rows.size());
+  if (!site.filters.empty()) html += fmt::format(", with <code>{}</code>", escape_html(site.filters));
+  if (!site.original.empty()) html += fmt::format(R"( · <a href="{}">original text</a>)", site.original);
   return html;
 }
 

@@ -1,5 +1,7 @@
 #include "views/html/site.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cctype>
 #include <cmath>
@@ -22,7 +24,7 @@ std::string page_name(std::size_t rank, const std::string& path) {
   std::string name = fs::path(path).filename().string().substr(0, kMaxLength);
   const auto is_special = [](unsigned char c) { return std::isalnum(c) == 0 && c != '.' && c != '-'; };
   std::replace_if(name.begin(), name.end(), is_special, '_');
-  return std::to_string(rank) + '-' + name + ".html";
+  return fmt::format("{}-{}.html", rank, name);
 }
 
 Site plan_site(const CallTree& tree, const SiteOptions& options) {
@@ -80,9 +82,9 @@ void write_source_pages(const Site& site, const SiteOptions& options, std::vecto
   }
   if (pages == 0 && !options.files.empty()) notes.emplace_back("No source file matches --files");
   if (!missing.empty()) {
-    notes.push_back(std::to_string(missing.size()) + " of " + std::to_string(pages) +
-                    " sources not found, such as " + missing.front() +
-                    "; give their directory with --source-dir");
+    notes.push_back(
+        fmt::format("{} of {} sources not found, such as {}; give their directory with --source-dir",
+                    missing.size(), pages, missing.front()));
   }
 }
 

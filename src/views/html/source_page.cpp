@@ -1,12 +1,12 @@
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <cstdio>
 
 #include "model/lines.h"
 #include "views/figures.h"
 #include "views/html/assets.h"
 #include "views/html/pages.h"
+
+#include <fmt/format.h>
 
 namespace profilt {
 namespace {
@@ -18,9 +18,7 @@ std::string heat_style(const Site& site, double self) {
   const double heat = std::abs(self) / site.hottest_line;
   if (!(heat > 0)) return "";
   const auto others = 255 - static_cast<unsigned>(denoised(std::min(heat, 1.0) * 255));
-  std::array<char, 48> style{};
-  std::snprintf(style.data(), style.size(), " style=\"background-color:#ff%02x%02x\"", others, others);
-  return style.data();
+  return fmt::format(R"( style="background-color:#ff{0:02x}{0:02x}")", others);
 }
 
 /// `line` is null if the profile does not mention it.
