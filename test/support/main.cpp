@@ -20,6 +20,7 @@ void profilt::test::skip(const std::string& reason) {
   skipped = true;
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): Catch2 catches what tests throw.
 int main(int argc, char** argv) {
   if (Catch::Session().run(argc, argv) != 0) return EXIT_FAILURE;
   return skipped ? kSkippedStatus : EXIT_SUCCESS;
