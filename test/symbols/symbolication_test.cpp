@@ -106,6 +106,7 @@ TEST_CASE("the real name is preferred to a local alias") {
 
 TEST_CASE("a static function is one function, inlined or not, and not its overload") {
   NEEDS_ELF();
+  SKIP_UNLESS(demangle("_Z1fv") == "f()", "built without libiberty");
   const Program program;
   std::istringstream printed(output_of({program.path}));
   const std::vector<unsigned> addresses{std::istream_iterator<unsigned>(printed), {}};
