@@ -38,10 +38,10 @@ PATH=$PWD/recorders:$PATH
 # Starts a server, prints the profile that its link leads to, and stops it.
 fetch_from() {
   local link server
-  mkfifo link
-  "$@" >link &
+  mkfifo printed
+  "$@" >printed &
   server=$!
-  exec 3<link
+  exec 3<printed
   read -r link <&3
   [[ $link =~ ^https://profiler.firefox.com/from-url/http%3A%2F%2F127.0.0.1%3A([0-9]+)(%2F.*)/$ ]] || return
   exec 4<>"/dev/tcp/127.0.0.1/${BASH_REMATCH[1]}"
