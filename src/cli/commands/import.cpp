@@ -4,6 +4,8 @@
 #include "model/model_writer.h"
 #include "stream/pipeline.h"
 
+#include <fmt/format.h>
+
 namespace profilt::cli {
 namespace {
 
@@ -34,8 +36,7 @@ class Import final : public Command {
     }
     const Model model = load_model(input, {names}).model;
     write_file(output_, write_profile(model, importer->name));
-    if (output_ != "-")
-      say("Imported " + std::to_string(model.functions.size()) + " functions, wrote " + output_);
+    if (output_ != "-") say(fmt::format("Imported {} functions, wrote {}", model.functions.size(), output_));
     return 0;
   }
 
