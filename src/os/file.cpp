@@ -47,6 +47,14 @@ std::size_t transfer(const File& file, short event, Call call) {
 
 }  // namespace
 
+int sync_to_disk(int descriptor) {
+#ifdef F_FULLFSYNC
+  if (fcntl(descriptor, F_FULLFSYNC) == 0) return 0;
+  if (errno != ENOTSUP && errno != EINVAL && errno != ENOTTY) return -1;  // Network file systems lack it.
+#endif
+  return fsync(descriptor);
+}
+
 void throw_system_error(const std::string& name, std::string_view action) {
   const int error = errno;
   if (error == EPIPE) throw ClosedPipe(name + ": the reader closed the pipe");

@@ -13,12 +13,15 @@
 
 namespace profilt {
 
+/// As fsync, but on macOS too it waits until the drive has stored the data.
+int sync_to_disk(int descriptor);
+
 /// The calls that move a user's bytes. Tests replace them to make each one fail in turn.
 struct SystemCalls {
   ssize_t (*read)(int, void*, std::size_t) = ::read;
   ssize_t (*pread)(int, void*, std::size_t, off_t) = ::pread;
   ssize_t (*write)(int, const void*, std::size_t) = ::write;
-  int (*fsync)(int) = ::fsync;
+  int (*fsync)(int) = sync_to_disk;
   int (*close)(int) = ::close;
   int (*rename)(const char*, const char*) = ::rename;
 };

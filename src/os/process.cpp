@@ -127,18 +127,19 @@ void Process::interrupt_children() const {
 
 void launch(const std::vector<std::string>& command) { spawn(command, {.log = "/dev/null"}); }
 
-bool can_run(const std::string& program) {
+std::string find_program(const std::string& program) {
   const auto runnable = [](const std::filesystem::path& path) {
     std::error_code ignored;
     return std::filesystem::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0;
   };
-  if (program.find('/') != std::string::npos) return runnable(program);
+  if (program.find('/') != std::string::npos) return runnable(program) ? program : "";
   const char* variable = std::getenv("PATH");
   std::istringstream path(variable != nullptr ? variable : "/bin:/usr/bin");
   for (std::string directory; std::getline(path, directory, ':');) {
-    if (runnable(std::filesystem::path(directory) / program)) return true;
+    if (const auto candidate = std::filesystem::path(directory) / program; runnable(candidate))
+      return candidate;
   }
-  return false;
+  return "";
 }
 
 }  // namespace profilt

@@ -40,7 +40,9 @@ class Process {
 /// Starts a program that may outlive us. Throws Error.
 void launch(const std::vector<std::string>& command);
 
-/// Whether `program` can be run, looking it up in PATH as a shell would.
-bool can_run(const std::string& program);
+/// The path of `program`, looked up in PATH as a shell would, or "" if it cannot be run.
+std::string find_program(const std::string& program);
+
+inline bool can_run(const std::string& program) { return !find_program(program).empty(); }
 
 }  // namespace profilt

@@ -23,8 +23,19 @@ Interruption::Handler* interruption;
 
 struct Event {
   int signal;
-  pid_t sender;  // 0 for the kernel, as when a terminal sends it.
+  pid_t sender;
 };
+
+/// Linux gives a terminal's signal no sender. macOS gives it one, so there a signal is taken for the
+/// terminal's if a Ctrl-C would have come to this process.
+bool is_from_terminal([[maybe_unused]] const Event& event) {
+#ifdef __linux__
+  return event.sender == 0;
+#else
+  const File terminal(open("/dev/tty", O_RDONLY | O_CLOEXEC), "/dev/tty");
+  return tcgetpgrp(terminal.descriptor()) == getpgrp();
+#endif
+}
 
 void on_signal(int signal, siginfo_t* info, void* /*context*/) {
   const int saved = errno;
@@ -38,7 +49,7 @@ void watch() {
   while (read(wake_pipe[0], &event, sizeof event) == sizeof event) {
     const std::lock_guard lock(interruption_mutex);
     if (event.signal != SIGINT || interruption == nullptr) Cleanup::exit_by_signal(event.signal);
-    (*interruption)(event.sender == 0);
+    (*interruption)(is_from_terminal(event));
   }
 }
 

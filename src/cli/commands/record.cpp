@@ -36,7 +36,9 @@ class RecordCommand final : public Command {
         join({{{"", "COMMAND...", "The program and its arguments", &command_, true},
                {"-o,--output", "FILE", "Write here (default: profile-demangled.json.gz)", &output_},
                {"--rate", "HZ", "Samples a second (default: $SAMPLY_RATE, or 1000)",
-                Number{&rate_, 1, kMaxRate}},
+                Number{&sampling_.rate, 1, kMaxRate}},
+               {"--stack-size", "BYTES", "Stack that perf copies for a sample (default and most: 65528)",
+                Number{&sampling_.stack_size, 8, kMaxStackSize}},
                {"--no-serve", "", "Only write the profile", &no_serve_}},
               viewer_.options(),
               names_.options(),
@@ -47,7 +49,7 @@ class RecordCommand final : public Command {
 
   int run() override {
     if (output_ == "-") throw UsageError("stdout belongs to the recorded program; give -o a file");
-    if (rate_ == 0) rate_ = number_from_environment("SAMPLY_RATE", 1000, 1, kMaxRate);
+    if (sampling_.rate == 0) sampling_.rate = number_from_environment("SAMPLY_RATE", 1000, 1, kMaxRate);
     if (viewer_.port == 0) viewer_.port = number_from_environment("SERVE_PORT", 0, 0, 65535);
     Rewriter rewriter({names_.resolve(), symbols_.resolve()});
 
@@ -70,7 +72,7 @@ class RecordCommand final : public Command {
       say("Keeping intermediate files in " + scratch.keep());
     }
     const std::string raw = scratch / "profile.json.gz";
-    const Recorded recorded = record(command_, rate_, raw);
+    const Recorded recorded = record(command_, sampling_, raw);
     const Interruption interruption([&](bool /*from_terminal*/) {
       say("Interrupted; the recording is kept in " + scratch.keep());
       Cleanup::exit_by_signal(SIGINT);
@@ -89,7 +91,7 @@ class RecordCommand final : public Command {
 
   std::vector<std::string> command_;
   std::string output_ = "profile-demangled.json.gz";
-  int rate_ = 0;
+  Sampling sampling_;
   bool no_serve_ = false;
   ViewerFlags viewer_;
   NameFlags names_;
