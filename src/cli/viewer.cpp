@@ -1,10 +1,13 @@
 #include "cli/viewer.h"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 
+#include <filesystem>
 #include <random>
 
 #include "cli/terminal.h"
+#include "cli/viewer_api.h"
 #include "os/process.h"
 #include "os/signals.h"
 #include "stream/input.h"
@@ -32,33 +35,58 @@ bool is_local(const std::string& host) {
   return name == "127.0.0.1" || name == "localhost";
 }
 
-HttpServer::Response answer(const HttpServer::Request& request, const std::string& token, const File& file,
-                            bool gzipped) {
-  if (!is_local(request.host)) return {403};
-  if (request.path != '/' + token + "/profile.json") return {404};
-  HttpServer::Response response{405, {{"Access-Control-Allow-Origin", "*"}, {"Cache-Control", "no-store"}}};
-  if (request.method == "GET" || request.method == "HEAD") {
-    response.status = 200;
-    response.file = file.descriptor();
-    if (gzipped) response.headers.emplace_back("Content-Encoding", "gzip");
-  } else if (request.method == "OPTIONS") {
-    response.status = 204;
-    response.headers.emplace_back("Access-Control-Allow-Methods", "GET, HEAD");
-    response.headers.emplace_back("Access-Control-Allow-Headers", "*");
-    response.headers.emplace_back("Access-Control-Allow-Private-Network", "true");
+std::vector<std::string> checked(const std::vector<std::string>& directories) {
+  for (const std::string& directory : directories) {
+    std::error_code missing;
+    if (!std::filesystem::is_directory(directory, missing))
+      throw UsageError("--source-dir: " + directory + " is not a directory");
   }
-  return response;
+  return directories.empty() ? std::vector<std::string>{"."} : directories;
 }
+
+/// All that lies below the secret path.
+struct Site {
+  HttpServer::Response answer(const HttpServer::Request& request) {
+    if (!is_local(request.host)) return {403};
+    if (!request.path.starts_with('/' + token + '/')) return {404};
+    const std::string path = request.path.substr(token.size() + 1);
+    HttpServer::Response response{200, {{"Access-Control-Allow-Origin", "*"}, {"Cache-Control", "no-store"}}};
+    if (request.method == "OPTIONS") {
+      response.status = 204;
+      response.headers.emplace_back("Access-Control-Allow-Methods", "GET, HEAD, POST");
+      response.headers.emplace_back("Access-Control-Allow-Headers", "*");
+      response.headers.emplace_back("Access-Control-Allow-Private-Network", "true");
+    } else if (path != "/profile.json") {
+      auto reply = request.method == "POST" ? api.answer(path, request.body) : std::nullopt;
+      if (!reply) return {404};
+      response.json = std::move(*reply);
+    } else if (request.method == "GET" || request.method == "HEAD") {
+      response.file = profile.descriptor();
+      if (gzipped) response.headers.emplace_back("Content-Encoding", "gzip");
+    } else {
+      response.status = 405;
+    }
+    return response;
+  }
+
+  std::string token;
+  File profile;
+  bool gzipped;
+  ViewerApi api;
+};
 
 }  // namespace
 
 std::vector<Option> ViewerFlags::options() {
   return {{"-P,--port", "PORT", "Listen on this port (default: a free one)", Number{&port, 0, 65535}},
-          {"-n,--no-open", "", "Print the link without opening a browser", &no_open}};
+          {"-n,--no-open", "", "Print the link without opening a browser", &no_open},
+          {"--source-dir", "DIR", "Serve sources only from here (default .); may be repeated",
+           &source_directories}};
 }
 
 Viewer::Viewer(const ViewerFlags& flags)
-    : server_(profilt_http()->server()),
+    : source_directories_(checked(flags.source_directories)),
+      server_(profilt_http()->server()),
       port_(server_->bind(flags.port)),
       open_(!flags.no_open && can_run(kOpener)) {
   if (port_ == 0) {
@@ -68,17 +96,18 @@ Viewer::Viewer(const ViewerFlags& flags)
 }
 
 void Viewer::show(const std::string& path) {
-  const File file = File::open(path, O_RDONLY);
-  const bool gzipped = Input(path).gzipped();
-  const std::string token = random_token();
-  const std::string link = "https://profiler.firefox.com/from-url/http%3A%2F%2F127.0.0.1%3A" +
-                           std::to_string(port_) + "%2F" + token + "%2Fprofile.json/";
+  Site site{random_token(), File::open(path, O_RDONLY), Input(path).gzipped(), {path, source_directories_}};
+  const std::string encoded_url = fmt::format("http%3A%2F%2F127.0.0.1%3A{}%2F{}", port_, site.token);
+  // Without a symbolServer, the viewer would send an unresolved profile's libraries and addresses to
+  // Mozilla's.
+  const std::string link =
+      fmt::format("https://profiler.firefox.com/from-url/{0}%2Fprofile.json/?symbolServer={0}", encoded_url);
   const Interruption interruption([this](bool /*from_terminal*/) { server_->stop(); });
   print(link + '\n');
   if (open_) launch({kOpener, link});
   say(std::string(open_ ? "Opening" : "Open") +
       " that link in Firefox or Chrome. Press Ctrl-C to stop serving.");
-  server_->serve([&](const HttpServer::Request& request) { return answer(request, token, file, gzipped); });
+  server_->serve([&](const HttpServer::Request& request) { return site.answer(request); });
 }
 
 }  // namespace profilt::cli

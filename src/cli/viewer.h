@@ -12,20 +12,24 @@ namespace profilt::cli {
 struct ViewerFlags {
   int port = 0;  ///< 0 for any free one.
   bool no_open = false;
+  std::vector<std::string> source_directories;
 
   [[nodiscard]] std::vector<Option> options();
 };
 
-/// Offers one file to the Firefox Profiler: on loopback only, and under a path that cannot be guessed.
+/// Offers one profile and the sources that it names to the Firefox Profiler: on loopback only, and under a
+/// path that cannot be guessed.
 class Viewer {
  public:
-  /// Takes the port at once, so that a busy one is reported before any long work. Throws Error.
+  /// Takes the port at once, so that a busy one is reported before any long work. Throws Error, or UsageError
+  /// for a missing directory.
   explicit Viewer(const ViewerFlags& flags);
 
   /// Prints the viewer's link, opens it, and serves the file until Ctrl-C.
   void show(const std::string& path);
 
  private:
+  std::vector<std::string> source_directories_;
   std::unique_ptr<HttpServer> server_;
   int port_;
   bool open_;

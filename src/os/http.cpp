@@ -13,6 +13,8 @@
 namespace profilt {
 namespace {
 
+constexpr std::size_t kLargestRequest = 32 << 20;
+
 void send_file(int file, httplib::Response& response) {
   struct stat status {};
   fstat(file, &status);
@@ -40,15 +42,24 @@ class LoopbackServer final : public HttpServer {
 
   void serve(const std::function<Response(const Request&)>& answer) override {
     server_.set_keep_alive_timeout(1);  // Stopping waits for idle connections.
+    server_.set_payload_max_length(kLargestRequest);
+    const auto respond = [&](const httplib::Request& request, httplib::Response& response) {
+      const Response given =
+          answer({request.method, request.get_header_value("Host"), request.path, request.body});
+      response.status = given.status;
+      for (const auto& [name, value] : given.headers) response.set_header(name, value);
+      if (given.file >= 0) send_file(given.file, response);
+      if (!given.json.empty()) response.set_content(given.json, "application/json");
+    };
     server_.set_pre_routing_handler([&](const httplib::Request& request, httplib::Response& response) {
       // Older versions of httplib would trust a Range header's offsets.
       const_cast<httplib::Request&>(request).ranges.clear();
-      const Response given = answer({request.method, request.get_header_value("Host"), request.path});
-      response.status = given.status;
-      response.headers.insert(given.headers.begin(), given.headers.end());
-      if (given.file >= 0) send_file(given.file, response);
+      if (request.method == "POST")
+        return httplib::Server::HandlerResponse::Unhandled;  // Its body is unread.
+      respond(request, response);
       return httplib::Server::HandlerResponse::Handled;
     });
+    server_.Post("/.{0,200}", respond);  // std::regex recurses for each character that it matches.
     server_.listen_after_bind();
   }
 

@@ -19,12 +19,14 @@ class HttpServer {
     std::string method;
     std::string host;
     std::string path;
+    std::string body;  ///< Only a POST has one.
   };
 
   struct Response {
     int status = 0;
     std::vector<std::pair<std::string, std::string>> headers;
-    int file = -1;  ///< The descriptor of a regular file to send whole.
+    int file = -1;     ///< The descriptor of a regular file to send whole.
+    std::string json;  ///< Or else this, unless it is empty.
   };
 
   virtual ~HttpServer() = default;

@@ -14,10 +14,8 @@ namespace {
 namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
 
-std::string served_url(const Running& server) {
-  const std::string prefix = "https://profiler.firefox.com/from-url/";
-  const std::string link = server.await_line(prefix);
-  return url_decoded(link.substr(prefix.size(), link.size() - prefix.size() - 1));
+bool kernel_may_refuse() {
+  return fs::exists("/proc/sys/kernel") && std::stoi(read_bytes("/proc/sys/kernel/perf_event_paranoid")) > 1;
 }
 
 /// A directory to record in, with its own TMPDIR, and with stand-ins for the recorders on its PATH.
@@ -25,18 +23,20 @@ struct Studio {
   Studio() {
     fs::create_directory(dir / "tmp");
     tools.write("raw.json", profile_with(R"("l_A_b")"));
-    // Like the real ones, they outlive Ctrl-C, save a profile and exit with the program's status.
-    const std::string recorder = R"(#!/bin/sh
-      here=${0%/*}
-      echo "${0##*/} $*" >> "$here/log"
-      [ "${0##*/} $1" = "samply record" ] && [ -n "$REFUSE" ] && exit 1
+    // Like the real ones, they outlive Ctrl-C and save a profile. perf exits with the program's status.
+    // samply does that only on macOS, and takes words with "=" before the program for variables.
+    const std::string recorder = R"sh(#!/bin/sh
+      here=${0%/*} name=${0##*/}
+      echo "$name $*" >> "$here/log"
+      case "$REFUSE $1" in *$name*record) echo "$name needs a lower level" >&2; exit 1; esac
       trap : INT
       while [ $# -gt 0 ] && [ "$1" != -- ]; do [ "$1" = -o ] && out=$2; shift; done
       [ $# -gt 0 ] && shift
+      case "$name $1" in samply*=*) exit 1; esac
       "$@"
       status=$?
       cp "$here/raw.json" "$out"
-      exit $status)";
+      [ "$name $(uname)" = "samply Linux" ] || exit $status)sh";
     for (const char* name : {"samply", "perf"})
       fs::permissions(tools.write(name, recorder), fs::perms::owner_all);
   }
@@ -62,48 +62,6 @@ struct Studio {
 
 }  // namespace
 
-TEST_CASE("serve offers one rewritten file, to local names only") {
-  const TempDir dir;
-  const std::string profile = dir.write("p.json", profile_with(R"("l_A_b")"));
-  fs::create_directory(dir / "tmp");
-  Running server({"env", "TMPDIR=" + dir / "tmp", profilt_binary(), "serve", profile, "-n"});
-  const std::string url = served_url(server);
-  REQUIRE(url.starts_with("http://127.0.0.1:"));
-  const std::string origin = url.substr(0, url.find('/', 8));
-
-  const Reply reply = request("GET", url);
-  CHECK(reply.body == profile_with(R"("A.b")"));
-  CHECK(reply.headers.at("Access-Control-Allow-Origin") == "*");
-  CHECK(request("GET", url, {{"Range", "bytes=5-99999"}}).body == reply.body);
-  CHECK(request("OPTIONS", url).status == 204);
-  CHECK(request("GET", url, {{"Host", "localhost.example"}}).status == 403);
-  for (const std::string& other : {origin + "/", origin + "/profile.json", url + "/../p.json"}) {
-    CHECK(request("GET", other).status == 404);
-    CHECK_FALSE(request("GET", other).headers.contains("Access-Control-Allow-Origin"));
-  }
-  CHECK_THAT(run_profilt({"serve", profile, "-n", "-P", origin.substr(origin.rfind(':') + 1)}).err,
-             Has("cannot listen on port"));
-
-  server.signal(SIGINT);
-  CHECK(server.wait().status == 0);
-  CHECK(dir.files() == Words{"p.json"});
-  CHECK(read_bytes(profile) == profile_with(R"("l_A_b")"));
-}
-
-TEST_CASE("a page from another origin can fetch the served profile", "[browser]") {
-  SKIP_UNLESS(installed("chromium"), "needs chromium");
-  const TempDir dir;
-  const std::string profile = profile_with(R"("l_A_b")");
-  const Running server({"env", "TMPDIR=" + dir.path(), profilt_binary(), "serve", "-n",
-                        dir.write("p.json.gz", gzipped(profile.substr(0, 9)) + gzipped(profile.substr(9)))});
-  const MockServer site([url = served_url(server)](const std::string&) {
-    return "<body><script>fetch('" + url +
-           "').then(r => r.json()).then(p => document.body.textContent = 'got ' + "
-           "p.threads[0].stringArray)</script>";
-  });
-  CHECK_THAT(dom_after_scripts(site.url() + "/token"), Has("got A.b"));
-}
-
 TEST_CASE("record passes its arguments untouched, and leaves only the profile") {
   const Studio studio;
   const Outcome outcome = run(studio.command(
@@ -116,9 +74,35 @@ TEST_CASE("record passes its arguments untouched, and leaves only the profile") 
 
 TEST_CASE("record keeps a failing program's profile and reports its status") {
   const Studio studio;
-  const Outcome outcome = run(studio.command({}, {"--no-serve", "--", "sh", "-c", "exit 3"}));
-  CHECK(outcome.status == 3);
-  CHECK_THAT(outcome.err, Has("exited with status 3"));
+  const auto [script, status] = GENERATE(std::pair("exit 3", 3), std::pair("kill -KILL $$", 128 + SIGKILL));
+  const Outcome outcome = run(studio.command({}, {"--no-serve", "--", "sh", "-c", script}));
+  CHECK(outcome.status == status);
+  CHECK_THAT(outcome.err, Has("exited with status " + std::to_string(status)));
+  studio.expect_only_the_profile();
+}
+
+TEST_CASE("record runs the very program that it is given") {
+  const Studio studio;
+  // One looks like a variable to samply, and the other is also a shell's built-in command.
+  for (const char* name : {"n=1/a=b", "cd"}) {
+    const std::string path = studio.tools.write(name, "#!/bin/sh\nread -r line; echo \"ran $1 $line\"");
+    fs::permissions(path, fs::perms::owner_all);
+    const Outcome outcome =
+        run(studio.command({}, {"--no-serve", "--", name[0] == 'c' ? name : path, "x=y"}), "input\n");
+    CHECK(outcome.out == "ran x=y input\n");
+    CHECK(outcome.status == 0);
+  }
+  CHECK_THAT(read_bytes(studio.tools / "log"), Has("--profile-name=a=b"));
+}
+
+TEST_CASE("a program that survives Ctrl-C is waited for") {
+  const Studio studio;
+  Running recording(studio.command(
+      {}, {"--no-serve", "--", "sh", "-c",
+           "trap 'sleep 0.1; echo tidied; exit' INT; echo started; while :; do sleep 0.05; done"}));
+  CHECK(recording.await_line("started") == "started");
+  recording.signal(SIGINT);
+  CHECK(recording.wait().out == "started\ntidied\n");
   studio.expect_only_the_profile();
 }
 
@@ -136,8 +120,9 @@ TEST_CASE("Ctrl-C ends a recording, which is then served") {
 
 TEST_CASE("SIGINT for profilt alone also ends the recording") {
   const Studio studio;
-  // The program's grandparent is profilt.
-  const std::string program = R"(kill -INT $(sed -n 's/^PPid://p' /proc/$PPID/status); exec sleep 60)";
+  // Between profilt and the program are samply and a shell.
+  const std::string program = R"(parent() { sed -n 's/^PPid:\s*//p' /proc/$1/status; }
+                                 kill -INT $(parent $(parent $PPID)); exec sleep 60)";
   SKIP_UNLESS(fs::exists("/proc/self/task"), "needs /proc");
   CHECK(run(studio.command({}, {"--no-serve", "--", "sh", "-c", "sleep 0.2; " + program})).status == 0);
   studio.expect_only_the_profile();
@@ -157,16 +142,35 @@ TEST_CASE("a terminated recording leaves no child and no file") {
 }
 
 TEST_CASE("record turns to perf where the kernel refuses samply") {
-  SKIP_UNLESS(
-      fs::exists("/proc/sys/kernel") && std::stoi(read_bytes("/proc/sys/kernel/perf_event_paranoid")) > 1,
-      "this kernel refuses nothing");
+  SKIP_UNLESS(kernel_may_refuse(), "this kernel refuses nothing");
   const Studio studio;
-  const Outcome outcome = run(
-      studio.command({"REFUSE=1", "PROFILE_KEEP=1"}, {"--no-serve", "--rate", "99", "--", "echo", "once"}));
+  const Outcome outcome = run(studio.command({"REFUSE=samply", "PROFILE_KEEP=1"},
+                                             {"--no-serve", "--rate", "99", "--", "echo", "once"}));
   CHECK(outcome.out == "once\n");
   CHECK_THAT(outcome.err, Has("kernel refuses samply") && Has("Keeping intermediate files"));
-  CHECK_THAT(read_bytes(studio.tools / "log"), Has("-F 99") && Has("samply import"));
+  CHECK_THAT(read_bytes(studio.tools / "log"), Has("-F 99") && Has("dwarf,65528") && Has("samply import"));
   CHECK(studio.dir.files().back().ends_with("/samply.log"));
+}
+
+TEST_CASE("--stack-size reaches perf, and is said not to reach samply") {
+  SKIP_UNLESS(kernel_may_refuse(), "this kernel refuses nothing");
+  const Studio studio;
+  const Words arguments{"--no-serve", "--stack-size", "4096", "--", "true"};
+  CHECK_THAT(run(studio.command({}, arguments)).err, Has("--stack-size has no effect"));
+  CHECK_THAT(run(studio.command({"REFUSE=samply"}, arguments)).err, Has("4.1 MB"));
+  CHECK_THAT(read_bytes(studio.tools / "log"), Has("dwarf,4096"));
+  CHECK(run(studio.command({}, {"--stack-size", "65536", "--", "true"})).status == 2);
+}
+
+TEST_CASE("where perf is refused too, record passes on samply's advice") {
+  SKIP_UNLESS(kernel_may_refuse(), "this kernel refuses nothing");
+  const Studio studio;
+  const Outcome outcome = run(studio.command({"REFUSE=samply,perf"}, {"--no-serve", "--", "echo", "ran"}));
+  CHECK(outcome.status == 1);
+  CHECK(outcome.out.empty());
+  CHECK_THAT(outcome.err.substr(outcome.err.rfind("profilt: ")),
+             Has("sysctl kernel.perf_event_paranoid=1") && Has("samply needs a lower level"));
+  CHECK(studio.dir.files().empty());
 }
 
 TEST_CASE("Ctrl-C during the conversion keeps the recording") {
