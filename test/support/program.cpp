@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 
+#include "support/elf_lookup.h"
 #include "support/run.h"
 
 namespace profilt::test {
@@ -55,22 +56,20 @@ json raw_profile(const json& lib, const std::vector<unsigned>& addresses, int ve
 }
 
 Program::Program(const std::vector<std::string>& flags) {
-  std::vector<std::string> command{
-      "c++", "-O1", "-Wl,--build-id=0xd574a18cd74b0d17abf4bd7c4d474a9f9fa06b03", testdata("busy.cpp"),
-      "-o",  path};
+  std::vector<std::string> command{"c++", "-O1", kBuildIdFlag, testdata("busy.cpp"), "-o", path};
   command.insert(command.end(), flags.begin(), flags.end());
   output_of(command);
   call = static_cast<unsigned>(std::stoul(output_of({path})));
 }
 
 json Program::profile(const std::vector<unsigned>& addresses, int version) const {
-  // The pair of ids is one that samply wrote.
+  const Library library = library_at(path);
   return raw_profile({{"name", "busy"},
                       {"debugName", "busy"},
                       {"path", path},
                       {"debugPath", path},
-                      {"breakpadId", "8CA174D54BD7170DABF4BD7C4D474A9F0"},
-                      {"codeId", "d574a18cd74b0d17abf4bd7c4d474a9f9fa06b03"}},
+                      {"breakpadId", library.breakpad_id},
+                      {"codeId", library.code_id}},
                      addresses, version);
 }
 
