@@ -72,11 +72,10 @@ class ElfFiles::Cache {
     return copies;
   }
 
-  /// Null unless some file knows more than the binary does.
+  /// Null if the binary itself is best. Of equals, one in a --symbol-dir is preferred.
   const ElfFile* find_debug_file(const ElfFile& binary, const Library& library, const Files& copies) {
     // Without a build id, a copy may be a later build with the same first page.
-    Files candidates = binary.build_id().empty() ? Files{} : copies;
-    candidates.insert(candidates.begin(), &binary);
+    Files candidates = binary.build_id().empty() ? Files{&binary} : copies;
     for (const std::string& path : debug_file_paths(binary, library, directories_)) {
       try {
         const ElfFile* file = load(path);

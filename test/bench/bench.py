@@ -16,6 +16,7 @@ import urllib.parse
 from collections.abc import Callable
 from pathlib import Path
 
+import inlined_calls
 import inputs
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -160,6 +161,15 @@ class Benchmark:
         self.speedup("symbolication, against the viewer through samply", times, 5)
         self.memory("symbolication", ours, 150)
 
+    def inlined(self) -> None:
+        measure = "10,000 addresses in one function with many inlined calls, against `llvm-symbolizer`"
+        if not all(map(installed, inlined_calls.NEEDS)):
+            return self.skip(measure, ", ".join(inlined_calls.NEEDS))
+        inlined_calls.prepare()
+        seconds(f"{self.profilt} {inlined_calls.OURS}")
+        inlined_calls.check_output()
+        self.share(measure, self.race(inlined_calls.OURS, inlined_calls.PEER), 3)
+
     def top(self) -> None:
         if viewer := self.viewer():
             times = self.race("top big.json.gz", f"{viewer} big.json.gz")
@@ -178,6 +188,7 @@ GROUPS: dict[str, Callable[[Benchmark], None]] = {
     "scripts": Benchmark.scripts,
     "batch": Benchmark.batch,
     "symbolicate": Benchmark.symbolicate,
+    "inlined": Benchmark.inlined,
     "top": Benchmark.top,
 }
 

@@ -34,7 +34,7 @@ void check_unpacked(const ElfFile& file, Dwarf* dwarf) {
     if (section.bytes()[file.header().e_ident[EI_DATA] == ELFDATA2LSB ? 0 : 3] == kZstd) {
       throw Error(
           fmt::format("{} is compressed with zstd, which elfutils {} cannot unpack here; run 'objcopy "
-                      "--decompress-debug-sections' on a copy",
+                      "--decompress-debug-sections' on a copy in a --symbol-dir",
                       file.path(), dwfl_version(nullptr)));
     }
     if (dwarf != nullptr) throw Error(fmt::format("{} of {} is damaged", section.name, file.path()));
