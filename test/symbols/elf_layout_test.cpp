@@ -46,12 +46,11 @@ TEST_CASE("addresses that samply recorded too low in an lld program are correcte
   const Address lacking = GENERATE(Address{0}, Address{kPage});
   // In the middle of the code, either reading lies within the segment.
   std::map<Address, std::string> expected;
+  std::vector<Address> addresses;
   for (int i = 80; i < 120; ++i) {
     const std::string name = fmt::format("f{}", i);
-    expected[address_of(name, path) - base - lacking + 15] = name;
+    expected[addresses.emplace_back(address_of(name, path) - base - lacking + 15)] = name;
   }
-  std::vector<Address> addresses;
-  for (const auto& [address, name] : expected) addresses.push_back(address);
 
   output_of({"objcopy", "--only-keep-debug", path, dir / "debug-only"});
   for (const std::string& file : {path, dir / "debug-only"}) {

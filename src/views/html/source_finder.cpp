@@ -74,7 +74,7 @@ class Finder {
 
   [[nodiscard]] std::optional<fs::path> allowed(const fs::path& candidate) const {
     std::error_code error;
-    const fs::path file = fs::canonical(candidate, error);
+    fs::path file = fs::canonical(candidate, error);
     const auto holds_file = [&](const fs::path& root) {
       return std::mismatch(root.begin(), root.end(), file.begin(), file.end()).first == root.end();
     };
