@@ -33,7 +33,7 @@ struct Studio {
       while [ $# -gt 0 ] && [ "$1" != -- ]; do [ "$1" = -o ] && out=$2; shift; done
       [ $# -gt 0 ] && shift
       case "$name $1" in samply*=*) exit 1; esac
-      "$@"
+      (exec "$@")
       status=$?
       cp "$here/raw.json" "$out"
       [ "$name $(uname)" = "samply Linux" ] || exit $status)sh";
