@@ -36,7 +36,8 @@ struct SelectOptions {
 
 /// Changes to the structure of a processed profile, from version 41 on.
 struct EditOptions {
-  /// Drops unused and repeated rows, empty threads and spacing. Every other edit, and any selection, implies it.
+  /// Drops unused and repeated rows, empty threads and spacing. Every other edit, and any selection, implies
+  /// it.
   bool minify = false;
   /// Writes format 70 if the input is older.
   bool upgrade = false;

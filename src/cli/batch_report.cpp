@@ -21,12 +21,15 @@ std::size_t index_of(Status status) { return static_cast<std::size_t>(status); }
 std::string text_or_null(const std::string& text) { return text.empty() ? "null" : json::quoted(text); }
 
 std::string library_json(const LibraryAccount& library) {
-  const auto part = [](const LibraryAccount::Part& each) { return fmt::format(R"({{"addresses":{},"share":{:.4f}}})", each.addresses, each.share); };
+  const auto part = [](const LibraryAccount::Part& each) {
+    return fmt::format(R"({{"addresses":{},"share":{:.4f}}})", each.addresses, each.share);
+  };
   return json_object({{"name", json::quoted(library.name)},
                       {"named", part(library.named)},
                       {"by_start", part(library.by_start)},
                       {"unresolved", part(library.unresolved)},
-                      {"cause", text_or_null(library.unresolved.addresses > 0 ? library.cause() : library.finding.problem)}});
+                      {"cause", text_or_null(library.unresolved.addresses > 0 ? library.cause()
+                                                                              : library.finding.problem)}});
 }
 
 std::string json_line(const std::string& input, const Job& job, const TaskResult& result) {
@@ -48,18 +51,22 @@ std::string json_line(const std::string& input, const Job& job, const TaskResult
                       {"libraries", json_array(libraries)},
                       {"bytes_before", done ? fmt::to_string(outcome.bytes_before) : "null"},
                       {"bytes_after", done ? fmt::to_string(outcome.bytes_after) : "null"},
-                      {"dropped", fmt::format(R"({{"threads":{},"samples":{},"markers":{}}})", dropped.threads, dropped.samples, dropped.markers)},
-                      {"notes", json_array(notes)}}) + '\n';
+                      {"dropped", fmt::format(R"({{"threads":{},"samples":{},"markers":{}}})",
+                                              dropped.threads, dropped.samples, dropped.markers)},
+                      {"notes", json_array(notes)}}) +
+         '\n';
 }
 
 std::string sizes(std::uint64_t before, std::uint64_t after) {
-  return fmt::format("{} to {}", size_text(static_cast<double>(before)), size_text(static_cast<double>(after)));
+  return fmt::format("{} to {}", size_text(static_cast<double>(before)),
+                     size_text(static_cast<double>(after)));
 }
 
 /// "; dropped 2 threads and 10 markers", or nothing.
 std::string losses(const Contents& dropped) {
   std::vector<std::string> parts;
-  for (const auto& [count, what] : {std::pair(dropped.threads, "thread"), {dropped.samples, "sample"}, {dropped.markers, "marker"}}) {
+  for (const auto& [count, what] :
+       {std::pair(dropped.threads, "thread"), {dropped.samples, "sample"}, {dropped.markers, "marker"}}) {
     if (count > 0) parts.push_back(fmt::format("{} {}{}", count, what, count == 1 ? "" : "s"));
   }
   return parts.empty() ? "" : fmt::format("; dropped {}", fmt::join(parts, ", "));
@@ -71,11 +78,14 @@ void say_outcome(const std::string& prefix, const Job& job, const Outcome& outco
   for (const std::string& note : outcome.notes) say(prefix + note);
   if (job.in_place && !outcome.changed) return say("Nothing to change in " + job.input);
   if (job.dry_run) {
-    say(fmt::format("Would demangle {} names and write {}", outcome.names, job.output == "-" ? "to stdout" : job.output));
+    say(fmt::format("Would demangle {} names and write {}", outcome.names,
+                    job.output == "-" ? "to stdout" : job.output));
   } else if (job.output != "-") {
     say(fmt::format("Demangled {} names, wrote {}", outcome.names, job.output));
   }
-  if (outcome.edited || job.in_place) say(fmt::format("{}{}{}", prefix, sizes(outcome.bytes_before, outcome.bytes_after), losses(outcome.dropped)));
+  if (outcome.edited || job.in_place)
+    say(fmt::format("{}{}{}", prefix, sizes(outcome.bytes_before, outcome.bytes_after),
+                    losses(outcome.dropped)));
 }
 
 std::string merge_json(const std::vector<std::string>& inputs, const Job& job, const Outcome& outcome) {
@@ -84,14 +94,16 @@ std::string merge_json(const std::vector<std::string>& inputs, const Job& job, c
   return json_line(json_array(quoted), job, {Status::kRewritten, outcome, ""});
 }
 
-BatchReport::BatchReport(const std::vector<Task>& tasks, bool json, bool quiet) : json_(json), quiet_(quiet), several_(tasks.size() > 1) {
+BatchReport::BatchReport(const std::vector<Task>& tasks, bool json, bool quiet)
+    : json_(json), quiet_(quiet), several_(tasks.size() > 1) {
   std::uint64_t total = 0;
   for (const Task& task : tasks) total += task.size;
   if (!quiet && terminal_width(STDERR_FILENO) > 0) bar_.emplace(total);
 }
 
 BatchObserver BatchReport::observer() {
-  BatchObserver observer{[this](const Task& task, const TaskResult& result) { report(task, result); }, nullptr};
+  BatchObserver observer{[this](const Task& task, const TaskResult& result) { report(task, result); },
+                         nullptr};
   if (bar_) observer.advanced = [this](std::uint64_t bytes) { bar_->advance(bytes); };
   return observer;
 }
@@ -118,8 +130,10 @@ void BatchReport::report(const Task& task, const TaskResult& result) {
 int BatchReport::finish() {
   if (several_ && !quiet_) {
     std::vector<std::string> counts;
-    for (std::size_t i = 0; i < counts_.size(); ++i) counts.push_back(fmt::format("{} {}", counts_[i], kStatusNames[i]));
-    say(fmt::format("{}; {}{}{}", fmt::join(counts, ", "), sizes(bytes_before_, bytes_after_), losses(dropped_), bar_ ? "; read " + bar_->summary() : ""));
+    for (std::size_t i = 0; i < counts_.size(); ++i)
+      counts.push_back(fmt::format("{} {}", counts_[i], kStatusNames[i]));
+    say(fmt::format("{}; {}{}{}", fmt::join(counts, ", "), sizes(bytes_before_, bytes_after_),
+                    losses(dropped_), bar_ ? "; read " + bar_->summary() : ""));
   }
   return counts_[index_of(Status::kFailed)] > 0 ? 1 : 0;
 }

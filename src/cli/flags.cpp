@@ -63,7 +63,8 @@ std::vector<Option> SelectFlags::options() {
       {"--focus", "REGEX", "Keep only samples that pass through a matching function", &chosen_.focus},
       {"--ignore", "REGEX", "Drop samples that pass through a matching function", &chosen_.ignore},
       {"--hide", "REGEX", "Charge matching functions to their callers", &chosen_.hide},
-      {"--hide-runtime", "", "Charge Lean's runtime, the allocator and GMP to their callers", &chosen_.hide_runtime},
+      {"--hide-runtime", "", "Charge Lean's runtime, the allocator and GMP to their callers",
+       &chosen_.hide_runtime},
   };
 }
 
@@ -82,8 +83,12 @@ SelectOptions SelectFlags::resolve() const {
 
 std::string SelectFlags::describe() const {
   std::string text = chosen_.hide_runtime ? " --hide-runtime" : "";
-  for (const auto& [option, values] : {std::pair(" --thread ", &chosen_.threads), {" --tid ", &chosen_.tids}, {" --pid ", &chosen_.pids},
-                                       {" --focus ", &chosen_.focus}, {" --ignore ", &chosen_.ignore}, {" --hide ", &chosen_.hide}}) {
+  for (const auto& [option, values] : {std::pair(" --thread ", &chosen_.threads),
+                                       {" --tid ", &chosen_.tids},
+                                       {" --pid ", &chosen_.pids},
+                                       {" --focus ", &chosen_.focus},
+                                       {" --ignore ", &chosen_.ignore},
+                                       {" --hide ", &chosen_.hide}}) {
     for (const std::string& value : *values) text.append(option).append(value);
   }
   if (!range_.empty()) text += " --range " + range_;
@@ -91,22 +96,25 @@ std::string SelectFlags::describe() const {
 }
 
 std::vector<Option> RewriteFlags::options() {
-  return join({select_.options(),
-               {{"--minify", "", "Drop unused and repeated rows, empty threads and spacing", &edit_.minify},
-                {"--upgrade", "", "Write format 70 if the input is older, which is far smaller", &edit_.upgrade},
-                {"--no-markers", "", "Drop all markers", &edit_.no_markers},
-                {"--drop-markers", "REGEX", "Drop markers with a matching name or type", &edit_.drop_markers},
-                {"--min-marker", "DURATION", "Drop interval markers shorter than this, such as 1ms", &min_marker_},
-                {"--merge-threads", "", "Join the threads of each process; in merge, all threads", &edit_.merge_threads},
-                {"--scrub", "", "Remove what identifies the user or the machine", &edit_.scrub},
-                {"--redact", "REGEX", "Black out matches in any text", &edit_.redact},
-                {"--max-size", "SIZE", "Give up the least that makes the file fit, such as 50M", &max_size_}},
-               names_.options(),
-               symbols_.options()});
+  return join(
+      {select_.options(),
+       {{"--minify", "", "Drop unused and repeated rows, empty threads and spacing", &edit_.minify},
+        {"--upgrade", "", "Write format 70 if the input is older, which is far smaller", &edit_.upgrade},
+        {"--no-markers", "", "Drop all markers", &edit_.no_markers},
+        {"--drop-markers", "REGEX", "Drop markers with a matching name or type", &edit_.drop_markers},
+        {"--min-marker", "DURATION", "Drop interval markers shorter than this, such as 1ms", &min_marker_},
+        {"--merge-threads", "", "Join the threads of each process; in merge, all threads",
+         &edit_.merge_threads},
+        {"--scrub", "", "Remove what identifies the user or the machine", &edit_.scrub},
+        {"--redact", "REGEX", "Black out matches in any text", &edit_.redact},
+        {"--max-size", "SIZE", "Give up the least that makes the file fit, such as 50M", &max_size_}},
+       names_.options(),
+       symbols_.options()});
 }
 
 RewriteOptions RewriteFlags::resolve() const {
-  RewriteOptions options{.names = names_.resolve(), .symbols = symbols_.resolve(), .select = select_.resolve(), .edit = edit_};
+  RewriteOptions options{
+      .names = names_.resolve(), .symbols = symbols_.resolve(), .select = select_.resolve(), .edit = edit_};
   if (!min_marker_.empty()) {
     options.edit.min_marker_ms = parse_duration("--min-marker", min_marker_);
     options.edit.minify = true;

@@ -48,8 +48,8 @@ void check_for_slip(const std::vector<Usage>& usages, const std::string& word) {
   if (!guess.empty()) throw UsageError(word + " is no command or file (did you mean " + guess + "?)");
 }
 
-/// `merge` is also a path for the default command, which never took several inputs with -o. So it is the command
-/// there, and wherever else it cannot be meant as a path.
+/// `merge` is also a path for the default command, which never took several inputs with -o. So it is the
+/// command there, and wherever else it cannot be meant as a path.
 bool is_a_path_called_merge(const std::vector<std::string>& arguments) {
   if (arguments.front() != "merge") return false;
   const Commands trial = all_commands();
@@ -60,11 +60,14 @@ bool is_a_path_called_merge(const std::vector<std::string>& arguments) {
     return false;
   }
   const auto target = [&](std::string_view names) {
-    return std::find_if(usage.options.begin(), usage.options.end(), [&](const Option& option) { return option.names == names; })->target;
+    return std::find_if(usage.options.begin(), usage.options.end(),
+                        [&](const Option& option) { return option.names == names; })
+        ->target;
   };
   const bool several = std::get<std::vector<std::string>*>(target(""))->size() > 1;
   if (!std::get<std::string*>(target("-o,--output"))->empty()) return !several;
-  return std::filesystem::exists("merge") || *std::get<bool*>(target("--in-place")) || !std::get<std::string*>(target("--out-dir"))->empty();
+  return std::filesystem::exists("merge") || *std::get<bool*>(target("--in-place")) ||
+         !std::get<std::string*>(target("--out-dir"))->empty();
 }
 
 /// Sets `invoked` to the words that name the command.
@@ -86,8 +89,10 @@ int dispatch(std::vector<std::string> arguments, std::string& invoked) {
     arguments.emplace_back("--help");
   }
 
-  const auto named = is_a_path_called_merge(arguments) ? usages.end() :
-      std::find_if(usages.begin(), usages.end(), [&](const Usage& usage) { return usage.name == arguments.front(); });
+  const auto named = is_a_path_called_merge(arguments)
+                         ? usages.end()
+                         : std::find_if(usages.begin(), usages.end(),
+                                        [&](const Usage& usage) { return usage.name == arguments.front(); });
   const std::size_t chosen = named == usages.end() ? 0 : static_cast<std::size_t>(named - usages.begin());
   if (named == usages.end()) {
     check_for_slip(usages, arguments.front());

@@ -6,14 +6,11 @@
 
 #include <cstdio>
 
+#include "cli/quantities.h"
 #include "cli/terminal.h"
 
 namespace profilt::cli {
 namespace {
-
-std::string size(double bytes) {
-  return bytes < 1e9 ? fmt::format("{:.1f} MB", bytes / 1e6) : fmt::format("{:.1f} GB", bytes / 1e9);
-}
 
 std::string duration(double seconds) {
   return seconds < 120 ? fmt::format("{:.1f} s", seconds) : fmt::format("{:.1f} min", seconds / 60);
@@ -40,14 +37,14 @@ std::string ProgressBar::line() const {
   const auto done = static_cast<double>(done_);
   const auto total = static_cast<double>(total_);
   const double rate = done / seconds();
-  if (total_ < done_) return fmt::format("{}  {}/s", size(done), size(rate));
+  if (total_ < done_) return fmt::format("{}  {}/s", size_text(done), size_text(rate));
   const std::size_t filled = kCells * done_ / total_;
-  return fmt::format("[{:-<{}}] {} of {}  {}/s  {} left", std::string(filled, '#'), kCells, size(done),
-                     size(total), size(rate), duration((total - done) / rate));
+  return fmt::format("[{:-<{}}] {} of {}  {}/s  {} left", std::string(filled, '#'), kCells, size_text(done),
+                     size_text(total), size_text(rate), duration((total - done) / rate));
 }
 
 std::string ProgressBar::summary() const {
-  return fmt::format("{} in {}", size(static_cast<double>(done_)), duration(seconds()));
+  return fmt::format("{} in {}", size_text(static_cast<double>(done_)), duration(seconds()));
 }
 
 }  // namespace profilt::cli

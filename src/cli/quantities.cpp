@@ -28,15 +28,26 @@ std::optional<double> quantity(const std::string& text, Units units) {
 }  // namespace
 
 double parse_duration(const std::string& option, const std::string& text) {
-  const auto ms = quantity(text, {{"", 1e3}, {"ns", 1e-6}, {"us", 1e-3}, {"µs", 1e-3}, {"ms", 1}, {"s", 1e3}, {"min", 6e4}});
+  const auto ms = quantity(
+      text, {{"", 1e3}, {"ns", 1e-6}, {"us", 1e-3}, {"µs", 1e-3}, {"ms", 1}, {"s", 1e3}, {"min", 6e4}});
   if (!ms) throw UsageError(fmt::format("{}: '{}' is not a time such as 1.5s, 200ms or 50us", option, text));
   return std::round(*ms * 1e6) / 1e6;  // 1.1 times 1,000 is not 1,100.
 }
 
 std::uint64_t parse_size(const std::string& option, const std::string& text) {
-  const auto bytes = quantity(text, {{"", 1}, {"B", 1}, {"k", 1e3}, {"kB", 1e3}, {"M", 1e6}, {"MB", 1e6}, {"G", 1e9}, {"GB", 1e9},
-                                     {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30}});
-  if (!bytes || *bytes < 1 || *bytes > 1e18) throw UsageError(fmt::format("{}: '{}' is not a size such as 800k, 25M or 150MiB", option, text));
+  const auto bytes = quantity(text, {{"", 1},
+                                     {"B", 1},
+                                     {"k", 1e3},
+                                     {"kB", 1e3},
+                                     {"M", 1e6},
+                                     {"MB", 1e6},
+                                     {"G", 1e9},
+                                     {"GB", 1e9},
+                                     {"KiB", 0x1p10},
+                                     {"MiB", 0x1p20},
+                                     {"GiB", 0x1p30}});
+  if (!bytes || *bytes < 1 || *bytes > 1e18)
+    throw UsageError(fmt::format("{}: '{}' is not a size such as 800k, 25M or 150MiB", option, text));
   return static_cast<std::uint64_t>(*bytes + 1e-3);
 }
 

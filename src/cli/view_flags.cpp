@@ -26,7 +26,8 @@ Loaded ViewFlags::load(Input& input, Need need) const {
   const std::string& unit = loaded.model.unit;
   if (denoised(loaded.weight_after) != denoised(loaded.weight_before)) {
     say(fmt::format("{}: the filters keep {} of {} {} ({})", input.name(), rounded(loaded.weight_after, unit),
-                    rounded(loaded.weight_before, unit), unit, percent(loaded.weight_after, loaded.weight_before)));
+                    rounded(loaded.weight_before, unit), unit,
+                    percent(loaded.weight_after, loaded.weight_before)));
   }
   return loaded;
 }

@@ -19,8 +19,7 @@ constexpr off_t kLargestSource = 64'000'000;
 
 std::vector<std::string> files_named_by(const std::string& profile) {
   Input input(profile);
-  std::vector<std::string> notes;
-  const Model model = read_profile(input, {}, {.enabled = false}, notes);
+  const Model model = read_profile(input, {.symbols = {.enabled = false}}).model;
   std::set<std::string> files;
   for (const Model::Function& function : model.functions) {
     if (!function.file.empty()) files.insert(function.file);

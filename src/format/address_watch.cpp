@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "format/pointers.h"
 
@@ -85,8 +86,10 @@ void AddressWatch::take_until(std::uint64_t offset) {
 void AddressWatch::take_number() {
   const std::int64_t number = std::exchange(number_, 0);
   if (reading_ == Reading::kFrameFuncs) mark(used_funcs_, number);
-  if (reading_ == Reading::kNames && names_.size() < kMaxRows) names_.push_back(static_cast<std::uint32_t>(number));
-  if (reading_ == Reading::kFlags ? (number & kHasResource) == 0 : reading_ == Reading::kResources && number < 0) {
+  if (reading_ == Reading::kNames && names_.size() < kMaxRows)
+    names_.push_back(static_cast<std::uint32_t>(number));
+  if (reading_ == Reading::kFlags ? (number & kHasResource) == 0
+                                  : reading_ == Reading::kResources && number < 0) {
     mark(funcs_without_library_, row_);
   }
   ++row_;
@@ -94,7 +97,8 @@ void AddressWatch::take_number() {
 
 void AddressWatch::end_tables() {
   for (std::size_t func = 0; func < names_.size(); ++func) {
-    if (is_marked(used_funcs_, func) && !is_marked(funcs_without_library_, func)) mark(used_names_, names_[func]);
+    if (is_marked(used_funcs_, func) && !is_marked(funcs_without_library_, func))
+      mark(used_names_, names_[func]);
   }
   names_.clear();
   used_funcs_.clear();

@@ -10,9 +10,9 @@
 
 namespace profilt {
 
-/// Counts, while a processed profile streams past, the addresses that still name a function which is in a library
-/// and in use. The strings alone cannot tell, since symbolication leaves the old names in them. So that memory
-/// stays bounded, it looks at no more than a table's first million rows.
+/// Counts, while a processed profile streams past, the addresses that still name a function which is in a
+/// library and in use. The strings alone cannot tell, since symbolication leaves the old names in them. So
+/// that memory stays bounded, it looks at no more than a table's first million rows.
 class AddressWatch final : public json::Visitor {
  public:
   /// Around each chunk that the scanner is fed.
@@ -36,7 +36,7 @@ class AddressWatch final : public json::Visitor {
   std::string_view chunk_;  // What is left of it, from `taken_` on.
   std::uint64_t taken_ = 0;
   int depth_ = 0;
-  int owner_depth_ = 0;  // 0 outside a thread and the shared tables.
+  int owner_depth_ = 0;    // 0 outside a thread and the shared tables.
   int strings_depth_ = 0;  // 0 outside a string table.
   bool has_own_strings_ = false;
 

@@ -11,7 +11,8 @@ namespace {
 using enum TableId;
 
 /// Holders come before what they refer to.
-constexpr std::array kCompacted{kStacks, kFrames, kFuncs, kNatives, kResources, kSourceLocations, kSources, kStrings};
+constexpr std::array kCompacted{kStacks,    kFrames,          kFuncs,   kNatives,
+                                kResources, kSourceLocations, kSources, kStrings};
 
 /// Calls `visit` with the scopes that share each table `id`.
 template <typename Visit>
@@ -20,7 +21,9 @@ void for_each_table(Group& group, TableId id, Visit visit) {
   for (Scope& scope : group.scopes) visit(Scopes(&scope, 1));
 }
 
-Row size_of(TableId id, Scope& scope) { return id == kStrings ? scope.strings().size() : scope.table(id).size(); }
+Row size_of(TableId id, Scope& scope) {
+  return id == kStrings ? scope.strings().size() : scope.table(id).size();
+}
 
 /// `new_row` counts up over the rows that stay. Of the others, it names an earlier one or none.
 void compact(TableId id, Scopes scopes, const std::vector<Row>& new_row) {
@@ -70,7 +73,8 @@ std::vector<Row> number_distinct(Row count, KeyOf key_of) {
 std::vector<Row> number_contents(Table& table, const std::vector<const ColumnSpec*>& columns) {
   std::vector<std::string> keys(table.size());
   const auto add_values = [&](const auto& values) {
-    for (Row row = 0; row < table.size(); ++row) keys[row].append(reinterpret_cast<const char*>(&values[row]), sizeof values[row]);
+    for (Row row = 0; row < table.size(); ++row)
+      keys[row].append(reinterpret_cast<const char*>(&values[row]), sizeof values[row]);
   };
   const auto add_cells = [&](const ColumnSpec* spec, std::string_view key) {
     Cells cells(table.rows(), spec, key);
@@ -92,7 +96,8 @@ std::vector<Row> number_contents(Table& table, const std::vector<const ColumnSpe
 
 // A stack's category follows from its frame and its parent.
 std::vector<Row> number_stacks(Table& stacks) {
-  const std::vector<Row> contents = stacks.unknown_columns().empty() ? std::vector<Row>() : number_contents(stacks, {stacks.find("frame")});
+  const std::vector<Row> contents =
+      stacks.unknown_columns().empty() ? std::vector<Row>() : number_contents(stacks, {stacks.find("frame")});
   const std::vector<Row>& frames = contents.empty() ? stacks.indexes("frame") : contents;
   const std::vector<Row>& parents = stacks.indexes("prefix");
   StackTree tree(stacks.size());
@@ -117,8 +122,8 @@ std::vector<Row> number_equal(TableId id, Scope& scope) {
   return number_contents(table, table.known_columns());
 }
 
-/// The viewer tells functions apart by their row once tables are shared. Before that it joins equal ones, and once
-/// strings are shared it compares their indexes, not their text.
+/// The viewer tells functions apart by their row once tables are shared. Before that it joins equal ones, and
+/// once strings are shared it compares their indexes, not their text.
 bool may_merge(TableId id, const Group& group) {
   if (group.shares_tables) return id != kFuncs;
   return !group.shares_strings || id < kSources;

@@ -10,8 +10,8 @@ void drop_unused_rows(Group& group);
 /// Makes equal rows one, wherever the viewer would not tell them apart.
 void merge_equal_rows(Group& group);
 
-/// In a group that was joined from profiles with `counts` functions each, makes equal functions of different ones
-/// one. Those that a profile keeps apart stay so: its second of a name joins the others' second.
+/// In a group that was joined from profiles with `counts` functions each, makes equal functions of different
+/// ones one. Those that a profile keeps apart stay so: its second of a name joins the others' second.
 void merge_functions_of_profiles(Group& group, const std::vector<Row>& counts);
 
 }  // namespace profilt

@@ -23,11 +23,15 @@ Take choose(std::string_view whole_pointer, Kind kind) {
   const std::string_view parent = parent_of(pointer);
   bool enter = false;
   if (kind == Kind::kArray) {
-    enter = is_one_of(pointer, {"/threads", "/threads/*/usedInnerWindowIDs", "/processes", "/libs", "/pages", "/counters", "/counters/*/sampleGroups", "/profilerOverhead",
-                                "/meta/categories", "/meta/markerSchema", "/meta/markerSchema/*/data", "/meta/markerSchema/*/fields"});
+    enter = is_one_of(
+        pointer, {"/threads", "/threads/*/usedInnerWindowIDs", "/processes", "/libs", "/pages", "/counters",
+                  "/counters/*/sampleGroups", "/profilerOverhead", "/meta/categories", "/meta/markerSchema",
+                  "/meta/markerSchema/*/data", "/meta/markerSchema/*/fields"});
   } else if (kind == Kind::kObject) {
-    enter = pointer.ends_with('*') || is_one_of(pointer, {"", "/meta", "/meta/extensions", "/meta/sampleUnits", "/shared"}) || is_one_of(parent, {"/threads/*", "/shared"}) ||
-            pointer.ends_with("/samples") || pointer.ends_with("/schema");
+    enter = pointer.ends_with('*') ||
+            is_one_of(pointer, {"", "/meta", "/meta/extensions", "/meta/sampleUnits", "/shared"}) ||
+            is_one_of(parent, {"/threads/*", "/shared"}) || pointer.ends_with("/samples") ||
+            pointer.ends_with("/schema");
   }
   return enter ? Take::kChildren : Take::kPlace;
 }
@@ -43,12 +47,14 @@ Value strings_of(Value owner) {
 bool is_main_thread(Value thread) {
   if (thread["isMainThread"].exists()) return thread["isMainThread"].json() == "true";
   const Value pid = thread["pid"];
-  return thread["name"].string() == "GeckoMain" || pid.is(Kind::kString) || (pid.exists() && pid.json() == thread["tid"].string());
+  return thread["name"].string() == "GeckoMain" || pid.is(Kind::kString) ||
+         (pid.exists() && pid.json() == thread["tid"].string());
 }
 
 std::set<double> windows_of(Value thread) {
   std::set<double> windows;
-  for (const Value window : thread["usedInnerWindowIDs"].children()) windows.insert(window.number().value_or(0));
+  for (const Value window : thread["usedInnerWindowIDs"].children())
+    windows.insert(window.number().value_or(0));
   return windows;
 }
 
@@ -77,7 +83,8 @@ Document::Document(const Seekable& text, const Summary& summary, Purpose purpose
   limits_.fill(json::kBadIndex);
   limit(limits_, kLibs) = static_cast<Row>(root()["libs"].children().size());
   // Without a list, the viewer supplies its own.
-  if (meta()["categories"].is(Kind::kArray)) limit(limits_, kCategories) = static_cast<Row>(meta()["categories"].children().size());
+  if (meta()["categories"].is(Kind::kArray))
+    limit(limits_, kCategories) = static_cast<Row>(meta()["categories"].children().size());
 }
 
 void Document::find_threads(Value process) {
@@ -96,9 +103,11 @@ std::vector<Table> Document::unknown_tables(Value owner, const Limits& limits) c
   if (purpose_ == Purpose::kViewing) return tables;
   for (const Value member : owner.children()) {
     bool known = false;
-    for (std::size_t id = 0; id < limits.size(); ++id) known |= spec_of(static_cast<TableId>(id)).key == member.key();
+    for (std::size_t id = 0; id < limits.size(); ++id)
+      known |= spec_of(static_cast<TableId>(id)).key == member.key();
     try {
-      if (!known && member["length"].number()) tables.emplace_back(kUnknown, summary().version, StoredTable(member), limits);
+      if (!known && member["length"].number())
+        tables.emplace_back(kUnknown, summary().version, StoredTable(member), limits);
     } catch (const DamagedProfile&) {
       continue;  // Its length is of something else.
     }
@@ -129,7 +138,8 @@ Thread Document::open_thread(Row number, const Limits& limits) const {
 }
 
 bool Document::has_embedded_processes() const {
-  return std::any_of(threads_.begin(), threads_.end(), [](const Place& place) { return place.thread.is(Kind::kString); });
+  return std::any_of(threads_.begin(), threads_.end(),
+                     [](const Place& place) { return place.thread.is(Kind::kString); });
 }
 
 Thread Document::thread_alone(Row number) const { return open_thread(number, limits_); }
@@ -140,7 +150,8 @@ Scope Document::open_scope(Value owner, Texts& texts, Limits& limits) const {
     limit(limits, id) = tables.emplace_back(stored(owner, id)).size;
   }
   const auto table = [&](TableId id) {
-    return Table(id, summary().version, tables[static_cast<std::size_t>(id) - static_cast<std::size_t>(kStacks)], limits);
+    return Table(id, summary().version,
+                 tables[static_cast<std::size_t>(id) - static_cast<std::size_t>(kStacks)], limits);
   };
   return {.texts = &texts,
           .stacks = table(kStacks),
@@ -163,7 +174,9 @@ Group Document::open(Row number) const {
   limit(limits, kSources) = sources.size;
   limit(limits, kSourceLocations) = locations.size;
   Group group{version, shares_strings, shares_tables, shared_,
-              std::make_unique<Texts>(Texts{std::move(strings), {kSources, version, sources, limits}, {kSourceLocations, version, locations, limits}})};
+              std::make_unique<Texts>(Texts{std::move(strings),
+                                            {kSources, version, sources, limits},
+                                            {kSourceLocations, version, locations, limits}})};
 
   if (shares_tables) group.scopes.push_back(open_scope(shared_, *group.texts, limits));
   for (Row i = shares_strings ? 0 : number; i < (shares_strings ? thread_count() : number + 1); ++i) {

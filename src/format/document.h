@@ -38,7 +38,8 @@ class Document {
   [[nodiscard]] bool is_one_group() const { return shared_["stringArray"].exists(); }
   [[nodiscard]] Row group_count() const { return is_one_group() ? 1 : thread_count(); }
 
-  /// Reads its strings. Each call gives a fresh one, which must not outlive this. Threads may call it at once.
+  /// Reads its strings. Each call gives a fresh one, which must not outlive this. Threads may call it at
+  /// once.
   [[nodiscard]] Group open(Row group) const;
 
  private:

@@ -26,7 +26,8 @@ std::vector<FunctionText> describe_functions(Scope& scope) {
   std::vector<FunctionText> texts;
   texts.reserve(funcs.size());
   for (Row row = 0; row < funcs.size(); ++row) {
-    texts.push_back({strings[names[row]], strings[follow(resource_names, resources[row])], strings[files[row]]});
+    texts.push_back(
+        {strings[names[row]], strings[follow(resource_names, resources[row])], strings[files[row]]});
   }
   if (funcs.has("source") || funcs.has("fileName")) return texts;
 
@@ -42,7 +43,9 @@ std::vector<FunctionText> describe_functions(Scope& scope) {
 std::vector<std::string> function_details(const Group& group, Scope& scope) {
   if (group.shares_tables) return {};
   std::vector<std::string> details(scope.funcs.size());
-  const auto add = [&](Row row, Row value) { details[row].append(reinterpret_cast<const char*>(&value), sizeof value); };
+  const auto add = [&](Row row, Row value) {
+    details[row].append(reinterpret_cast<const char*>(&value), sizeof value);
+  };
   for (const std::string_view column : {"isJS", "relevantForJS", "lineNumber", "columnNumber"}) {
     const std::vector<double>& values = scope.funcs.numbers(column);
     for (Row row = 0; row < values.size(); ++row) {

@@ -21,8 +21,8 @@ struct FunctionText {
 /// For each function. Valid until the strings change.
 std::vector<FunctionText> describe_functions(Scope& scope);
 
-/// For each function, what else must be equal for the viewer to take two that read alike for one. Empty where it
-/// never does.
+/// For each function, what else must be equal for the viewer to take two that read alike for one. Empty where
+/// it never does.
 std::vector<std::string> function_details(const Group& group, Scope& scope);
 
 /// For a scope that is made rather than read.
@@ -31,7 +31,8 @@ Row add_function(Scope& scope, const FunctionText& text);
 /// For each frame, a row of `libs` or kNone.
 std::vector<Row> libraries_of_frames(Scope& scope);
 
-/// Up to version 52 a stack repeats its frame's category, or else its parent's. Call this when parents change.
+/// Up to version 52 a stack repeats its frame's category, or else its parent's. Call this when parents
+/// change.
 void inherit_categories(Scope& scope);
 
 /// Gives functions their source files, in all scopes that share `texts`.

@@ -16,7 +16,8 @@ class AddressSpace {
   explicit AddressSpace(json::Value libs) {
     for (const json::Value lib : libs.children()) {
       const std::string name = lib["name"].string();
-      by_end_[lib["end"].number().value_or(0)] = {lib["start"].number().value_or(0), name.substr(name.rfind('/') + 1)};
+      by_end_[lib["end"].number().value_or(0)] = {lib["start"].number().value_or(0),
+                                                  name.substr(name.rfind('/') + 1)};
     }
   }
 
@@ -46,7 +47,8 @@ Row add_location(Scope& scope, const std::string& entry, const AddressSpace& spa
   const Row func = add_function(scope, {name, lib, file});
   const std::size_t colon = std::min(location.place.find(':'), location.place.size());
   scope.funcs.edit_numbers("lineNumber")[func] = json::to_number(location.place.substr(0, colon));
-  scope.funcs.edit_numbers("columnNumber")[func] = json::to_number(location.place.substr(std::min(colon + 1, location.place.size())));
+  scope.funcs.edit_numbers("columnNumber")[func] =
+      json::to_number(location.place.substr(std::min(colon + 1, location.place.size())));
   return func;
 }
 
@@ -59,7 +61,8 @@ void add_gecko_functions(Scope& scope, json::Value libs) {
   std::vector<Row> func_of_entry(scope.strings().size(), kNone);
   std::vector<Row> funcs = scope.frames.indexes("location");
   for (Row& row : funcs) {
-    if (func_of_entry[row] == kNone) func_of_entry[row] = add_location(scope, std::string(scope.strings()[row]), space);
+    if (func_of_entry[row] == kNone)
+      func_of_entry[row] = add_location(scope, std::string(scope.strings()[row]), space);
     row = func_of_entry[row];
   }
   scope.frames.put("func", std::move(funcs));

@@ -1,5 +1,7 @@
 #include "format/name_rewriter.h"
 
+#include <utility>
+
 #include "format/location.h"
 #include "json/spelling.h"
 
@@ -12,21 +14,21 @@ constexpr std::uint64_t kMaxLiteral = json::kMaxString + 2;
 
 bool NameRewriter::begin(std::string_view pointer, json::Kind kind, std::uint64_t offset) {
   const bool watched = watch_.begin(pointer, kind, offset);
-  if (table_ != StringTable::kNone) {
+  if (table_ != StringTable::kAbsent) {
     in_element_ = true;
     if (kind == json::Kind::kString) open_entry_ = offset;
     return false;
   }
   table_ = string_table_at(pointer, kind);
-  saw_table_ |= table_ != StringTable::kNone;
+  saw_table_ |= table_ != StringTable::kAbsent;
   saw_thread_ |= pointer == "/threads/*";
   saw_embedded_process_ |= is_embedded_process(pointer, kind);
-  return watched || table_ != StringTable::kNone || leads_to_string_table(pointer, kind);
+  return watched || table_ != StringTable::kAbsent || leads_to_string_table(pointer, kind);
 }
 
 void NameRewriter::end(std::uint64_t offset) {
   watch_.end(offset);
-  if (!std::exchange(in_element_, false)) table_ = StringTable::kNone;
+  if (!std::exchange(in_element_, false)) table_ = StringTable::kAbsent;
   if (open_entry_ && offset - *open_entry_ <= kMaxLiteral) entries_.push_back({*open_entry_, offset, table_});
   open_entry_.reset();
 }

@@ -69,7 +69,7 @@ class NameRewriter final : private json::Visitor {
   json::Scanner scanner_;
   AddressWatch watch_;
 
-  StringTable table_ = StringTable::kNone;
+  StringTable table_ = StringTable::kAbsent;
   bool in_element_ = false;
   std::optional<std::uint64_t> open_entry_;
   std::vector<Entry> entries_;

@@ -16,7 +16,8 @@ inline bool is_one_of(std::string_view pointer, std::initializer_list<std::strin
 
 inline std::string_view parent_of(std::string_view pointer) { return pointer.substr(0, pointer.rfind('/')); }
 
-/// `pointer` from the Gecko process that it lies in: without the old DevTools wrapper and the parent processes.
+/// `pointer` from the Gecko process that it lies in: without the old DevTools wrapper and the parent
+/// processes.
 inline std::string_view within_process(std::string_view pointer) {
   const auto strip = [&](std::string_view prefix) {
     const bool found =
@@ -31,17 +32,18 @@ inline std::string_view within_process(std::string_view pointer) {
 }
 
 enum class StringTable {
-  kNone,
+  kAbsent,
   kNames,      ///< Processed profiles: an entry is a whole name.
   kLocations,  ///< Gecko profiles: a name may be part of an entry.
 };
 
 inline StringTable string_table_at(std::string_view pointer, json::Kind kind) {
-  if (kind != json::Kind::kArray) return StringTable::kNone;
-  if (is_one_of(pointer, {"/shared/stringArray", "/threads/*/stringArray", "/threads/*/stringTable/_array"})) {
+  if (kind != json::Kind::kArray) return StringTable::kAbsent;
+  if (is_one_of(pointer,
+                {"/shared/stringArray", "/threads/*/stringArray", "/threads/*/stringTable/_array"})) {
     return StringTable::kNames;
   }
-  return within_process(pointer) == "/threads/*/stringTable" ? StringTable::kLocations : StringTable::kNone;
+  return within_process(pointer) == "/threads/*/stringTable" ? StringTable::kLocations : StringTable::kAbsent;
 }
 
 inline bool leads_to_string_table(std::string_view pointer, json::Kind kind) {

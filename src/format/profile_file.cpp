@@ -14,8 +14,9 @@ class Probe {
  public:
   Summary run(Source& source) {
     read(source);
-    if (table_ == StringTable::kNone && !(threads_ && (version() || meta()["version"].number()))) {
-      throw WrongKindOfInput("this JSON is not a profile; expected a recording of samply or the Firefox Profiler");
+    if (table_ == StringTable::kAbsent && !(threads_ && (version() || meta()["version"].number()))) {
+      throw WrongKindOfInput(
+          "this JSON is not a profile; expected a recording of samply or the Firefox Profiler");
     }
     Summary summary;
     summary.gecko = !version() && table_ != StringTable::kNames;
@@ -34,7 +35,9 @@ class Probe {
   static bool is_meta(std::string_view pointer) { return is_one_of(pointer, {"/meta", "/profile/meta"}); }
 
   [[nodiscard]] json::Value meta() const { return top_level(outline_.root())["meta"]; }
-  [[nodiscard]] std::optional<double> version() const { return meta()["preprocessedProfileVersion"].number(); }
+  [[nodiscard]] std::optional<double> version() const {
+    return meta()["preprocessedProfileVersion"].number();
+  }
 
   // Little is read at first, since `meta` usually leads.
   void read(Source& source) {
@@ -49,20 +52,23 @@ class Probe {
   Take choose(std::string_view pointer, Kind kind) {
     if (done_) return Take::kNothing;
     saw_member_ |= !pointer.empty();
-    saw_known_member_ |= is_one_of(pointer, {"/meta", "/libs", "/threads", "/shared", "/pages", "/counters", "/profile"});
+    saw_known_member_ |=
+        is_one_of(pointer, {"/meta", "/libs", "/threads", "/shared", "/pages", "/counters", "/profile"});
     if (is_meta(parent_of(pointer))) {
       const bool wanted = is_one_of(pointer.substr(pointer.rfind('/') + 1),
-                                    {"preprocessedProfileVersion", "version", "symbolicated", "presymbolicated", "startTime", "interval"});
+                                    {"preprocessedProfileVersion", "version", "symbolicated",
+                                     "presymbolicated", "startTime", "interval"});
       processed_ |= pointer.ends_with("/preprocessedProfileVersion") && kind == Kind::kOther;
       return wanted ? Take::kPlace : Take::kNothing;
     }
-    if (table_ == StringTable::kNone) table_ = string_table_at(pointer, kind);
-    threads_ |= (kind == Kind::kArray && within_process(pointer) == "/threads") || (kind == Kind::kObject && pointer == "/shared");
+    if (table_ == StringTable::kAbsent) table_ = string_table_at(pointer, kind);
+    threads_ |= (kind == Kind::kArray && within_process(pointer) == "/threads") ||
+                (kind == Kind::kObject && pointer == "/shared");
     // Without a processed version, only a string table tells the oldest processed profiles from Gecko's.
-    done_ = saw_meta_ && (table_ != StringTable::kNone || (processed_ && threads_));
+    done_ = saw_meta_ && (table_ != StringTable::kAbsent || (processed_ && threads_));
     const bool meta = is_meta(pointer) && kind == Kind::kObject;
     saw_meta_ |= meta;
-    const bool searching = table_ == StringTable::kNone && !done_;
+    const bool searching = table_ == StringTable::kAbsent && !done_;
     return meta || (searching && leads_to_string_table(pointer, kind)) ? Take::kChildren : Take::kNothing;
   }
 
@@ -73,7 +79,7 @@ class Probe {
   bool saw_meta_ = false;
   bool processed_ = false;
   bool threads_ = false;
-  StringTable table_ = StringTable::kNone;
+  StringTable table_ = StringTable::kAbsent;
 };
 
 /// JSON starts with ASCII, which UTF-16 pairs with a zero byte, after a byte-order mark or not.
@@ -113,7 +119,8 @@ const Seekable& ProfileFile::text() {
 Summary summarise(Source& json) { return Probe().run(json); }
 
 json::Value top_level(json::Value root) {
-  return root["profile"].exists() && !root["threads"].exists() && !root["meta"].exists() ? root["profile"] : root;
+  return root["profile"].exists() && !root["threads"].exists() && !root["meta"].exists() ? root["profile"]
+                                                                                         : root;
 }
 
 }  // namespace profilt

@@ -12,7 +12,7 @@ namespace profilt {
 /// What decides how a profile is treated.
 struct Summary {
   bool gecko = false;
-  int version = 0;  ///< Of the processed format; -1 if `gecko`.
+  int version = 0;            ///< Of the processed format; -1 if `gecko`.
   bool raw = false;           ///< The viewer would take its functions for addresses still to be resolved.
   bool symbolicated = false;  ///< It says so. Some profiles say neither.
   double start_time_ms = 0;

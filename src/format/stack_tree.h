@@ -14,7 +14,8 @@ class StackTree {
  public:
   explicit StackTree(std::size_t expected = 0) { first_children_.reserve(expected); }
 
-  /// The stack with this parent, which is kNone or one of the tree's, and this frame. A new one is numbered next.
+  /// The stack with this parent, which is kNone or one of the tree's, and this frame. A new one is numbered
+  /// next.
   Row find_or_add(Row parent, Row frame) {
     const auto fresh = static_cast<Row>(first_children_.size());
     if (parent != kNone) {

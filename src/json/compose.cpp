@@ -34,7 +34,8 @@ class Parts {
 
  private:
   void flush() {
-    if (begin_ != end_) parts_.emplace_back([text = text_, begin = begin_, end = end_] { return text->open(begin, end); });
+    if (begin_ != end_)
+      parts_.emplace_back([text = text_, begin = begin_, end = end_] { return text->open(begin, end); });
     begin_ = end_;
   }
 
@@ -51,7 +52,8 @@ class Squeezer final : public Source {
   std::size_t read(std::span<char> buffer) override {
     while (const std::size_t count = json_->read(buffer)) {
       char* out = buffer.data();
-      for (std::size_t at = 0; at < count; at += kStep) out = squeeze({&buffer[at], std::min(kStep, count - at)}, out);
+      for (std::size_t at = 0; at < count; at += kStep)
+        out = squeeze({&buffer[at], std::min(kStep, count - at)}, out);
       if (out != buffer.data()) return static_cast<std::size_t>(out - buffer.data());
     }
     return 0;
@@ -138,13 +140,16 @@ SourcePtr array_of(std::function<SourcePtr()> next, Value model) {
   if (const std::vector<Value> elements = model.children(); !elements.empty()) {
     state->open = model.text().open(model.begin(), elements.front().begin())->read_all();
     state->close = model.text().open(elements.back().end(), model.end())->read_all();
-    if (elements.size() > 1) state->comma = model.text().open(elements[0].end(), elements[1].begin())->read_all();
+    if (elements.size() > 1)
+      state->comma = model.text().open(elements[0].end(), elements[1].begin())->read_all();
   }
   return concatenate([next = std::move(next), state]() -> SourcePtr {
     if (state->element || state->ended) return std::move(state->element);
     state->element = next();
     state->ended = !state->element;
-    const std::string lead = !std::exchange(state->started, true) ? state->open : state->ended ? "" : state->comma;
+    const std::string lead = !std::exchange(state->started, true) ? state->open
+                             : state->ended                       ? ""
+                                                                  : state->comma;
     return own(state->ended ? lead + state->close : lead);
   });
 }

@@ -18,7 +18,8 @@ using Later = std::function<SourcePtr()>;
 
 Later literally(std::string json);
 
-/// What becomes of an object's members, by key. An empty Later removes one. Keys that it lacks are added last.
+/// What becomes of an object's members, by key. An empty Later removes one. Keys that it lacks are added
+/// last.
 using Changes = std::map<std::string, Later, std::less<>>;
 
 /// `object` with `changes`. All else keeps its bytes. One that does not exist counts as empty.

@@ -51,7 +51,8 @@ std::uint32_t to_index(std::string_view json) {
   if (json == "null") return kNoIndex;
   const double value = json.ends_with('e') ? kNull : to_number(json);
   if (value == -1) return kNoIndex;
-  return value >= 0 && value < kBadIndex && value == std::trunc(value) ? static_cast<std::uint32_t>(value) : kBadIndex;
+  return value >= 0 && value < kBadIndex && value == std::trunc(value) ? static_cast<std::uint32_t>(value)
+                                                                       : kBadIndex;
 }
 
 void append_indexes(std::string& out, std::span<const std::uint32_t> indexes, std::string_view none,
@@ -64,7 +65,8 @@ void append_indexes(std::string& out, std::span<const std::uint32_t> indexes, st
   for (const std::uint32_t* at = indexes.data();; ++at) {
     to = kernel.write_indexes(at, end, to);
     if (at == end) break;
-    to = *at == kNoIndex ? std::copy(none.begin(), none.end(), to) : std::to_chars(to, to + kLongest, *at).ptr;
+    to =
+        *at == kNoIndex ? std::copy(none.begin(), none.end(), to) : std::to_chars(to, to + kLongest, *at).ptr;
     *to++ = ',';
   }
   out.resize(static_cast<std::size_t>(to - out.data()));

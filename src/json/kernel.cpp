@@ -195,7 +195,8 @@ struct Avx2 {
     return skip_numbers<Avx2>(at, end);
   }
   PROFILT_AVX2 static const char* text(const char* at, const char* end) { return skip_text<Avx2>(at, end); }
-  PROFILT_AVX2 static const char* indexes(const char* at, const char* end, std::uint32_t*& out, const std::uint32_t* out_end) {
+  PROFILT_AVX2 static const char* indexes(const char* at, const char* end, std::uint32_t*& out,
+                                          const std::uint32_t* out_end) {
     return read_indexes<Avx2>(at, end, out, out_end);
   }
 };

@@ -19,7 +19,8 @@ struct Kernel {
 
   /// From the start of an element of a valid array, reads integers of up to 8 digits, each with its comma.
   /// Advances `out`, and stops while kIndexesPerStep more would still fit before `out_end`.
-  const char* (*read_indexes)(const char* at, const char* end, std::uint32_t*& out, const std::uint32_t* out_end);
+  const char* (*read_indexes)(const char* at, const char* end, std::uint32_t*& out,
+                              const std::uint32_t* out_end);
 
   /// Writes integers below 100,000,000, each with a comma, and advances `at` up to the first that is not.
   /// `out` has room for 9 bytes each.

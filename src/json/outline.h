@@ -1,7 +1,7 @@
 #pragma once
 
-// Where the upper levels of a JSON text lie, so that any part can be read or copied later. The rest of the text
-// is checked but costs no memory.
+// Where the upper levels of a JSON text lie, so that any part can be read or copied later. The rest of the
+// text is checked but costs no memory.
 
 #include <cstdint>
 #include <deque>

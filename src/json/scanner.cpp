@@ -276,7 +276,9 @@ __attribute__((noinline)) void Scanner::keep_key(const char* to) {
 }
 
 __attribute__((noinline)) void Scanner::unexpected(const char* at) const {
-  const std::string what = *at > ' ' && *at < 0x7f ? fmt::format("'{}'", *at) : fmt::format("byte 0x{:02x}", static_cast<unsigned char>(*at));
+  const std::string what = *at > ' ' && *at < 0x7f
+                               ? fmt::format("'{}'", *at)
+                               : fmt::format("byte 0x{:02x}", static_cast<unsigned char>(*at));
   const bool not_finite = (*at == 'N' || *at == 'I') && state_ != State::kKey && depth_ > 0;
   fail("invalid JSON", offset(at),
        ": unexpected " + what +

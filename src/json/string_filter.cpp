@@ -43,7 +43,8 @@ SourcePtr edit_strings(SourcePtr json, StringEdit edit) {
     StringFilter filter;
     Buffer buffer{1 << 16};
   };
-  return generate([state = std::make_shared<State>(State{std::move(json), StringFilter(std::move(edit))})](std::string& out) {
+  return generate([state = std::make_shared<State>(State{std::move(json), StringFilter(std::move(edit))})](
+                      std::string& out) {
     const std::string_view bytes = state->json->fill(state->buffer.span());
     state->filter.feed(bytes, out);
     return !bytes.empty();

@@ -75,7 +75,7 @@ class CallTree::Walk {
   const CallTree& tree_;
   const std::vector<Key>& key_of_frame_;
   std::vector<Call> path_;
-  Nodes waiting_;               // The callees not yet visited of each call in path_, the next one last.
+  Nodes waiting_;  // The callees not yet visited of each call in path_, the next one last.
   std::vector<std::size_t> floors_;
   Nodes callees_;
 };

@@ -44,7 +44,8 @@ Loaded load_model(Input& input, const Reading& reading, Need need) {
   const Importer* importer = find_importer(input);
   if (importer == nullptr) return read_profile(input, reading, need);
   return input.reading([&] {
-    return select_from(importer->import(input.open()->read_all(), Demangler(reading.names)), reading.selection);
+    return select_from(importer->import(input.open()->read_all(), Demangler(reading.names)),
+                       reading.selection);
   });
 }
 

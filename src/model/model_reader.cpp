@@ -23,7 +23,8 @@ std::vector<Row> ModelBuilder::add_functions(const Group& group, Scope& scope) {
       keys[row].append(name).append(1, '\0').append(lib).append(1, '\0').append(file);
       function = functions_.try_emplace(std::move(keys[row]), function).first->second;
     }
-    if (function == model.functions.size()) model.functions.push_back({std::string(name), std::string(lib), std::string(file)});
+    if (function == model.functions.size())
+      model.functions.push_back({std::string(name), std::string(lib), std::string(file)});
     functions.push_back(function);
   }
   std::vector<Row> by_frame = scope.frames.indexes("func");
@@ -45,7 +46,8 @@ std::vector<Model::Thread> ModelBuilder::read_threads(Scope& scope) {
     if (read.samples.empty() || unit == model.unit) {
       threads.push_back(std::move(read));
     } else {
-      notes_.push_back(fmt::format("thread {} is left out: it counts {}, not {}", thread.name, unit, model.unit));
+      notes_.push_back(
+          fmt::format("thread {} is left out: it counts {}, not {}", thread.name, unit, model.unit));
     }
   }
   return threads;
@@ -55,12 +57,15 @@ void ModelBuilder::add(const Group& group, Scope& scope) {
   std::vector<Row> frames = add_functions(group, scope);
   const std::vector<double>& lines = scope.frames.numbers("line");
   for (Row row = 0; row < frames.size(); ++row) {
-    const Model::Frame frame{frames[row], lines[row] > 0 && lines[row] <= UINT32_MAX ? static_cast<std::uint32_t>(lines[row]) : 0};
-    frames[row] = frames_.try_emplace(std::uint64_t{frame.function} << 32 | frame.line, model.frames.size()).first->second;
+    const Model::Frame frame{
+        frames[row], lines[row] > 0 && lines[row] <= UINT32_MAX ? static_cast<std::uint32_t>(lines[row]) : 0};
+    frames[row] = frames_.try_emplace(std::uint64_t{frame.function} << 32 | frame.line, model.frames.size())
+                      .first->second;
     if (frames[row] == model.frames.size()) model.frames.push_back(frame);
   }
 
-  if (model.stacks.size() + scope.stacks.size() >= kNone) throw BadInput("it has over 4 billion stacks; use --thread or --range");
+  if (model.stacks.size() + scope.stacks.size() >= kNone)
+    throw BadInput("it has over 4 billion stacks; use --thread or --range");
   const std::vector<Row>& parents = scope.stacks.indexes("prefix");
   std::vector<Row> stacks = std::move(scope.stacks.edit_indexes("frame"));
   for (Row row = 0; row < stacks.size(); ++row) {

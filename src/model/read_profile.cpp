@@ -33,7 +33,8 @@ double magnitude_of(Table& samples) {
 
 class Reader {
  public:
-  Reader(const Document& document, const Symbolication& symbols, const Selection& selection, const Demangler& demangler)
+  Reader(const Document& document, const Symbolication& symbols, const Selection& selection,
+         const Demangler& demangler)
       : document_(document), symbols_(symbols), selection_(selection), demangler_(demangler) {
     if (selection.has_range()) range_ = chosen_range(timeline_of(document), selection.options);
   }
@@ -47,7 +48,8 @@ class Reader {
     for (Row number = 0; number < document_.group_count(); ++number) {
       Group group = document_.open(number);
       for (Scope& scope : group.scopes) {
-        for (Thread& thread : scope.threads) weight_by_unit[unit_of(thread.samples)] += magnitude_of(thread.samples);
+        for (Thread& thread : scope.threads)
+          weight_by_unit[unit_of(thread.samples)] += magnitude_of(thread.samples);
       }
       select_threads(group, selection_);
       if (symbols_.improved > 0) symbolicate(group, symbols_.lookups, demangler_);
@@ -62,7 +64,8 @@ class Reader {
     loaded.model = std::move(builder.model);
     loaded.model.interval_ms = document_.summary().interval_ms;
     loaded.weight_after = loaded.costs ? loaded.costs->whole : magnitude_of(loaded.model.threads);
-    loaded.weight_before = selection_.is_everything() ? loaded.weight_after : weight_by_unit[loaded.model.unit];
+    loaded.weight_before =
+        selection_.is_everything() ? loaded.weight_after : weight_by_unit[loaded.model.unit];
     return loaded;
   }
 
@@ -88,20 +91,23 @@ Loaded read_document(const Document& document, const Input& input, const Reading
   const Demangler demangler(reading.names);
   Symbolizer symbolizer(reading.symbols, reading.names);
   const Symbolication symbols = symbolizer.wants(document.summary(), input.path())
-                                    ? find_symbols(document, input.path(), symbolizer, demangler) : Symbolication();
+                                    ? find_symbols(document, input.path(), symbolizer, demangler)
+                                    : Symbolication();
   Reader reader(document, symbols, reading.selection, demangler);
   std::optional<Loaded> summed = reader.read(need);
   Loaded loaded = summed ? std::move(*summed) : *reader.read(Need::kCallTree);
   input.check_not_modified();
 
   std::vector<Model::Function>& functions = loaded.model.functions;
-  const auto addresses = static_cast<std::size_t>(std::count_if(functions.begin(), functions.end(), [](const auto& function) { return is_address(function.name); }));
+  const auto addresses = static_cast<std::size_t>(std::count_if(
+      functions.begin(), functions.end(), [](const auto& function) { return is_address(function.name); }));
   const Leftovers leftovers{addresses > 0, addresses < functions.size()};
   const std::vector<std::string> notes = symbol_notes(symbols, leftovers, document.summary(), symbolizer);
   loaded.notes.insert(loaded.notes.begin(), notes.begin(), notes.end());
   if (!symbols.warning.empty()) loaded.notes.push_back(symbols.warning);
   if (document.has_embedded_processes()) {
-    loaded.notes.emplace_back("child processes are left out, since they are embedded as strings (Gecko format 4 or older)");
+    loaded.notes.emplace_back(
+        "child processes are left out, since they are embedded as strings (Gecko format 4 or older)");
   }
   if (loaded.weight_after == 0 && !reading.selection.is_everything()) {
     loaded.notes.push_back(input.name() + ": the selection leaves no sample; " + describe_contents(document));
@@ -118,7 +124,8 @@ Loaded read_profile(Input& input, const Reading& reading, Need need) {
   return input.reading([&] {
     ProfileFile profile(input);
     ThreadBudget threads(0);
-    return read_document(Document(profile.text(), profile.summary(), Document::Purpose::kViewing, threads), input, reading, need);
+    return read_document(Document(profile.text(), profile.summary(), Document::Purpose::kViewing, threads),
+                         input, reading, need);
   });
 }
 
@@ -131,7 +138,8 @@ Loaded select_from(Model model, const Selection& selection) {
   Group group{kOldestEditable, true, true, {}, empty_texts(kOldestEditable)};
   Scope& scope = group.scopes.emplace_back(empty_scope(*group.texts, kOldestEditable));
   scope.will_be_written = false;
-  for (const Model::Function& function : model.functions) add_function(scope, {function.name, function.lib, function.file});
+  for (const Model::Function& function : model.functions)
+    add_function(scope, {function.name, function.lib, function.file});
   for (const Model::Frame& frame : model.frames) {
     const Row row = scope.frames.add_row();
     scope.frames.edit_indexes("func")[row] = frame.function;
@@ -155,7 +163,8 @@ Loaded select_from(Model model, const Selection& selection) {
   select_threads(group, selection);
   select_frames(scope, selection, Demangler({}));
   Loaded loaded{std::move(model), {}, before};
-  for (Row row = 0; row < scope.stacks.size(); ++row) loaded.model.stacks[row].parent = scope.stacks.indexes("prefix")[row];
+  for (Row row = 0; row < scope.stacks.size(); ++row)
+    loaded.model.stacks[row].parent = scope.stacks.indexes("prefix")[row];
   loaded.model.threads = ModelBuilder(loaded.notes).read_threads(scope);
   loaded.weight_after = magnitude_of(loaded.model.threads);
   return loaded;

@@ -1,5 +1,5 @@
-// Put in depth-first order, the samples below any stack are one run. A key's total is the weight of the union of
-// its stacks' runs, and since runs either nest or follow each other, one sweep finds it.
+// Put in depth-first order, the samples below any stack are one run. A key's total is the weight of the union
+// of its stacks' runs, and since runs either nest or follow each other, one sweep finds it.
 
 #include "model/tally.h"
 
@@ -17,7 +17,8 @@ struct Run {
 };
 
 /// Gives each stack its run, and returns the samples in that order.
-std::vector<Model::Sample> order_samples(std::span<const Index> parents, std::span<const Model::Thread> threads, std::vector<Run>& runs) {
+std::vector<Model::Sample> order_samples(std::span<const Index> parents,
+                                         std::span<const Model::Thread> threads, std::vector<Run>& runs) {
   for (const Model::Thread& thread : threads) {
     for (const Model::Sample& sample : thread.samples) ++runs[sample.stack].size;
   }
@@ -41,11 +42,13 @@ std::vector<Model::Sample> order_samples(std::span<const Index> parents, std::sp
 
 bool has_negative_weights(std::span<const Model::Thread> threads) {
   return std::any_of(threads.begin(), threads.end(), [](const Model::Thread& thread) {
-    return std::any_of(thread.samples.begin(), thread.samples.end(), [](const Model::Sample& sample) { return sample.weight < 0; });
+    return std::any_of(thread.samples.begin(), thread.samples.end(),
+                       [](const Model::Sample& sample) { return sample.weight < 0; });
   });
 }
 
-void tally(Stacks stacks, const std::vector<Key>& key_of_frame, std::span<const Model::Thread> threads, Costs& costs) {
+void tally(Stacks stacks, const std::vector<Key>& key_of_frame, std::span<const Model::Thread> threads,
+           Costs& costs) {
   std::vector<Run> runs(stacks.parents.size());
   const std::vector<Model::Sample> samples = order_samples(stacks.parents, threads, runs);
   std::vector<long double> weight_before{0};  // So that differences keep a double's precision.
@@ -58,7 +61,8 @@ void tally(Stacks stacks, const std::vector<Key>& key_of_frame, std::span<const 
   keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
   std::vector<Index> local(key_of_frame.size());
   for (std::size_t frame = 0; frame < local.size(); ++frame) {
-    local[frame] = static_cast<Index>(std::lower_bound(keys.begin(), keys.end(), key_of_frame[frame]) - keys.begin());
+    local[frame] =
+        static_cast<Index>(std::lower_bound(keys.begin(), keys.end(), key_of_frame[frame]) - keys.begin());
   }
 
   struct Covered {
@@ -67,13 +71,15 @@ void tally(Stacks stacks, const std::vector<Key>& key_of_frame, std::span<const 
   };
   std::vector<Covered> covered(keys.size());
   const auto settle = [&](Index key) {
-    costs.by_key[keys[key]].total += static_cast<double>(weight_before[covered[key].end] - weight_before[covered[key].start]);
+    costs.by_key[keys[key]].total +=
+        static_cast<double>(weight_before[covered[key].end] - weight_before[covered[key].start]);
   };
   for (Index first = 0; first < samples.size(); ++first) {
     const Model::Sample& sample = samples[first];
     costs.by_key[key_of_frame[stacks.frames[sample.stack]]].self += sample.weight;
     costs.whole += std::abs(sample.weight);
-    for (Index row = sample.stack; row != Model::kNone && runs[row].end - runs[row].size == first; row = stacks.parents[row]) {
+    for (Index row = sample.stack; row != Model::kNone && runs[row].end - runs[row].size == first;
+         row = stacks.parents[row]) {
       const Index key = local[stacks.frames[row]];
       if (covered[key].end < first) {
         settle(key);

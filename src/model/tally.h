@@ -30,8 +30,9 @@ struct Stacks {
 /// They cancel within a node of the call tree, so `tally` cannot know the whole.
 bool has_negative_weights(std::span<const Model::Thread> threads);
 
-/// Adds the threads' samples to `costs`, which must have room for every key. Linear in the stacks and samples,
-/// however deep they are.
-void tally(Stacks stacks, const std::vector<Key>& key_of_frame, std::span<const Model::Thread> threads, Costs& costs);
+/// Adds the threads' samples to `costs`, which must have room for every key. Linear in the stacks and
+/// samples, however deep they are.
+void tally(Stacks stacks, const std::vector<Key>& key_of_frame, std::span<const Model::Thread> threads,
+           Costs& costs);
 
 }  // namespace profilt

@@ -20,13 +20,17 @@ void drop_matching_markers(Scope& scope, const std::vector<Pattern>& patterns) {
     if (type == by_type.end()) type = by_type.emplace(marker.type, any_found_in(patterns, marker.type)).first;
     return name->second || type->second;
   };
-  for (Thread& thread : scope.threads) keep_markers(thread.markers, [](const MarkerSpan& span) { return !span.is_marked; }, matches);
+  for (Thread& thread : scope.threads)
+    keep_markers(
+        thread.markers, [](const MarkerSpan& span) { return !span.is_marked; }, matches);
 }
 
 void drop_short_markers(Scope& scope, double ms) {
   constexpr double kNoise = 1e-7;  // Of a difference between two times.
   for (Thread& thread : scope.threads) {
-    keep_markers(thread.markers, [&](const MarkerSpan& span) { return !span.is_interval || !(span.time.end - span.time.start < ms - kNoise); });
+    keep_markers(thread.markers, [&](const MarkerSpan& span) {
+      return !span.is_interval || !(span.time.end - span.time.start < ms - kNoise);
+    });
   }
 }
 

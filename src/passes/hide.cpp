@@ -22,11 +22,13 @@ std::vector<Row> visible_stacks(Scope& scope, const RowMask& hidden) {
 }  // namespace
 
 void hide_functions(Scope& scope, const RowMask& hidden) {
-  const std::vector<Row> visible = visible_stacks(scope, mark_stacks(scope, [&](Row func, bool) { return hidden[func]; }));
+  const std::vector<Row> visible =
+      visible_stacks(scope, mark_stacks(scope, [&](Row func, bool) { return hidden[func]; }));
   for (Thread& thread : scope.threads) {
     for (Table* events : thread.events()) {
       RowMask kept;
-      for (const Row stack : events->indexes("stack")) kept.push_back(stack == kNone || visible[stack] != kNone);
+      for (const Row stack : events->indexes("stack"))
+        kept.push_back(stack == kNone || visible[stack] != kNone);
       keep_events(*events, kept);
     }
   }
@@ -38,8 +40,9 @@ void hide_runtime(Scope& scope, const std::vector<FunctionText>& functions) {
   std::vector<Role> roles(functions.size());
   std::transform(functions.begin(), functions.end(), roles.begin(), role_of);
   std::vector<Row> visible = visible_stacks(scope, mark_stacks(scope, [&](Row func, bool called_by_runtime) {
-    return roles[func] == Role::kRuntime || (roles[func] == Role::kHelper && called_by_runtime);
-  }));
+                                              return roles[func] == Role::kRuntime ||
+                                                     (roles[func] == Role::kHelper && called_by_runtime);
+                                            }));
   for (Row& parent : scope.stacks.edit_indexes("prefix")) parent = parent == kNone ? kNone : visible[parent];
   for (Row row = 0; row < visible.size(); ++row) visible[row] = visible[row] == kNone ? row : visible[row];
   renumber(TableId::kStacks, {&scope, 1}, visible);

@@ -33,7 +33,9 @@ class Pairing {
   }
 
   RowMask finish() {
-    const auto stretch = [&](const Waiting& last, bool interval) { decide({{last.time.start, HUGE_VAL}, interval}, last.row, last.row); };
+    const auto stretch = [&](const Waiting& last, bool interval) {
+      decide({{last.time.start, HUGE_VAL}, interval}, last.row, last.row);
+    };
     for (const auto& [name, open] : open_) {
       for (const Waiting& last : open) stretch(last, true);
     }
@@ -57,14 +59,16 @@ class Pairing {
     const auto [other, fresh] = requests_.try_emplace(id, here);
     if (fresh) return;
     const TimeSpan& time = other->second.time;
-    decide({{std::min(time.start, here.time.start), std::max(time.end, here.time.end)}, true}, other->second.row, here.row);
+    decide({{std::min(time.start, here.time.start), std::max(time.end, here.time.end)}, true},
+           other->second.row, here.row);
     requests_.erase(other);
   }
 
   /// One is shown until the next of its window.
   void add_screenshot(const Waiting& here, const std::string& window) {
     const auto [last, fresh] = screenshots_.try_emplace(window, here);
-    if (!fresh) decide({{last->second.time.start, here.time.start}, false}, last->second.row, last->second.row);
+    if (!fresh)
+      decide({{last->second.time.start, here.time.start}, false}, last->second.row, last->second.row);
     last->second = here;
   }
 
@@ -78,7 +82,8 @@ class Pairing {
 
 }  // namespace
 
-void keep_markers(Markers& markers, const std::function<bool(const MarkerSpan&)>& keeps, const std::function<bool(const Marker&)>& marks) {
+void keep_markers(Markers& markers, const std::function<bool(const MarkerSpan&)>& keeps,
+                  const std::function<bool(const Marker&)>& marks) {
   Pairing pairing(markers.size(), keeps);
   markers.for_each(true, [&](const Marker& marker) { pairing.add(marker, marks && marks(marker)); });
   markers.keep(pairing.finish());

@@ -21,6 +21,6 @@ struct MarkerSpan {
 
 /// Keeps the markers for which `keeps` is true. It is asked once about each, not quite in their order.
 void keep_markers(Markers& markers, const std::function<bool(const MarkerSpan&)>& keeps,
- const std::function<bool(const Marker&)>& marks = nullptr);
+                  const std::function<bool(const Marker&)>& marks = nullptr);
 
 }  // namespace profilt

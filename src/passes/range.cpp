@@ -10,7 +10,8 @@ namespace {
 
 RowMask within(Table& events, const TimeSpan& range, double offset) {
   RowMask kept;
-  for (const double time : times_of(events)) kept.push_back(time + offset >= range.start && time + offset < range.end);
+  for (const double time : times_of(events))
+    kept.push_back(time + offset >= range.start && time + offset < range.end);
   return kept;
 }
 
@@ -19,7 +20,8 @@ RowMask around(Table& samples, const TimeSpan& range) {
   const std::vector<double> times = times_of(samples);
   RowMask kept(times.size());
   for (std::size_t row = 0; row < times.size(); ++row) {
-    kept[row] = (row + 1 == times.size() || times[row + 1] >= range.start) && (row == 0 || times[row - 1] < range.end);
+    kept[row] = (row + 1 == times.size() || times[row + 1] >= range.start) &&
+                (row == 0 || times[row - 1] < range.end);
   }
   return kept;
 }
@@ -59,7 +61,9 @@ TimeSpan chosen_range(const TimeSpan& timeline, const SelectOptions& options) {
 void cut_range(Scope& scope, const TimeSpan& range) {
   for (Thread& thread : scope.threads) {
     for (Table* events : thread.events()) keep_events(*events, within(*events, range, thread.time_offset));
-    keep_markers(thread.markers, [&](const MarkerSpan& span) { return span.time.start < range.end && span.time.end >= range.start; });
+    keep_markers(thread.markers, [&](const MarkerSpan& span) {
+      return span.time.start < range.end && span.time.end >= range.start;
+    });
   }
 }
 

@@ -19,7 +19,8 @@ bool is_listed(const std::vector<std::string>& ids, const std::string& id) {
 RowMask matching(const std::vector<FunctionText>& functions, const std::vector<Pattern>& patterns) {
   const auto has = [&](std::string_view text) { return !text.empty() && any_found_in(patterns, text); };
   RowMask matches;
-  for (const FunctionText& function : functions) matches.push_back(has(function.name) || has(function.file) || has(function.lib));
+  for (const FunctionText& function : functions)
+    matches.push_back(has(function.name) || has(function.file) || has(function.lib));
   return matches;
 }
 
@@ -28,7 +29,8 @@ void select_samples(Scope& scope, const RowMask& matches, bool keep_matching) {
   for (Thread& thread : scope.threads) {
     for (Table* events : thread.events()) {
       RowMask kept;
-      for (const Row stack : events->indexes("stack")) kept.push_back((stack != kNone && through[stack]) == keep_matching);
+      for (const Row stack : events->indexes("stack"))
+        kept.push_back((stack != kNone && through[stack]) == keep_matching);
       keep_events(*events, kept);
     }
   }
@@ -50,11 +52,14 @@ Selection::Selection(const SelectOptions& chosen)
       focus(compile_patterns("--focus", chosen.focus)),
       ignore(compile_patterns("--ignore", chosen.ignore)),
       hide(compile_patterns("--hide", chosen.hide)) {
-  if (!(chosen.from_ms.value_or(0) < chosen.to_ms.value_or(HUGE_VAL))) throw Error("--range: the start must come before the end");
+  if (!(chosen.from_ms.value_or(0) < chosen.to_ms.value_or(HUGE_VAL)))
+    throw Error("--range: the start must come before the end");
 }
 
 bool Selection::is_everything() const {
-  return threads.size() + focus.size() + ignore.size() + hide.size() + options.tids.size() + options.pids.size() == 0 &&
+  return threads.size() + focus.size() + ignore.size() + hide.size() + options.tids.size() +
+                 options.pids.size() ==
+             0 &&
          !options.hide_runtime && !has_range();
 }
 
@@ -68,7 +73,9 @@ void select_threads(Group& group, const Selection& selection) {
 }
 
 void select_frames(Scope& scope, const Selection& selection, const Demangler& demangler) {
-  if (selection.focus.empty() && selection.ignore.empty() && selection.hide.empty() && !selection.options.hide_runtime) return;
+  if (selection.focus.empty() && selection.ignore.empty() && selection.hide.empty() &&
+      !selection.options.hide_runtime)
+    return;
   std::vector<FunctionText> functions = describe_functions(scope);
   std::vector<std::string> readable(functions.size());
   for (std::size_t i = 0; i < functions.size(); ++i) {
@@ -92,7 +99,8 @@ std::string describe_contents(const Document& document) {
   if (count == 0) return "it has no samples";
   if (count > kMaxListed) list += fmt::format(" and {} more", count - kMaxListed);
   const TimeSpan timeline = timeline_of(document);
-  return fmt::format("it lasts {:.3f} s, and the threads with samples are {}", (timeline.end - timeline.start) / 1000, list);
+  return fmt::format("it lasts {:.3f} s, and the threads with samples are {}",
+                     (timeline.end - timeline.start) / 1000, list);
 }
 
 }  // namespace profilt

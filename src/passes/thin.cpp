@@ -17,10 +17,12 @@ std::uint32_t duration_class(const MarkerSpan& span) {
   return std::bit_cast<std::uint32_t>(static_cast<float>(ms > 0 ? std::min(ms, 1e30) : 0)) >> 16;
 }
 
-// One of each run is drawn by its weight. Taking the same place in each would keep step with a periodic program.
+// One of each run is drawn by its weight. Taking the same place in each would keep step with a periodic
+// program.
 void thin_events(Table& events, double share) {
   const std::uint64_t count = events.size();
-  const auto runs = std::max<std::uint64_t>(1, static_cast<std::uint64_t>(share * static_cast<double>(count)));
+  const auto runs =
+      std::max<std::uint64_t>(1, static_cast<std::uint64_t>(share * static_cast<double>(count)));
   if (runs >= count) return;
   const std::vector<Row>& stacks = events.indexes("stack");
   std::vector<double> weights = weights_of(events);
@@ -61,7 +63,8 @@ MarkerDurations count_durations(const Document& document) {
   MarkerDurations durations;
   for (Row number = 0; number < document.thread_count(); ++number) {
     Thread thread = document.thread_alone(number);
-    keep_markers(thread.markers, [&](const MarkerSpan& span) { return ++durations[duration_class(span)] > 0; });
+    keep_markers(thread.markers,
+                 [&](const MarkerSpan& span) { return ++durations[duration_class(span)] > 0; });
   }
   return durations;
 }

@@ -9,8 +9,8 @@
 
 namespace profilt {
 
-/// Keeps about `share` of each thread's samples and allocations, evenly spread and at least one. Each takes on the
-/// weight and CPU time of its dropped neighbours, so totals stay.
+/// Keeps about `share` of each thread's samples and allocations, evenly spread and at least one. Each takes
+/// on the weight and CPU time of its dropped neighbours, so totals stay.
 void thin_samples(Scope& scope, double share);
 
 /// How many markers a profile has of each duration, to within a hundredth.

@@ -18,7 +18,8 @@ class Drafts {
  private:
   class Window final : public Seekable {
    public:
-    Window(const Spool& spool, std::uint64_t begin) : spool_(spool), begin_(begin), size_(spool.size() - begin) {}
+    Window(const Spool& spool, std::uint64_t begin)
+        : spool_(spool), begin_(begin), size_(spool.size() - begin) {}
 
     [[nodiscard]] SourcePtr open(std::uint64_t begin, std::uint64_t end) const override {
       return spool_.open(begin_ + begin, begin_ + std::min(end, size_));

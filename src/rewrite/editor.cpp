@@ -1,5 +1,5 @@
-// The passes, in their order. Threads that hold their own tables go through them one at a time, unless they are to
-// be joined.
+// The passes, in their order. Threads that hold their own tables go through them one at a time, unless they
+// are to be joined.
 
 #include "rewrite/editor.h"
 
@@ -7,6 +7,7 @@
 
 #include <map>
 #include <set>
+#include <utility>
 
 #include "format/compaction.h"
 #include "format/join.h"
@@ -31,9 +32,14 @@ void mark_symbolicated(Plan& plan) {
 class Editor {
  public:
   Editor(const Document& document, const Edits& edits, Naming naming, EditReport& report)
-      : document_(document), edits_(edits), naming_(naming), report_(report = {}), marker_thinner_(edits.marker_thinner) {
+      : document_(document),
+        edits_(edits),
+        naming_(naming),
+        report_(report = {}),
+        marker_thinner_(edits.marker_thinner) {
     if (edits.version > document.summary().version) upgrade_.emplace(document, edits.version);
-    if (edits.options.scrub || !edits.redact.empty()) scrubber_ = std::make_shared<Scrubber>(document, edits.options.scrub, edits.redact);
+    if (edits.options.scrub || !edits.redact.empty())
+      scrubber_ = std::make_shared<Scrubber>(document, edits.options.scrub, edits.redact);
     list_batches();
   }
 
@@ -94,7 +100,9 @@ class Editor {
     std::map<std::string, std::size_t> places;
     for (Row number = 0; number < document_.group_count(); ++number) {
       const bool together = upgrade_ || edits_.merge_processes || document_.is_one_group();
-      const std::string key = together ? "" : edits_.options.merge_threads ? document_.thread_alone(number).pid : std::to_string(number);
+      const std::string key = together                       ? ""
+                              : edits_.options.merge_threads ? document_.thread_alone(number).pid
+                                                             : std::to_string(number);
       const std::size_t place = places.try_emplace(key, batches_.size()).first->second;
       if (place == batches_.size()) batches_.emplace_back();
       batches_[place].push_back(number);
@@ -138,7 +146,8 @@ class Editor {
     merge_equal_rows(group);
     for (Scope& scope : group.scopes) {
       for (const Site& site : naming_.demangler != nullptr ? sites_of(scope) : std::vector<Site>()) {
-        if (site.library != kNone && site.detail.name == Detail::kAddress) report_.addresses.insert(site.key());
+        if (site.library != kNone && site.detail.name == Detail::kAddress)
+          report_.addresses.insert(site.key());
       }
     }
   }
@@ -150,7 +159,8 @@ class Editor {
 
   /// A counter is drawn only beside a thread, and the viewer refuses a profile without any.
   [[nodiscard]] bool is_needed(const Thread& thread) const {
-    return threads_with_tracks_.contains(thread.numbers.front()) || (!saw_thread_ && thread.numbers.front() + 1 == document_.thread_count());
+    return threads_with_tracks_.contains(thread.numbers.front()) ||
+           (!saw_thread_ && thread.numbers.front() + 1 == document_.thread_count());
   }
 
   const Document& document_;
@@ -191,8 +201,9 @@ Edits::Edits(const SelectOptions& select, const EditOptions& edit)
       version(edit.upgrade ? kUpgradedVersion : 0) {}
 
 bool Edits::any() const {
-  return !selection.is_everything() || options.minify || options.upgrade || options.no_markers || !drop_markers.empty() ||
-         options.min_marker_ms > 0 || options.merge_threads || options.scrub || !redact.empty() || options.max_size > 0;
+  return !selection.is_everything() || options.minify || options.upgrade || options.no_markers ||
+         !drop_markers.empty() || options.min_marker_ms > 0 || options.merge_threads || options.scrub ||
+         !redact.empty() || options.max_size > 0;
 }
 
 void Contents::add(const Thread& thread) { *this += {1, thread.samples.size(), thread.markers.size()}; }
@@ -206,11 +217,13 @@ Contents& Contents::operator+=(const Contents& other) {
 
 Contents contents_of(const Document& document) {
   Contents contents;
-  for (Row number = 0; number < document.thread_count(); ++number) contents.add(document.thread_alone(number));
+  for (Row number = 0; number < document.thread_count(); ++number)
+    contents.add(document.thread_alone(number));
   return contents;
 }
 
-SourcePtr edit_profile(const Document& document, const Edits& edits, Naming naming, EditReport& report, Faults faults) {
+SourcePtr edit_profile(const Document& document, const Edits& edits, Naming naming, EditReport& report,
+                       Faults faults) {
   if (document.thread_count() == 0) throw BadInput("it has no threads, so there is nothing to edit");
   const auto editor = std::make_shared<Editor>(document, edits, naming, report);
   Plan plan = editor->plan();
@@ -237,12 +250,16 @@ SourcePtr symbolicate_profile(const Document& document, Naming naming) {
 
 void check_editable(const Summary& summary) {
   if (!summary.can_be_edited()) {
-    throw BadInput(fmt::format("profilt edits only processed profiles from version {} on, and this is {}; to convert it, open it in the Firefox Profiler and save it from there",
-                               kOldestEditable, summary.gecko ? "in Gecko's format" : fmt::format("version {}", summary.version)));
+    throw BadInput(fmt::format(
+        "profilt edits only processed profiles from version {} on, and this is {}; to convert it, open it in "
+        "the Firefox Profiler and save it from there",
+        kOldestEditable, summary.gecko ? "in Gecko's format" : fmt::format("version {}", summary.version)));
   }
   if (summary.is_newer_than_known()) {
-    throw BadInput(fmt::format("its format version {} is newer than the {} that profilt knows, so an edit could leave indexes wrong; use a newer profilt",
-                               summary.version, kNewestKnown));
+    throw BadInput(
+        fmt::format("its format version {} is newer than the {} that profilt knows, so an edit could leave "
+                    "indexes wrong; use a newer profilt",
+                    summary.version, kNewestKnown));
   }
 }
 

@@ -51,7 +51,9 @@ struct Contents {
 
   void add(const Thread& thread);
   Contents& operator+=(const Contents& other);
-  [[nodiscard]] Contents operator-(const Contents& other) const { return {threads - other.threads, samples - other.samples, markers - other.markers}; }
+  [[nodiscard]] Contents operator-(const Contents& other) const {
+    return {threads - other.threads, samples - other.samples, markers - other.markers};
+  }
 };
 
 Contents contents_of(const Document& document);
@@ -72,9 +74,10 @@ enum class Faults {
   kFirst,  ///< Takes longer, for output that cannot be taken back.
 };
 
-/// The edited profile as JSON, planned and printed as it is read. `report` is complete once it has ended. Throws
-/// BadInput, now or while it is read. All arguments must outlive it.
-SourcePtr edit_profile(const Document& document, const Edits& edits, Naming naming, EditReport& report, Faults faults = Faults::kWhileReading);
+/// The edited profile as JSON, planned and printed as it is read. `report` is complete once it has ended.
+/// Throws BadInput, now or while it is read. All arguments must outlive it.
+SourcePtr edit_profile(const Document& document, const Edits& edits, Naming naming, EditReport& report,
+                       Faults faults = Faults::kWhileReading);
 
 /// The profile with the symbols in `naming`, and otherwise as it is. Nothing is demangled.
 SourcePtr symbolicate_profile(const Document& document, Naming naming);

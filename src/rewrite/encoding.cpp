@@ -8,7 +8,8 @@ namespace profilt {
 
 void encode(Source& json, const Encoding& encoding, Sink& sink) {
   const SourcePtr packed = encoding.slabs != nullptr ? pack_slabs(json, *encoding.slabs) : nullptr;
-  run_pipeline(packed ? *packed : json, sink, {.gzip_level = encoding.gzip_level, .threads = encoding.threads});
+  run_pipeline(packed ? *packed : json, sink,
+               {.gzip_level = encoding.gzip_level, .threads = encoding.threads});
 }
 
 int matching_level(Input& input) {
@@ -28,7 +29,8 @@ int matching_level(Input& input) {
 
 SourcePtr compared(SourcePtr source, const Seekable& original, bool& differs) {
   differs = false;
-  return source_from([source = std::move(source), other = original.open(0, UINT64_MAX), expected = std::string(), &differs](std::span<char> buffer) mutable {
+  return source_from([source = std::move(source), other = original.open(0, UINT64_MAX),
+                      expected = std::string(), &differs](std::span<char> buffer) mutable {
     const std::size_t count = source->read(buffer);
     if (differs) return count;
     expected.resize(std::max<std::size_t>(count, 1));

@@ -1,5 +1,5 @@
-// Only compressing tells a size, so each step is tried. The lossy ones start from a draft that has had all other
-// edits, and interpolate between the sizes that they have seen.
+// Only compressing tells a size, so each step is tried. The lossy ones start from a draft that has had all
+// other edits, and interpolate between the sizes that they have seen.
 
 #include "rewrite/fit.h"
 
@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "format/upgrade/upgrade.h"
 #include "rewrite/drafts.h"
@@ -39,7 +40,8 @@ class CappedSink final : public Sink {
 
 class Fitter {
  public:
-  Fitter(std::uint64_t limit, const Encoding& encoding) : limit_(static_cast<double>(limit)), encoding_(encoding), drafts_(*encoding.threads) {}
+  Fitter(std::uint64_t limit, const Encoding& encoding)
+      : limit_(static_cast<double>(limit)), encoding_(encoding), drafts_(*encoding.threads) {}
 
   Fitted run(const Document& document, Edits edits, Naming naming) {
     if (attempt(document, edits, naming, limit_) <= limit_) return std::move(best_);
@@ -61,7 +63,9 @@ class Fitter {
     Fitted fitted;
     CappedSink sink(fitted.bytes, cap);
     try {
-      encode(*compared(edit_profile(document, edits, naming, fitted.report), document.root().text(), fitted.differs), encoding_, sink);
+      encode(*compared(edit_profile(document, edits, naming, fitted.report), document.root().text(),
+                       fitted.differs),
+             encoding_, sink);
     } catch (const TooLarge&) {
       return HUGE_VAL;
     }
@@ -71,7 +75,8 @@ class Fitter {
   }
 
   const Document& upgraded(const Document& document, Edits& edits, Naming naming, EditReport& report) {
-    if (const int wanted = std::exchange(edits.version, kUpgradedVersion); wanted == 0 && document.summary().version < kUpgradedVersion) {
+    if (const int wanted = std::exchange(edits.version, kUpgradedVersion);
+        wanted == 0 && document.summary().version < kUpgradedVersion) {
       try {
         const Document& draft = drafts_.add(*edit_profile(document, edits, naming, report));
         steps_.push_back(fmt::format("upgraded to format {}", kUpgradedVersion));
@@ -92,7 +97,8 @@ class Fitter {
       encoding_.gzip_level = kBestLevel;
       whole_size_ = attempt(*draft_, {}, {}, kGainOfBestLevel * limit_);
     }
-    if (encoding_.gzip_level != asked) steps_.push_back(fmt::format("compressed at level {}", encoding_.gzip_level));
+    if (encoding_.gzip_level != asked)
+      steps_.push_back(fmt::format("compressed at level {}", encoding_.gzip_level));
     return whole_size_ <= limit_;
   }
 
@@ -116,9 +122,13 @@ class Fitter {
     }
     const Contents& kept = best_.report.kept;
     if (kept.markers < all.markers) {
-      steps_.push_back(kept.markers == 0 ? "stripped of its markers" : fmt::format("stripped of the shortest {} of its {} markers", all.markers - kept.markers, all.markers));
+      steps_.push_back(kept.markers == 0 ? "stripped of its markers"
+                                         : fmt::format("stripped of the shortest {} of its {} markers",
+                                                       all.markers - kept.markers, all.markers));
     }
-    if (kept.samples < all.samples) steps_.push_back(fmt::format("thinned to {} of its {} samples, whose weights were raised to match", kept.samples, all.samples));
+    if (kept.samples < all.samples)
+      steps_.push_back(fmt::format("thinned to {} of its {} samples, whose weights were raised to match",
+                                   kept.samples, all.samples));
   }
 
   /// Finds a share that nearly fills the limit, given the sizes at 0 and 1. Either is only a guess.
@@ -132,14 +142,19 @@ class Fitter {
     Point high{1, most};
     const double aim = (1 + kWellUsed) / 2 * limit_;
     for (int tries = 0; tries < kMaxTries && low.size < kWellUsed * limit_; ++tries) {
-      const double part = high.size == HUGE_VAL ? 0.1 : std::clamp((aim - low.size) / (high.size - low.size), 1e-3, 0.9);
-      const double share = low.share + (tries % 3 == 2 && low.share > 0 ? 0.5 : part) * (high.share - low.share);
+      const double part =
+          high.size == HUGE_VAL ? 0.1 : std::clamp((aim - low.size) / (high.size - low.size), 1e-3, 0.9);
+      const double share =
+          low.share + (tries % 3 == 2 && low.share > 0 ? 0.5 : part) * (high.share - low.share);
       const double size = size_at(share);
       (size <= limit_ ? low : high) = {share, size};
       if (best_.bytes.size() > 0 || tries != 1) continue;
       low.size = size_at(0);
       if (low.size > limit_) {
-        throw BadInput(fmt::format("it cannot be made to fit {:.0f} bytes: with no markers and one sample a thread it takes {:.0f}; raise --max-size, or keep fewer threads", limit_, low.size));
+        throw BadInput(
+            fmt::format("it cannot be made to fit {:.0f} bytes: with no markers and one sample a thread it "
+                        "takes {:.0f}; raise --max-size, or keep fewer threads",
+                        limit_, low.size));
       }
     }
   }

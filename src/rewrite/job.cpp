@@ -45,6 +45,10 @@ JobOutput::JobOutput(const Job& job, const Input& origin, bool slabs)
   }
 }
 
+void JobOutput::expect(std::uint64_t size) {
+  if (output_) output_->expect(size);
+}
+
 void JobOutput::write(std::string_view bytes) {
   if (!bytes.empty()) last_ = bytes.back();
   size_ += bytes.size();

@@ -29,6 +29,7 @@ class JobOutput final : public Sink {
   [[nodiscard]] bool can_be_taken_back() const { return !output_ || output_->is_atomic(); }
   [[nodiscard]] std::uint64_t size() const { return size_; }
 
+  void expect(std::uint64_t size);
   void write(std::string_view bytes) override;
 
   /// Ends text on stdout with a newline, and puts a file in its place.

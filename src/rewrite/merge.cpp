@@ -1,5 +1,5 @@
-// Each input is edited and upgraded by itself into a draft, so only one is open at a time. The drafts are joined,
-// and the edits that concern the whole come last.
+// Each input is edited and upgraded by itself into a draft, so only one is open at a time. The drafts are
+// joined, and the edits that concern the whole come last.
 
 #include <algorithm>
 #include <filesystem>
@@ -19,11 +19,12 @@ namespace {
 
 /// An input, which stays open only if it could not be opened again.
 struct Opened {
-  explicit Opened(const std::string& path) : input(path), profile(input.reading([this] {
-    auto file = std::make_unique<ProfileFile>(input);
-    check_editable(file->summary());
-    return file;
-  })) {}
+  explicit Opened(const std::string& path)
+      : input(path), profile(input.reading([this] {
+          auto file = std::make_unique<ProfileFile>(input);
+          check_editable(file->summary());
+          return file;
+        })) {}
 
   Input input;
   std::unique_ptr<ProfileFile> profile;
@@ -34,7 +35,8 @@ std::vector<std::string> labels_of(const std::vector<std::string>& paths) {
   std::vector<std::string> labels;
   std::map<std::string, int> uses;
   for (const std::string& path : paths) {
-    ++uses[labels.emplace_back(path == "-" ? "stdin" : stem_of(std::filesystem::path(path).filename().string()))];
+    ++uses[labels.emplace_back(path == "-" ? "stdin"
+                                           : stem_of(std::filesystem::path(path).filename().string()))];
   }
   for (std::size_t i = 0; i < paths.size(); ++i) {
     if (uses[labels[i]] > 1) labels[i] = stem_of(paths[i]);
@@ -42,7 +44,9 @@ std::vector<std::string> labels_of(const std::vector<std::string>& paths) {
   return labels;
 }
 
-mode_t readers_of(const Input& input) { return S_ISREG(input.status().st_mode) ? input.status().st_mode & (S_IRGRP | S_IROTH) : 0777; }
+mode_t readers_of(const Input& input) {
+  return S_ISREG(input.status().st_mode) ? input.status().st_mode & (S_IRGRP | S_IROTH) : 0777;
+}
 
 }  // namespace
 
@@ -70,16 +74,20 @@ Outcome Rewriter::merge(const std::vector<std::string>& inputs, const Job& job) 
   Contents before;
   std::string contents;
   for (const std::string& label : labels_of(inputs)) {
-    const auto opened = pipes[merged.size()] ? std::move(pipes[merged.size()]) : std::make_shared<Opened>(inputs[merged.size()]);
+    const auto opened = pipes[merged.size()] ? std::move(pipes[merged.size()])
+                                             : std::make_shared<Opened>(inputs[merged.size()]);
     Input& input = opened->input;
     input.reading([&] {
-      const Document document(opened->profile->text(), opened->profile->summary(), Document::Purpose::kWriting, threads_);
+      const Document document(opened->profile->text(), opened->profile->summary(),
+                              Document::Purpose::kWriting, threads_);
       const Symbolication symbols = look_up(document, input);
       EditReport report;
       merged.push_back({label, &drafts.add(*edit_profile(document, each, naming(symbols), report))});
       input.check_not_modified();
-      if (each.options.scrub || !each.redact.empty()) merged.back().label = Scrubber(document, each.options.scrub, each.redact).scrubbed(label);
-      if (report.kept.samples == 0 && contents.empty()) contents = input.name() + ": " + describe_contents(document);
+      if (each.options.scrub || !each.redact.empty())
+        merged.back().label = Scrubber(document, each.options.scrub, each.redact).scrubbed(label);
+      if (report.kept.samples == 0 && contents.empty())
+        contents = input.name() + ": " + describe_contents(document);
 
       const std::size_t earlier = outcome.notes.size();
       account(symbols, report.leftovers(symbols), document.summary(), outcome);
@@ -99,7 +107,9 @@ Outcome Rewriter::merge(const std::vector<std::string>& inputs, const Job& job) 
   const Document& joined = drafts.add(*write_profile(merge_profiles(merged, outcome.notes)));
   Edits whole({}, {.merge_threads = edits_.options.merge_threads, .max_size = edits_.options.max_size});
   whole.merge_processes = whole.options.merge_threads;
-  const EditReport report = write(joined, whole, {}, {output.gzipped() ? level_ : 0, slabs ? &layout : nullptr, &threads_}, output, outcome.changed);
+  const EditReport report =
+      write(joined, whole, {}, {output.gzipped() ? level_ : 0, slabs ? &layout : nullptr, &threads_}, output,
+            outcome.changed);
   output.commit();
   outcome.notes.insert(outcome.notes.end(), report.notes.begin(), report.notes.end());
   if (!outcome.omission.empty()) outcome.notes.push_back(outcome.omission);

@@ -33,7 +33,8 @@ Rewriter::Rewriter(const RewriteOptions& options, Level level)
       demangler_(options.names),
       symbolizer_(options.symbols, options.names),
       threads_(options.threads) {
-  if (level_ < 1 || level_ > 9) throw Error(fmt::format("the gzip level must be from 1 to 9, not {}", level_));
+  if (level_ < 1 || level_ > 9)
+    throw Error(fmt::format("the gzip level must be from 1 to 9, not {}", level_));
 }
 
 Outcome Rewriter::run(const Job& job, const Progress& progress) {
@@ -48,10 +49,12 @@ Outcome Rewriter::convert(const Job& job, Input& input) {
   JobOutput output(job, input, profile.slabs() != nullptr);
   const Level policy = job.in_place && input.gzipped() ? level_policy_ : Level::kAsGiven;
   const int level = policy == Level::kAsInput ? matching_level(input) : level_;
-  const Encoding encoding{output.gzipped() ? level : 0, profile.slabs() != nullptr ? &profile.slabs()->layout() : nullptr, &threads_};
+  const Encoding encoding{output.gzipped() ? level : 0,
+                          profile.slabs() != nullptr ? &profile.slabs()->layout() : nullptr, &threads_};
 
   Outcome outcome;
-  edits_.any() ? write_edited(profile, encoding, output, outcome) : write_renamed(profile, encoding, output, outcome);
+  edits_.any() ? write_edited(profile, encoding, output, outcome)
+               : write_renamed(profile, encoding, output, outcome);
   if (!outcome.omission.empty()) outcome.notes.push_back(outcome.omission);
   outcome.changed |= policy == Level::kRecompress && output.size() < input.size();
   outcome.bytes_after = outcome.bytes_before = input.size();
@@ -66,23 +69,31 @@ Symbolication Rewriter::look_up(const Document& document, const Input& input) {
   if (!symbolizer_.wants(document.summary(), input.path())) return {};
   try {
     Symbolication symbols = find_symbols(document, input.path(), symbolizer_, demangler_);
-    if (document.summary().is_newer_than_known() && symbols.improved > 0) symbolicate_profile(document, naming(symbols))->drain();
+    if (document.summary().is_newer_than_known() && symbols.improved > 0)
+      symbolicate_profile(document, naming(symbols))->drain();
     return symbols;
   } catch (const DamagedProfile& fault) {
     if (!document.summary().is_newer_than_known()) throw;
-    return {.warning = fmt::format("it was not symbolicated, since its format is newer than profilt and differs ({})", fault.what())};
+    return {.warning = fmt::format(
+                "it was not symbolicated, since its format is newer than profilt and differs ({})",
+                fault.what())};
   }
 }
 
-Naming Rewriter::naming(const Symbolication& symbols) const { return {&demangler_, symbols.improved > 0 ? &symbols.lookups : nullptr}; }
+Naming Rewriter::naming(const Symbolication& symbols) const {
+  return {&demangler_, symbols.improved > 0 ? &symbols.lookups : nullptr};
+}
 
-void Rewriter::write_renamed(ProfileFile& profile, const Encoding& encoding, JobOutput& output, Outcome& outcome) {
+void Rewriter::write_renamed(ProfileFile& profile, const Encoding& encoding, JobOutput& output,
+                             Outcome& outcome) {
   Input& input = profile.input();
   std::optional<Document> document;
-  if (symbolizer_.wants(profile.summary(), input.path())) document.emplace(profile.text(), profile.summary(), Document::Purpose::kWriting, threads_);
+  if (symbolizer_.wants(profile.summary(), input.path()))
+    document.emplace(profile.text(), profile.summary(), Document::Purpose::kWriting, threads_);
   const Symbolication symbols = document ? look_up(*document, input) : Symbolication();
   SourcePtr json = symbols.improved > 0 ? symbolicate_profile(*document, naming(symbols)) : nullptr;
 
+  if (!output.gzipped() && !input.gzipped()) output.expect(input.size());
   NameRewriter names(demangler_);
   PipelineOptions pipeline{.gzip_level = encoding.gzip_level, .threads = &threads_};
   if (encoding.slabs == nullptr) {
@@ -97,14 +108,17 @@ void Rewriter::write_renamed(ProfileFile& profile, const Encoding& encoding, Job
   if (document) input.check_not_modified();
 
   const bool recount = encoding.slabs != nullptr && names.saw_addresses() && !document;
-  const std::size_t in_use = document ? 0 : recount ? addresses_in_use(*profile.slabs(), demangler_) : names.addresses_in_use();
+  const std::size_t in_use = document  ? 0
+                             : recount ? addresses_in_use(*profile.slabs(), demangler_)
+                                       : names.addresses_in_use();
   outcome.names = names.names();
   account(symbols, {names.saw_addresses(), outcome.names > 0, in_use}, profile.summary(), outcome);
   outcome.omission = names.omission().value_or(outcome.omission);
   outcome.changed = outcome.names > 0 || outcome.addresses > 0;
 }
 
-void Rewriter::write_edited(ProfileFile& profile, const Encoding& encoding, JobOutput& output, Outcome& outcome) {
+void Rewriter::write_edited(ProfileFile& profile, const Encoding& encoding, JobOutput& output,
+                            Outcome& outcome) {
   const Document document(profile.text(), profile.summary(), Document::Purpose::kWriting, threads_);
   const Symbolication symbols = look_up(document, profile.input());
   const EditReport report = write(document, edits_, naming(symbols), encoding, output, outcome.changed);
@@ -118,7 +132,8 @@ void Rewriter::write_edited(ProfileFile& profile, const Encoding& encoding, JobO
   outcome.dropped = contents_of(document) - report.kept;
 }
 
-EditReport Rewriter::write(const Document& document, const Edits& edits, Naming naming, const Encoding& encoding, JobOutput& output, bool& differs) {
+EditReport Rewriter::write(const Document& document, const Edits& edits, Naming naming,
+                           const Encoding& encoding, JobOutput& output, bool& differs) {
   if (edits.options.max_size > 0) {
     Edits within = edits;
     within.options.max_size -= output.adds_newline() && within.options.max_size > 1 ? 1U : 0U;
@@ -129,20 +144,25 @@ EditReport Rewriter::write(const Document& document, const Edits& edits, Naming 
   }
   EditReport report;
   const Faults faults = output.can_be_taken_back() ? Faults::kWhileReading : Faults::kFirst;
-  encode(*compared(edit_profile(document, edits, naming, report, faults), document.root().text(), differs), encoding, output);
+  encode(*compared(edit_profile(document, edits, naming, report, faults), document.root().text(), differs),
+         encoding, output);
   return report;
 }
 
-void Rewriter::account(const Symbolication& symbols, const Leftovers& leftovers, const Summary& summary, Outcome& outcome) const {
+void Rewriter::account(const Symbolication& symbols, const Leftovers& leftovers, const Summary& summary,
+                       Outcome& outcome) const {
   outcome.addresses += symbols.improved;
   outcome.unresolved += symbols.unresolved + leftovers.addresses_in_use;
   outcome.libraries.insert(outcome.libraries.end(), symbols.libraries.begin(), symbols.libraries.end());
-  for (std::string& note : symbol_notes(symbols, leftovers, summary, symbolizer_)) outcome.notes.push_back(std::move(note));
+  for (std::string& note : symbol_notes(symbols, leftovers, summary, symbolizer_))
+    outcome.notes.push_back(std::move(note));
   if (!symbols.warning.empty()) outcome.omission = symbols.warning;
-  if (leftovers.addresses_in_use > 0) outcome.cause = "they were not looked up; " + symbolizer_.advice(summary);
+  if (leftovers.addresses_in_use > 0)
+    outcome.cause = "they were not looked up; " + symbolizer_.advice(summary);
   for (const LibraryAccount& library : symbols.libraries) {
     if (library.unresolved.addresses == 0) continue;
-    outcome.cause += fmt::format("{}{}: {}", outcome.cause.empty() ? "" : "; ", library.name, library.cause());
+    outcome.cause +=
+        fmt::format("{}{}: {}", outcome.cause.empty() ? "" : "; ", library.name, library.cause());
   }
 }
 

@@ -54,8 +54,10 @@ class Rewriter {
   [[nodiscard]] Naming naming(const Symbolication& symbols) const;
   void write_renamed(ProfileFile& profile, const Encoding& encoding, JobOutput& output, Outcome& outcome);
   void write_edited(ProfileFile& profile, const Encoding& encoding, JobOutput& output, Outcome& outcome);
-  static EditReport write(const Document& document, const Edits& edits, Naming naming, const Encoding& encoding, JobOutput& output, bool& differs);
-  void account(const Symbolication& symbols, const Leftovers& leftovers, const Summary& summary, Outcome& outcome) const;
+  static EditReport write(const Document& document, const Edits& edits, Naming naming,
+                          const Encoding& encoding, JobOutput& output, bool& differs);
+  void account(const Symbolication& symbols, const Leftovers& leftovers, const Summary& summary,
+               Outcome& outcome) const;
 
   int level_;
   Level level_policy_;

@@ -66,7 +66,10 @@ class Planner {
       } else if (is_candidate(name) || is_gzipped_profile(entry)) {
         add_file(entry, relative / name, true);
       } else if (stem_of(name.string()).size() == name.string().size() && !name.string().starts_with('.')) {
-        tasks.push_back({.job = {entry.path()}, .found_by_search = true, .other_kind = true, .skip_reason = "its name does not end in .json or .jslb"});
+        tasks.push_back({.job = {entry.path()},
+                         .found_by_search = true,
+                         .other_kind = true,
+                         .skip_reason = "its name does not end in .json or .jslb"});
       }
     }
   }

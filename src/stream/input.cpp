@@ -10,7 +10,8 @@ namespace profilt {
 namespace {
 
 bool same_contents(const struct stat& a, const struct stat& b) {
-  return a.st_size == b.st_size && modified(a).tv_sec == modified(b).tv_sec && modified(a).tv_nsec == modified(b).tv_nsec;
+  return a.st_size == b.st_size && modified(a).tv_sec == modified(b).tv_sec &&
+         modified(a).tv_nsec == modified(b).tv_nsec;
 }
 
 }  // namespace

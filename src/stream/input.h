@@ -32,7 +32,9 @@ class Input {
   void check_not_modified() const;
 
   /// How many bytes are stored, or for a pipe how many have come.
-  [[nodiscard]] std::uint64_t size() const { return start_ >= 0 ? static_cast<std::uint64_t>(status_.st_size - start_) : piped_; }
+  [[nodiscard]] std::uint64_t size() const {
+    return start_ >= 0 ? static_cast<std::uint64_t>(status_.st_size - start_) : piped_;
+  }
 
   /// Calls `observer` with how many bytes of the stored file each read has reached.
   void on_progress(std::function<void(std::uint64_t)> observer) { observer_ = std::move(observer); }

@@ -37,7 +37,9 @@ class IsalInflater final : public Inflater {
     return State::kMemberEnded;
   }
 
-  [[nodiscard]] std::unique_ptr<Inflater> clone() const override { return std::make_unique<IsalInflater>(*this); }
+  [[nodiscard]] std::unique_ptr<Inflater> clone() const override {
+    return std::make_unique<IsalInflater>(*this);
+  }
 
  private:
   void start_member() {

@@ -1,6 +1,10 @@
 #include "stream/output.h"
 
 #include <fcntl.h>
+#ifdef __linux__
+#include <linux/magic.h>
+#include <sys/vfs.h>
+#endif
 
 #include <array>
 #include <atomic>
@@ -104,7 +108,19 @@ void Output::copy_attributes(const struct stat& old) const {
   }
 }
 
+// ext4 takes writes into allocated space faster. Elsewhere this can do harm: btrfs stops compressing.
+void Output::expect([[maybe_unused]] std::uint64_t size) {
+#ifdef __linux__
+  struct statfs system {};
+  preallocated_ = cleanup_ && size > (1 << 20) && fstatfs(file_.descriptor(), &system) == 0 &&
+                  system.f_type == EXT4_SUPER_MAGIC;
+  if (preallocated_) fallocate(file_.descriptor(), FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(size));
+#endif
+}
+
 void Output::commit() {
+  if (preallocated_ && ftruncate(file_.descriptor(), file_.status().st_size) != 0)
+    throw_system_error(file_.name(), "write");
   if (existing_) copy_attributes(*existing_);
   if (replaces_origin_) file_.sync();
   file_.close();

@@ -40,6 +40,9 @@ class Output final : public Sink {
 
   [[nodiscard]] bool is_terminal() const { return isatty(file_.descriptor()) != 0; }
 
+  /// Says that about `size` bytes will be written.
+  void expect(std::uint64_t size);
+
   /// Whether what is written can be taken back.
   [[nodiscard]] bool is_atomic() const { return cleanup_.has_value(); }
 
@@ -52,6 +55,7 @@ class Output final : public Sink {
 
   const Input* origin_;
   bool replaces_origin_ = false;
+  bool preallocated_ = false;
   std::optional<struct stat> existing_;
   std::string target_;
   std::string temporary_;

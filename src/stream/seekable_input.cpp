@@ -1,7 +1,7 @@
-// A gzip stream can be entered only where an inflater's state was saved. A fixed number of such marks is kept,
-// close together around where reading goes on and further apart elsewhere, so going back costs a small part of
-// the distance whatever the size of the file. Spooling the contents instead would need as much room in TMPDIR,
-// which is often memory.
+// A gzip stream can be entered only where an inflater's state was saved. A fixed number of such marks is
+// kept, close together around where reading goes on and further apart elsewhere, so going back costs a small
+// part of the distance whatever the size of the file. Spooling the contents instead would need as much room
+// in TMPDIR, which is often memory.
 
 #include "stream/seekable_input.h"
 
@@ -96,7 +96,8 @@ class Reader final : public Source {
     const std::uint64_t number = offset_ / kBlockSize;
     if (!block_ || block_->number != number) block_ = trail_.find(number);
     if (!block_) inflate_until(number);
-    std::string_view rest = block_->bytes.substr(std::min<std::size_t>(block_->bytes.size(), offset_ % kBlockSize));
+    std::string_view rest =
+        block_->bytes.substr(std::min<std::size_t>(block_->bytes.size(), offset_ % kBlockSize));
     const std::size_t count = move_bytes(rest, buffer);
     offset_ += count;
     return count;

@@ -58,7 +58,8 @@ SourcePtr generate(std::function<bool(std::string& out)> append) {
 
 SourcePtr first_bytes(SourcePtr source, std::uint64_t size) {
   return source_from([source = std::move(source), size](std::span<char> buffer) mutable {
-    const std::size_t count = size == 0 ? 0 : source->read(buffer.first(std::min<std::uint64_t>(buffer.size(), size)));
+    const std::size_t count =
+        size == 0 ? 0 : source->read(buffer.first(std::min<std::uint64_t>(buffer.size(), size)));
     size -= count;
     return count;
   });

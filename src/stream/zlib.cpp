@@ -27,7 +27,9 @@ class ZlibInflater final : public Inflater {
   }
   ~ZlibInflater() override { inflateEnd(&stream_); }
 
-  [[nodiscard]] std::unique_ptr<Inflater> clone() const override { return std::make_unique<ZlibInflater>(*this); }
+  [[nodiscard]] std::unique_ptr<Inflater> clone() const override {
+    return std::make_unique<ZlibInflater>(*this);
+  }
 
   State inflate(std::string_view& in, std::span<char>& out) override {
     point(stream_, in, out);

@@ -1,5 +1,7 @@
 #include "symbols/symbolizer.h"
 
+#include <utility>
+
 #include "symbols/detail.h"
 #include "symbols/sidecar.h"
 
@@ -19,6 +21,9 @@ void add_clause(std::string& text, const std::string& separator, const std::stri
   if (!clause.empty()) text += (text.empty() ? "" : separator) + clause;
 }
 
+/// Other sources take a recorded address at its word, so a corrected one outranks them even without a name.
+auto rank_of(const Symbol& symbol) { return std::pair(symbol.corrected, detail_of(symbol)); }
+
 /// Asks each source about the addresses for which those before it had no line.
 Finding ask_all(Lookup& lookup, const std::vector<SymbolSource>& sources) {
   std::map<Address, std::size_t> source_of;
@@ -26,18 +31,20 @@ Finding ask_all(Lookup& lookup, const std::vector<SymbolSource>& sources) {
   Lookup rest{lookup.library, lookup.addresses, {}, lookup.loaded_at_ms};
   for (std::size_t source = 0; source < sources.size() && !rest.addresses.empty(); ++source) {
     Finding& finding = findings.emplace_back(ask(sources[source], rest));
-    if (rest.symbols.empty() && finding.problem.empty() && !finding.origin.empty() && lookup.symbols.empty()) {
+    if (rest.symbols.empty() && finding.problem.empty() && !finding.origin.empty() &&
+        lookup.symbols.empty()) {
       finding.problem = finding.origin + " has no symbol for them";
     }
     for (auto& [address, symbol] : std::exchange(rest.symbols, {})) {
       Symbol& best = lookup.symbols[address];
-      if (!best.calls.empty() && (best.corrected || detail_of(symbol) <= detail_of(best))) continue;
+      if (!best.calls.empty() && rank_of(symbol) <= rank_of(best)) continue;
       best = std::move(symbol);
       source_of[address] = source;
     }
     std::erase_if(rest.addresses, [&](Address address) {
       const auto best = lookup.symbols.find(address);
-      return best != lookup.symbols.end() && detail_of(best->second) >= Detail{Detail::kSymbol, Detail::kLine};
+      return best != lookup.symbols.end() &&
+             detail_of(best->second) >= Detail{Detail::kSymbol, Detail::kLine};
     });
   }
 
@@ -94,12 +101,15 @@ std::map<std::uint32_t, Finding> Symbolizer::resolve(Lookups& lookups, const std
 }
 
 std::string Symbolizer::warning() const {
-  return server_ && server_->has_failed() ? "the symbol server did not answer with symbols, so addresses may be left" : "";
+  return server_ && server_->has_failed()
+             ? "the symbol server did not answer with symbols, so addresses may be left"
+             : "";
 }
 
 std::string Symbolizer::advice(const Summary& summary) const {
   if (!summary.can_be_edited()) {
-    return "profilt symbolicates only processed profiles from version 41 on, so open it in the Firefox Profiler and save it from there";
+    return "profilt symbolicates only processed profiles from version 41 on, so open it in the Firefox "
+           "Profiler and save it from there";
   }
   return options_.enabled ? "symbolicate it on the machine that recorded it, or pass --symbol-dir or --server"
                           : "to symbolicate it, run profilt without --compat and --no-symbolicate";

@@ -19,7 +19,8 @@ class Symbolizer {
   /// With `names.compat` it does nothing, like the scripts that this stands in for.
   Symbolizer(SymbolOptions options, const DemangleOptions& names);
 
-  /// Whether the profile, which is stored at `path` if anywhere, is fresh or the user has offered symbols for it.
+  /// Whether the profile, which is stored at `path` if anywhere, is fresh or the user has offered symbols for
+  /// it.
   [[nodiscard]] bool wants(const Summary& summary, const std::string& path) const;
 
   /// Gives each address the best that any source has for it. Trouble with a library is only reported.

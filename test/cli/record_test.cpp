@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "support/catch.h"
-#include "support/http.h"
+#include "support/loopback.h"
 #include "support/profiles.h"
 #include "support/run.h"
 

@@ -2,7 +2,7 @@
 #include <filesystem>
 
 #include "support/catch.h"
-#include "support/http.h"
+#include "support/loopback.h"
 #include "support/program.h"
 #include "support/run.h"
 

@@ -25,8 +25,7 @@ Weights by_name(Rows rows) {
 
 Weights weights_of(const std::string& path, const SymbolOptions& symbols) {
   Input input(path);
-  std::vector<std::string> notes;
-  const Model model = read_profile(input, {}, symbols, notes);
+  const Model model = read_profile(input, {.symbols = symbols}).model;
   std::map<Model::Index, std::pair<double, double>> counts;
   for (const Model::Thread& thread : model.threads) {
     for (const Model::Sample& sample : thread.samples) {

@@ -3,7 +3,7 @@
 #include "support/catch.h"
 #include "support/elf_lookup.h"
 #include "support/files.h"
-#include "support/http.h"
+#include "support/loopback.h"
 #include "symbols/local_samply.h"
 #include "symbols/server.h"
 #include "symbols/sidecar.h"

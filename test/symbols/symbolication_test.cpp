@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "support/catch.h"
-#include "support/http.h"
+#include "support/loopback.h"
 #include "support/profiles.h"
 #include "support/program.h"
 #include "support/run.h"

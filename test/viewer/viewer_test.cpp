@@ -1,13 +1,13 @@
 // The Firefox Profiler loads what we write, in every layout, and counts in it what it counted in the input.
 
-#include "support/viewer.h"
+#include "support/real_viewer.h"
 
 #include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
 
 #include "profilt/demangle.h"
-#include "support/http.h"
+#include "support/loopback.h"
 #include "support/raw_layouts.h"
 
 namespace profilt::test {

@@ -12,19 +12,22 @@ namespace {
 class MergeCommand final : public Command {
  public:
   Usage usage() override {
-    return {"merge",
-            "INPUT... -o FILE [OPTIONS]",
-            "Write several recordings as one",
-            join({{{"", "INPUT...", "Profiles, or - for stdin", &inputs_, true},
-                   {"-o,--output", "FILE", "Write here, gzipped if it ends in .gz; - is stdout", &job_.output, true},
-                   {"--dry-run", "", "Read and check everything, but write nothing", &job_.dry_run},
-                   {"--level", "N", "Compress from 1 (fastest, the default) to 9 (smallest)", Number{&level_, 1, 9}},
-                   {"-j,--jobs", "N", "Use this many threads (default: one a core)", Number{&jobs_, 1, 1024}},
-                   {"--json", "", "Print a line of JSON", &json_},
-                   {"-q,--quiet", "", "Report only failures", &quiet_}},
-                  flags_.options()}),
-            {{"profilt merge before.json.gz after.json.gz -o both.json.gz", "See two runs side by side"},
-             {"profilt merge runs/*.json.gz -o all.json.gz --merge-threads", "Sum many runs in one call tree"}}};
+    return {
+        "merge",
+        "INPUT... -o FILE [OPTIONS]",
+        "Write several recordings as one",
+        join({{{"", "INPUT...", "Profiles, or - for stdin", &inputs_, true},
+               {"-o,--output", "FILE", "Write here, gzipped if it ends in .gz; - is stdout", &job_.output,
+                true},
+               {"--dry-run", "", "Read and check everything, but write nothing", &job_.dry_run},
+               {"--level", "N", "Compress from 1 (fastest, the default) to 9 (smallest)",
+                Number{&level_, 1, 9}},
+               {"-j,--jobs", "N", "Use this many threads (default: one a core)", Number{&jobs_, 1, 1024}},
+               {"--json", "", "Print a line of JSON", &json_},
+               {"-q,--quiet", "", "Report only failures", &quiet_}},
+              flags_.options()}),
+        {{"profilt merge before.json.gz after.json.gz -o both.json.gz", "See two runs side by side"},
+         {"profilt merge runs/*.json.gz -o all.json.gz --merge-threads", "Sum many runs in one call tree"}}};
   }
 
   int run() override {
@@ -32,10 +35,12 @@ class MergeCommand final : public Command {
     options.level = level_;
     options.threads = jobs_;
     if (std::count(inputs_.begin(), inputs_.end(), "-") > 1) throw UsageError("stdin can be read only once");
-    if (json_ && job_.output == "-" && !job_.dry_run) throw UsageError("--json and the profile cannot both go to stdout; give -o a file");
+    if (json_ && job_.output == "-" && !job_.dry_run)
+      throw UsageError("--json and the profile cannot both go to stdout; give -o a file");
     for (const std::string& input : inputs_) {
       std::error_code missing;
-      if (std::filesystem::equivalent(input, job_.output, missing)) throw UsageError("-o " + job_.output + " would replace an input; give another name");
+      if (std::filesystem::equivalent(input, job_.output, missing))
+        throw UsageError("-o " + job_.output + " would replace an input; give another name");
     }
     const Outcome outcome = Rewriter(options).merge(inputs_, job_);
     if (json_) print(merge_json(inputs_, job_, outcome));

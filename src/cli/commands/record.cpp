@@ -41,8 +41,7 @@ class RecordCommand final : public Command {
                 Number{&sampling_.stack_size, 8, kMaxStackSize}},
                {"--no-serve", "", "Only write the profile", &no_serve_}},
               viewer_.options(),
-              names_.options(),
-              symbols_.options()}),
+              flags_.options()}),
         {{"profilt record -- .lake/build/bin/myprogram", "Profile a Lean program"},
          {"profilt record --no-serve -o slow.json.gz -- lean Slow.lean", "Profile Lean itself, for later"}}};
   }
@@ -51,7 +50,7 @@ class RecordCommand final : public Command {
     if (output_ == "-") throw UsageError("stdout belongs to the recorded program; give -o a file");
     if (sampling_.rate == 0) sampling_.rate = number_from_environment("SAMPLY_RATE", 1000, 1, kMaxRate);
     if (viewer_.port == 0) viewer_.port = number_from_environment("SERVE_PORT", 0, 0, 65535);
-    Rewriter rewriter({names_.resolve(), symbols_.resolve()});
+    Rewriter rewriter(flags_.resolve());
 
     // Whatever could spoil a long recording is tried before it.
     std::optional<Viewer> viewer;
@@ -94,8 +93,7 @@ class RecordCommand final : public Command {
   Sampling sampling_;
   bool no_serve_ = false;
   ViewerFlags viewer_;
-  NameFlags names_;
-  SymbolFlags symbols_;
+  RewriteFlags flags_;
 };
 
 }  // namespace

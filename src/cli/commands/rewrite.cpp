@@ -44,8 +44,7 @@ class RewriteCommand final : public Command {
                {"--gzip", "", "Compress stdout", &gzip_},
                {"--level", "N", "Compress from 1 (fastest, the default) to 9 (smallest)",
                 Number{&level_, 1, 9}},
-               {"-j,--jobs", "N", "Use this many threads (default: one a core)",
-                Number{&jobs_, 1, 1024}},
+               {"-j,--jobs", "N", "Use this many threads (default: one a core)", Number{&jobs_, 1, 1024}},
                {"--json", "", "Print a line of JSON for each input", &json_},
                {"-q,--quiet", "", "Report only failures", &quiet_}},
               flags_.options()}),
@@ -60,7 +59,8 @@ class RewriteCommand final : public Command {
     options.level = std::max(level_, 1);
     options.threads = jobs_;
     if (destination_.in_place && (options.select.from_ms || options.select.to_ms)) {
-      throw UsageError("--range cannot go with --in-place, since a rerun would cut again; use -o or --out-dir");
+      throw UsageError(
+          "--range cannot go with --in-place, since a rerun would cut again; use -o or --out-dir");
     }
     if (inputs_.empty() && list_.empty()) throw UsageError("name a profile to read, or - for stdin");
     const bool elsewhere = destination_.in_place || !destination_.directory.empty();

@@ -16,15 +16,14 @@ class ServeCommand final : public Command {
             "Open a profile in the Firefox Profiler, with readable names",
             join({{{"", "PROFILE", "A profile, which is not changed; - is stdin", &input_, true}},
                   viewer_.options(),
-                  names_.options(),
-                  symbols_.options()}),
+                  flags_.options()}),
             {{"profilt serve profile.json.gz", "Open a recording in the browser"},
              {"profilt serve profile.json.gz -n -P 3757",
               "Only print the link, with a port to forward over SSH"}}};
   }
 
   int run() override {
-    Rewriter rewriter({names_.resolve(), symbols_.resolve()});
+    Rewriter rewriter(flags_.resolve());
     Viewer viewer(viewer_);
     // Even a readable profile is copied: that checks it, and leaves the one gzip member that browsers accept.
     const ScratchDirectory scratch;
@@ -37,8 +36,7 @@ class ServeCommand final : public Command {
  private:
   std::string input_;
   ViewerFlags viewer_;
-  NameFlags names_;
-  SymbolFlags symbols_;
+  RewriteFlags flags_;
 };
 
 }  // namespace

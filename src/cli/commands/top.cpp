@@ -40,7 +40,8 @@ class Top final : public Command {
  private:
   Ranking rank(Input& input) const {
     const Loaded loaded = view_.load(input, Need::kCosts);
-    return loaded.costs ? rank_functions(loaded.model, *loaded.costs) : rank_functions(CallTree(loaded.model));
+    return loaded.costs ? rank_functions(loaded.model, *loaded.costs)
+                        : rank_functions(CallTree(loaded.model));
   }
 
   Ranking compare(Input& input) const {

@@ -45,7 +45,8 @@ bool encode(std::string_view cell, std::string& out) {
     if (read.ec != std::errc() || read.ptr != cell.data() + cell.size()) return false;
   } else {
     const double number = json::to_number(cell);
-    if (cell.ends_with('e') || (std::isfinite(number) && std::abs(number) > std::numeric_limits<T>::max())) return false;
+    if (cell.ends_with('e') || (std::isfinite(number) && std::abs(number) > std::numeric_limits<T>::max()))
+      return false;
     value = static_cast<T>(number);
     if (value != number && cell != "null") return false;
   }
@@ -101,7 +102,9 @@ class NumberPrinter final : public Source {
 
 std::uint32_t element_size(std::uint32_t type) { return type == kJsonSlab ? 1 : kTypes.at(type).size; }
 
-bool encode_number(std::string_view cell, std::uint32_t type, std::string& out) { return kTypes.at(type).encode(cell, out); }
+bool encode_number(std::string_view cell, std::uint32_t type, std::string& out) {
+  return kTypes.at(type).encode(cell, out);
+}
 
 SourcePtr print_numbers(SourcePtr elements, std::uint32_t type) {
   return std::make_unique<NumberPrinter>(std::move(elements), kTypes.at(type));

@@ -1,5 +1,7 @@
 #include "format/slabs/slab_packer.h"
 
+#include <utility>
+
 #include <fmt/core.h>
 
 #include "format/slabs/slab_numbers.h"

@@ -24,13 +24,15 @@ using Triple = std::array<std::uint32_t, 3>;
 using SlabLayout = std::map<std::string, std::set<std::uint32_t>, std::less<>>;
 
 inline Triple slab_entry(std::uint32_t type, std::uint64_t offset, std::uint64_t size) {
-  if (offset + size > UINT32_MAX) throw BadInput("the result would pass JsonSlabs' 4 GiB; save the profile as JSON");
+  if (offset + size > UINT32_MAX)
+    throw BadInput("the result would pass JsonSlabs' 4 GiB; save the profile as JSON");
   return {type, static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(size)};
 }
 
 inline std::string slab_header(std::vector<Triple> table, std::uint32_t root) {
   table.insert(table.begin(), Triple{kSlabsVersion, static_cast<std::uint32_t>(table.size()), root});
-  return std::string(kSlabsMagic).append(reinterpret_cast<const char*>(table.data()), sizeof(Triple) * table.size());
+  return std::string(kSlabsMagic)
+      .append(reinterpret_cast<const char*>(table.data()), sizeof(Triple) * table.size());
 }
 
 }  // namespace profilt

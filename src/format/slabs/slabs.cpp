@@ -126,14 +126,15 @@ void SlabFile::find_references(Slab& slab) const {
   for (const auto& value : finder.found) {
     constexpr std::uint64_t kLongestIndex = 16;
     const std::uint64_t begin = slab.offset + value.index_begin;
-    const std::string digits = spool_.open(begin, begin + std::min(value.index_end - value.index_begin, kLongestIndex))->read_all();
+    const std::string digits =
+        spool_.open(begin, begin + std::min(value.index_end - value.index_begin, kLongestIndex))->read_all();
     std::uint32_t index = 0;
     const auto [stop, error] = std::from_chars(digits.data(), digits.data() + digits.size(), index);
     if (error != std::errc() || stop != digits.data() + digits.size() || index >= slabs_.size()) {
       damaged(name + " refers to a slab that does not exist");
     }
-    slab.references.push_back(
-        {static_cast<std::uint32_t>(value.begin), static_cast<std::uint32_t>(value.end), index, value.pointer});
+    slab.references.push_back({static_cast<std::uint32_t>(value.begin), static_cast<std::uint32_t>(value.end),
+                               index, value.pointer});
   }
 }
 
@@ -149,8 +150,7 @@ SourcePtr SlabFile::json(Numbers numbers) {
     const Segment& segment = segments_[next++];
     const Slab& slab = slabs_[segment.slab];
     const std::uint64_t begin = slab.offset + segment.slab_offset;
-    return slab.type == kJsonSlab ? spool_.open(begin, begin + segment.size)
-                                  : as_text(slab);
+    return slab.type == kJsonSlab ? spool_.open(begin, begin + segment.size) : as_text(slab);
   });
 }
 
@@ -215,8 +215,7 @@ SourcePtr SlabFile::edited(json::Edits edits) const {
       offset += padding;
     }
     table[index] = slab_entry(type, offset, size);
-    parts.push_back(json::patch(printed ? as_text(slab) : bytes_of(slab),
-                                std::move(by_slab[index])));
+    parts.push_back(json::patch(printed ? as_text(slab) : bytes_of(slab), std::move(by_slab[index])));
     offset += size;
   }
 
@@ -236,11 +235,12 @@ std::vector<std::uint32_t> SlabFile::file_order() const {
   return order;
 }
 
-SourcePtr SlabFile::bytes_of(const Slab& slab) const { return spool_.open(slab.offset, std::uint64_t{slab.offset} + slab.size); }
+SourcePtr SlabFile::bytes_of(const Slab& slab) const {
+  return spool_.open(slab.offset, std::uint64_t{slab.offset} + slab.size);
+}
 
 SourcePtr SlabFile::as_text(const Slab& slab) const {
-  return numbers_ == Numbers::kOmitted ? own("[]")
-                                       : print_numbers(bytes_of(slab), slab.type);
+  return numbers_ == Numbers::kOmitted ? own("[]") : print_numbers(bytes_of(slab), slab.type);
 }
 
 }  // namespace profilt

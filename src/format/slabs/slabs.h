@@ -16,7 +16,8 @@ namespace profilt {
 /// numbers.
 ///
 /// It is presented as the one JSON text that it stands for, so nothing else needs to know this container. New
-/// names are carried back to the slabs; any other change goes through `pack_slabs`. Sources must not outlive it.
+/// names are carried back to the slabs; any other change goes through `pack_slabs`. Sources must not outlive
+/// it.
 class SlabFile {
  public:
   /// Reads all of `source` into a spool and checks it. Throws BadInput.

@@ -25,7 +25,8 @@ std::vector<Row> flags_of(const StoredTable& table) {
   const std::string place = fmt::format("{}[{}]", cells.name(), row);
   const std::string_view cell = cells.next();
   if (spec.target != spec.table || std::isnan(json::to_number(cell))) refuse_index(place, cell, limit);
-  throw DamagedProfile(fmt::format("{} is {}, so the parent does not come first: it is cyclic or out of range", place, cell));
+  throw DamagedProfile(
+      fmt::format("{} is {}, so the parent does not come first: it is cyclic or out of range", place, cell));
 }
 
 // The loops that check have no exit, so that they compile to vector code. kNone + 1 is 0.
@@ -47,7 +48,8 @@ std::vector<Row> stored_indexes(const StoredTable& table, const ColumnSpec& spec
   };
   if (spec.absent == Absent::kZeroOffset) {
     check([](Row row, Row offset) { return offset > row; });
-    for (Row row = 0, size = table.size; row < size; ++row) indexes[row] = indexes[row] == 0 ? kNone : row - indexes[row];
+    for (Row row = 0, size = table.size; row < size; ++row)
+      indexes[row] = indexes[row] == 0 ? kNone : row - indexes[row];
   } else if (spec.target == spec.table) {
     check([](Row row, Row parent) { return parent + 1 > row; });
   } else {
@@ -64,7 +66,8 @@ std::vector<double> stored_numbers(const StoredTable& table, const ColumnSpec& s
   StoredCells cells(table, &spec, spec.key());
   for (Row row = 0; row < table.size; ++row) {
     const double number = spec.absent == Absent::kOnlyFlag ? 1 : json::to_number(cells.next());
-    const bool absent = flagged ? (flags[row] & spec.flag) == 0 : spec.absent == Absent::kMinusOne && number == -1;
+    const bool absent =
+        flagged ? (flags[row] & spec.flag) == 0 : spec.absent == Absent::kMinusOne && number == -1;
     numbers[row] = absent ? json::kNull : number;
   }
   return numbers;
@@ -96,7 +99,8 @@ SourcePtr print_indexes(const std::vector<Row>& indexes, const ColumnSpec& spec)
     std::array<Row, 2048> piece;
     const std::size_t count = std::min(piece.size(), indexes.size() - row);
     for (std::size_t i = 0; i < count; ++i, ++row) {
-      piece[i] = spec.absent == Absent::kZeroOffset && indexes[row] != kNone ? row - indexes[row] : indexes[row];
+      piece[i] =
+          spec.absent == Absent::kZeroOffset && indexes[row] != kNone ? row - indexes[row] : indexes[row];
     }
     json::append_indexes(out, std::span(piece).first(count), spelling_of_none(spec));
     return row < indexes.size();
@@ -107,15 +111,18 @@ SourcePtr print_indexes(const std::vector<Row>& indexes, const ColumnSpec& spec)
 
 void refuse_index(const std::string& place, std::string_view cell, Row limit) {
   if (std::isnan(json::to_number(cell))) throw DamagedProfile(place + " is null or not a number");
-  throw DamagedProfile(fmt::format("{} is {}, which is out of range: it must be an index below {}", place, cell, limit));
+  throw DamagedProfile(
+      fmt::format("{} is {}, which is out of range: it must be an index below {}", place, cell, limit));
 }
 
 std::vector<Row> read_indexes(const Rows& rows, const ColumnSpec& spec, Row limit) {
-  return read_column(rows, kNone, [&](const StoredTable& table) { return stored_indexes(table, spec, limit); });
+  return read_column(rows, kNone,
+                     [&](const StoredTable& table) { return stored_indexes(table, spec, limit); });
 }
 
 std::vector<double> read_numbers(const Rows& rows, const ColumnSpec& spec) {
-  return read_column(rows, json::kNull, [&](const StoredTable& table) { return stored_numbers(table, spec); });
+  return read_column(rows, json::kNull,
+                     [&](const StoredTable& table) { return stored_numbers(table, spec); });
 }
 
 SourcePtr print_column(const Table& table, const ColumnSpec* spec, std::string_view key) {

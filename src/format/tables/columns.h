@@ -8,7 +8,8 @@
 
 namespace profilt {
 
-/// Throws DamagedProfile: `place`, such as "frameTable.func[3]", holds `cell`, which is no index below `limit`.
+/// Throws DamagedProfile: `place`, such as "frameTable.func[3]", holds `cell`, which is no index below
+/// `limit`.
 [[noreturn]] void refuse_index(const std::string& place, std::string_view cell, Row limit);
 
 /// Each is below `limit`, or kNone. Throws DamagedProfile.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "format/tables/columns.h"
 #include "format/tables/damage.h"
@@ -19,7 +20,8 @@ std::vector<double> weights_of(Table& events) {
   for (double& weight : weights) {
     if (std::isnan(weight)) weight = 1;
     if (std::abs(weight) <= kMaxWeight) continue;
-    throw DamagedProfile(fmt::format("{}.weight[{}] is so large that sums overflow", spec_of(events.id()).key, &weight - weights.data()));
+    throw DamagedProfile(fmt::format("{}.weight[{}] is so large that sums overflow", spec_of(events.id()).key,
+                                     &weight - weights.data()));
   }
   return weights;
 }

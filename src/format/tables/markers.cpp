@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "format/tables/columns.h"
 #include "json/compose.h"
@@ -19,11 +20,13 @@ const ColumnSpec& column(std::string_view name) {
 
 Cells cells_of(const Table& table, std::string_view name) { return {table.rows(), &column(name), name}; }
 
-/// Calls `visit(target, key, cell)` for each index in a payload, in no order. Text or null in its place is none.
+/// Calls `visit(target, key, cell)` for each index in a payload, in no order. Text or null in its place is
+/// none.
 template <typename Visit>
 void for_each_index(std::span<const json::Child> payload, const StringFields& fields, Visit visit) {
   const auto visit_number = [&](TableId target, std::string_view key, std::string_view cell) {
-    if (cell.starts_with('-') || (!cell.empty() && cell.front() >= '0' && cell.front() <= '9')) visit(target, key, cell);
+    if (cell.starts_with('-') || (!cell.empty() && cell.front() >= '0' && cell.front() <= '9'))
+      visit(target, key, cell);
   };
   if (const std::string_view cause = json::find_member(payload, "cause"); !cause.empty()) {
     thread_local std::vector<json::Child> members;
@@ -32,7 +35,8 @@ void for_each_index(std::span<const json::Child> payload, const StringFields& fi
   }
   const auto keys = fields.find(type_of(payload));
   if (keys == fields.end()) return;
-  for (const std::string& key : keys->second) visit_number(TableId::kStrings, key, json::find_member(payload, key));
+  for (const std::string& key : keys->second)
+    visit_number(TableId::kStrings, key, json::find_member(payload, key));
 }
 
 void sort_distinct(std::vector<Row>& rows) {
@@ -69,7 +73,8 @@ std::string_view type_of(std::span<const json::Child> payload) {
 std::vector<std::pair<std::string, json::Value>> marker_fields(json::Value meta) {
   std::vector<std::pair<std::string, json::Value>> fields;
   for (const json::Value schema : meta["markerSchema"].children()) {
-    for (const json::Value field : (schema["fields"].exists() ? schema["fields"] : schema["data"]).children()) {
+    for (const json::Value field :
+         (schema["fields"].exists() ? schema["fields"] : schema["data"]).children()) {
       fields.emplace_back(schema["name"].string(), field);
     }
   }
@@ -80,7 +85,8 @@ StringFields string_fields_of(json::Value meta) {
   StringFields fields{{"CompositorScreenshot", {"url"}}};
   for (const auto& [type, field] : marker_fields(meta)) {
     const std::string format = field["format"].string();
-    if (format == "unique-string" || format == "flow-id" || format == "terminating-flow-id") fields[type].insert(field["key"].string());
+    if (format == "unique-string" || format == "flow-id" || format == "terminating-flow-id")
+      fields[type].insert(field["key"].string());
   }
   return fields;
 }
@@ -137,9 +143,10 @@ void Markers::find_links() {
       last = cell;
       if (spec->is_reference()) link(spec->target, cell, place);
       json::split(cell, members);
-      for_each_index(members, *part.fields, [&](TableId target, std::string_view key, std::string_view index) {
-        link(target, index, [&] { return fmt::format("{}.{}", place(), key); });
-      });
+      for_each_index(members, *part.fields,
+                     [&](TableId target, std::string_view key, std::string_view index) {
+                       link(target, index, [&] { return fmt::format("{}.{}", place(), key); });
+                     });
     }
   }
   for (auto& [target, links] : part.links) {
@@ -198,7 +205,8 @@ void Markers::label_with(const std::string& tid) {
   edit("threadId", [tid](std::string& cell) { cell = cell == "null" ? tid : cell; });
 }
 
-void Markers::append_payload(std::string& out, std::string_view payload, const Part& part, std::vector<json::Child>& members) {
+void Markers::append_payload(std::string& out, std::string_view payload, const Part& part,
+                             std::vector<json::Child>& members) {
   thread_local std::vector<std::pair<std::string_view, const Links*>> indexes;
   indexes.clear();
   json::split(payload, members);
@@ -206,7 +214,8 @@ void Markers::append_payload(std::string& out, std::string_view payload, const P
     const auto links = part.links.find(target);
     if (links != part.links.end() && links->second.changed) indexes.emplace_back(cell, &links->second);
   });
-  std::sort(indexes.begin(), indexes.end(), [](const auto& a, const auto& b) { return a.first.data() < b.first.data(); });
+  std::sort(indexes.begin(), indexes.end(),
+            [](const auto& a, const auto& b) { return a.first.data() < b.first.data(); });
 
   const char* done = payload.data();
   for (const auto& [cell, links] : indexes) {
@@ -220,9 +229,11 @@ void Markers::append_payload(std::string& out, std::string_view payload, const P
 bool Markers::changes(const ColumnSpec& spec) const {
   const bool payloads = spec.name == "data";
   const auto affects = [&](const Part& part) {
-    return part.edits.contains(spec.name) || std::any_of(part.links.begin(), part.links.end(), [&](const auto& links) {
-      return links.second.changed && (payloads ? links.first != TableId::kCategories : links.first == spec.target);
-    });
+    return part.edits.contains(spec.name) ||
+           std::any_of(part.links.begin(), part.links.end(), [&](const auto& links) {
+             return links.second.changed &&
+                    (payloads ? links.first != TableId::kCategories : links.first == spec.target);
+           });
   };
   return size() > 0 && std::any_of(parts_.begin(), parts_.end(), affects);
 }
@@ -234,26 +245,28 @@ SourcePtr Markers::print(const ColumnSpec& spec) const {
     std::string printed;
     std::size_t part = 0;
   };
-  return json::generated_array([this, &spec, payloads, cells = std::make_shared<Cells>(table_.rows(), &spec, spec.key()),
-                                members = std::vector<json::Child>(), last = Last(), row = Row{0}](std::string& out) mutable {
-    if (const std::string_view cell = cells->next(); cell != last.cell || cells->table() != last.part) {
-      last.cell = cell;
-      last.part = cells->table();
-      last.printed.clear();
-      const Part& part = parts_[last.part];
-      const auto links = part.links.find(spec.target);
-      if (payloads) {
-        append_payload(last.printed, cell, part, members);
-      } else if (links != part.links.end() && links->second.changed) {
-        append_current(last.printed, cell, links->second);
-      } else {
-        last.printed = cell;
-      }
-      for (auto [edit, end] = part.edits.equal_range(spec.name); edit != end; ++edit) edit->second(last.printed);
-    }
-    out.append(last.printed).push_back(',');
-    return ++row < size();
-  });
+  return json::generated_array(
+      [this, &spec, payloads, cells = std::make_shared<Cells>(table_.rows(), &spec, spec.key()),
+       members = std::vector<json::Child>(), last = Last(), row = Row{0}](std::string& out) mutable {
+        if (const std::string_view cell = cells->next(); cell != last.cell || cells->table() != last.part) {
+          last.cell = cell;
+          last.part = cells->table();
+          last.printed.clear();
+          const Part& part = parts_[last.part];
+          const auto links = part.links.find(spec.target);
+          if (payloads) {
+            append_payload(last.printed, cell, part, members);
+          } else if (links != part.links.end() && links->second.changed) {
+            append_current(last.printed, cell, links->second);
+          } else {
+            last.printed = cell;
+          }
+          for (auto [edit, end] = part.edits.equal_range(spec.name); edit != end; ++edit)
+            edit->second(last.printed);
+        }
+        out.append(last.printed).push_back(',');
+        return ++row < size();
+      });
 }
 
 }  // namespace profilt

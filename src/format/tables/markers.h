@@ -31,12 +31,12 @@ struct Marker {
   Phase phase = Phase::kInstant;
   double start = 0;  ///< The two are equal unless it is an interval.
   double end = 0;
-  std::string_view type;                ///< Of its payload, if that was asked for.
+  std::string_view type;  ///< Of its payload, if that was asked for.
   std::span<const json::Child> payload;
 };
 
-/// A thread's markers. They can be most of a file, so they are never held: only a bit for each, and each distinct
-/// row that they refer to.
+/// A thread's markers. They can be most of a file, so they are never held: only a bit for each, and each
+/// distinct row that they refer to.
 class Markers {
  public:
   /// Changes the JSON of a cell, as it is written.
@@ -86,7 +86,8 @@ class Markers {
   };
 
   void find_links();
-  static void append_payload(std::string& out, std::string_view payload, const Part& part, std::vector<json::Child>& members);
+  static void append_payload(std::string& out, std::string_view payload, const Part& part,
+                             std::vector<json::Child>& members);
 
   Table table_;
   std::vector<Part> parts_;

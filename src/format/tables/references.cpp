@@ -36,7 +36,8 @@ std::optional<std::string> find_obstacle(TableId target, Scopes scopes, Matters 
     if (table->id() > target) continue;
     for (const std::string_view key : table->unknown_columns()) {
       if (!may_refer(*table, key, target, matters)) continue;
-      return fmt::format("the unknown column {}.{} may hold indexes into {}", table->object().key(), key, spec_of(target).key);
+      return fmt::format("the unknown column {}.{} may hold indexes into {}", table->object().key(), key,
+                         spec_of(target).key);
     }
   }
   return std::nullopt;
@@ -52,7 +53,8 @@ std::vector<Table*> tables_of(Scopes scopes) {
   for (Scope& scope : scopes) {
     tables.insert(tables.end(), {&scope.frames, &scope.funcs, &scope.natives, &scope.resources});
     for (Thread& thread : scope.threads) {
-      tables.insert(tables.end(), {&thread.samples, &thread.js_allocations, &thread.native_allocations, &thread.js_tracer});
+      tables.insert(tables.end(),
+                    {&thread.samples, &thread.js_allocations, &thread.native_allocations, &thread.js_tracer});
       for (Table& table : thread.unknown) tables.push_back(&table);
     }
     tables.push_back(&scope.stacks);
@@ -72,7 +74,8 @@ std::vector<References> references_to(TableId target, Scopes scopes) {
 void renumber(TableId target, Scopes scopes, std::span<const Row> new_row) {
   const auto moves = [&](Row row) { return row >= new_row.size() || new_row[row] != row; };
   if (const auto obstacle = find_obstacle(target, scopes, moves)) {
-    throw BadInput(*obstacle + ", which this edit would renumber; remove that column, or use a newer profilt");
+    throw BadInput(*obstacle +
+                   ", which this edit would renumber; remove that column, or use a newer profilt");
   }
   for (const References& references : references_to(target, scopes)) {
     Row differences = 0;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "format/tables/damage.h"
 
@@ -14,7 +15,8 @@ using json::Kind;
 using json::Value;
 
 Row checked_size(std::uint64_t rows) {
-  if (rows >= json::kBadIndex) throw BadInput("a table would have over 4 billion rows; use a shorter recording");
+  if (rows >= json::kBadIndex)
+    throw BadInput("a table would have over 4 billion rows; use a shorter recording");
   return static_cast<Row>(rows);
 }
 
@@ -33,7 +35,8 @@ StoredTable::StoredTable(Value table) : object(table) {
   }
   if (!length.number()) return;
   size = json::to_index(length.json());
-  if (size >= json::kBadIndex) throw DamagedProfile(fmt::format("{}.length is not a number of rows", object.key()));
+  if (size >= json::kBadIndex)
+    throw DamagedProfile(fmt::format("{}.length is not a number of rows", object.key()));
   if (size > room)
     throw DamagedProfile(fmt::format("{}.length is {}, but its columns are shorter", object.key(), size));
 }
@@ -125,7 +128,8 @@ bool StoredCells::may_end_at(std::size_t row) const {
 
 void StoredCells::too_short(std::size_t count) const {
   if (!elements_) throw DamagedProfile(name() + " is missing");
-  throw DamagedProfile(fmt::format("the column {0} is short: {0}[{1}] is missing, of {2} rows", name(), count, table_->size));
+  throw DamagedProfile(
+      fmt::format("the column {0} is short: {0}[{1}] is missing, of {2} rows", name(), count, table_->size));
 }
 
 std::string_view StoredCells::next() {
@@ -136,7 +140,8 @@ std::string_view StoredCells::next() {
   } else {
     ++row_;
     if (position_) {
-      if (cell.front() != '[') throw DamagedProfile(fmt::format("{}.data is not a list of rows", table_->object.key()));
+      if (cell.front() != '[')
+        throw DamagedProfile(fmt::format("{}.data is not a list of rows", table_->object.key()));
       json::split(cell, row_cells_);
       cell = *position_ < row_cells_.size() ? row_cells_[*position_].value : "";
     }
@@ -154,11 +159,11 @@ void StoredCells::check_length() {
   if (count < table_->size && !may_end_at(count)) too_short(count);
 }
 
-Cells::Cells(const Rows& rows, const ColumnSpec* spec, std::string_view key) : rows_(rows), spec_(spec), key_(key) {
+Cells::Cells(const Rows& rows, const ColumnSpec* spec, std::string_view key)
+    : rows_(rows), spec_(spec), key_(key) {
   Row highest = 0;
-  ascending_ = std::all_of(rows.order().begin(), rows.order().end(), [&](Row row) {
-    return row == kNone || std::exchange(highest, row) <= row;
-  });
+  ascending_ = std::all_of(rows.order().begin(), rows.order().end(),
+                           [&](Row row) { return row == kNone || std::exchange(highest, row) <= row; });
 }
 
 std::string_view Cells::next_kept() {

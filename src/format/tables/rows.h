@@ -61,7 +61,8 @@ class StoredCells {
   /// `spec` is null for an unknown column, which is called `key`.
   StoredCells(const StoredTable& table, const ColumnSpec* spec, std::string_view key);
 
-  /// Valid until the next call. A missing or empty column reads as its fill. Throws DamagedProfile if it is short.
+  /// Valid until the next call. A missing or empty column reads as its fill. Throws DamagedProfile if it is
+  /// short.
   std::string_view next();
 
   /// Reads all of them as `json::to_index` does.
@@ -86,7 +87,8 @@ class StoredCells {
   Row row_ = 0;
 };
 
-/// Reads one column of `rows`, which must outlive it. It holds nothing unless a row comes before an earlier one.
+/// Reads one column of `rows`, which must outlive it. It holds nothing unless a row comes before an earlier
+/// one.
 class Cells {
  public:
   Cells(const Rows& rows, const ColumnSpec* spec, std::string_view key);

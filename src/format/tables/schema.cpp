@@ -160,7 +160,8 @@ static_assert(std::ranges::is_sorted(kColumns, {}, &ColumnSpec::table));
 const TableSpec& spec_of(TableId table) { return kTables.at(static_cast<std::size_t>(table)); }
 
 std::span<const ColumnSpec> columns_of(TableId table) {
-  const auto [first, last] = std::equal_range(std::begin(kColumns), std::end(kColumns), ColumnSpec{table, "", 0, 0},
+  const auto [first, last] =
+      std::equal_range(std::begin(kColumns), std::end(kColumns), ColumnSpec{table, "", 0, 0},
                        [](const ColumnSpec& a, const ColumnSpec& b) { return a.table < b.table; });
   return {first, last};
 }

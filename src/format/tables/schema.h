@@ -1,7 +1,7 @@
 #pragma once
 
-// What each version of the processed format holds. Loading, renumbering, compacting, converting and writing are
-// all written once, over these tables.
+// What each version of the processed format holds. Loading, renumbering, compacting, converting and writing
+// are all written once, over these tables.
 
 #include <cstdint>
 #include <span>

@@ -8,7 +8,8 @@ namespace profilt {
 using enum TableId;
 
 void Thread::list_windows() {
-  if (!windows.empty()) changes["usedInnerWindowIDs"] = json::literally(fmt::format("[{:.0f}]", fmt::join(windows, ",")));
+  if (!windows.empty())
+    changes["usedInnerWindowIDs"] = json::literally(fmt::format("[{:.0f}]", fmt::join(windows, ",")));
 }
 
 Table& Scope::table(TableId id) {
@@ -23,7 +24,12 @@ void Group::drop_idle_scopes() {
 }
 
 Scope empty_scope(Texts& texts, int version) {
-  return {&texts, {kStacks, version}, {kFrames, version}, {kFuncs, version}, {kNatives, version}, {kResources, version}};
+  return {&texts,
+          {kStacks, version},
+          {kFrames, version},
+          {kFuncs, version},
+          {kNatives, version},
+          {kResources, version}};
 }
 
 std::unique_ptr<Texts> empty_texts(int version) {

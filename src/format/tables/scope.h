@@ -23,7 +23,7 @@ struct Thread {
   std::string tid;
   bool is_main = false;
   std::set<double> windows;  ///< The ids of the pages that it shows, from version 59.
-  double time_offset = 0;  ///< What its times lack: a Gecko process counts from its own start.
+  double time_offset = 0;    ///< What its times lack: a Gecko process counts from its own start.
   Table samples;
   Table js_allocations;
   Table native_allocations;
@@ -39,7 +39,9 @@ struct Thread {
   void list_windows();
 
   [[nodiscard]] bool empty() const {
-    return samples.size() + js_allocations.size() + native_allocations.size() + js_tracer.size() + markers.size() == 0;
+    return samples.size() + js_allocations.size() + native_allocations.size() + js_tracer.size() +
+               markers.size() ==
+           0;
   }
 };
 

@@ -75,7 +75,8 @@ SourcePtr Strings::print() const {
     return json::generated_array([this, row = copied](std::string& out) mutable {
       if (row == size()) return false;
       const Entry& entry = entries_[row];
-      entry.stored != nullptr ? void(out += entry.stored->open(entry.begin, entry.end)->read_all()) : json::append_quoted(out, entry.text);
+      entry.stored != nullptr ? void(out += entry.stored->open(entry.begin, entry.end)->read_all())
+                              : json::append_quoted(out, entry.text);
       out += ',';
       return ++row < size();
     });
@@ -88,7 +89,8 @@ SourcePtr Strings::print() const {
     source->read({&bracket, 1});
     return source;
   };
-  return json::sequence({[this] { return array_.text().open(array_.begin(), array_.end() - 1); }, json::literally(","), after_bracket});
+  return json::sequence({[this] { return array_.text().open(array_.begin(), array_.end() - 1); },
+                         json::literally(","), after_bracket});
 }
 
 }  // namespace profilt

@@ -27,7 +27,8 @@ Table::Table(TableId id, int version, StoredTable stored, const Limits& limits)
 
 bool Table::is_stored(const ColumnSpec& spec) const {
   return std::any_of(rows_.stored().begin(), rows_.stored().end(), [&](const StoredTable& table) {
-    return (spec.flag == 0 || table.has("flags")) && (spec.absent == Absent::kOnlyFlag || table.has(spec.key()));
+    return (spec.flag == 0 || table.has("flags")) &&
+           (spec.absent == Absent::kOnlyFlag || table.has(spec.key()));
   });
 }
 
@@ -57,7 +58,8 @@ std::vector<std::string_view> Table::unknown_columns() const {
   for (const StoredTable& table : rows_.stored()) {
     for (const json::Value column : table.object.children()) {
       const auto is_this = [&](const ColumnSpec& spec) { return spec.key() == column.key(); };
-      if (column.is(json::Kind::kArray) && std::none_of(specs.begin(), specs.end(), is_this)) keys.push_back(column.key());
+      if (column.is(json::Kind::kArray) && std::none_of(specs.begin(), specs.end(), is_this))
+        keys.push_back(column.key());
     }
   }
   std::sort(keys.begin(), keys.end());
@@ -196,7 +198,9 @@ void Table::convert(int version) {
 }
 
 void Table::append(Table other) {
-  const auto extend = [](auto& values, const auto& more) { values.insert(values.end(), more.begin(), more.end()); };
+  const auto extend = [](auto& values, const auto& more) {
+    values.insert(values.end(), more.begin(), more.end());
+  };
   std::map<std::string_view, Column> joined;
   for (const ColumnSpec& spec : columns_of(id_)) {
     const ColumnSpec* const found = has(spec.name) ? find(spec.name) : other.find(spec.name);
@@ -219,7 +223,8 @@ void Table::settle_flags() {
   for (const ColumnSpec* spec : known_columns()) by_flag[spec->flag].push_back(spec);
   by_flag.erase(0);
   for (const auto& [flag, specs] : by_flag) {
-    if (std::none_of(specs.begin(), specs.end(), [&](const ColumnSpec* spec) { return computed(*spec); })) continue;
+    if (std::none_of(specs.begin(), specs.end(), [&](const ColumnSpec* spec) { return computed(*spec); }))
+      continue;
     RowMask set(size(), true);
     for (const ColumnSpec* spec : specs) {
       const Column& column = load(spec->name);
@@ -232,7 +237,8 @@ void Table::settle_flags() {
     }
     std::vector<double>& flags = edit_numbers("flags");
     for (Row row = 0; row < size(); ++row) {
-      const auto others = flags[row] > 0 && flags[row] < kNone ? static_cast<std::uint32_t>(flags[row]) & ~flag : 0;
+      const auto others =
+          flags[row] > 0 && flags[row] < kNone ? static_cast<std::uint32_t>(flags[row]) & ~flag : 0;
       flags[row] = set[row] ? others | flag : others;
     }
   }

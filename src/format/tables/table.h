@@ -22,9 +22,9 @@ struct References {
 
 /// A table of a profile, and the decisions that have been made about it.
 ///
-/// A column is read when it is first asked for, by the name that the schema gives it, and checked then: faults
-/// are thrown as DamagedProfile. One that this version lacks has no values, and changes to it are not written.
-/// Columns that nobody asks for stay in the input, and are copied from there a row at a time.
+/// A column is read when it is first asked for, by the name that the schema gives it, and checked then:
+/// faults are thrown as DamagedProfile. One that this version lacks has no values, and changes to it are not
+/// written. Columns that nobody asks for stay in the input, and are copied from there a row at a time.
 class Table {
  public:
   struct Column {
@@ -60,7 +60,9 @@ class Table {
   // The rest is for format/.
 
   [[nodiscard]] const Rows& rows() const { return rows_; }
-  [[nodiscard]] json::Value object() const { return rows_.stored().empty() ? json::Value() : rows_.stored().front().object; }
+  [[nodiscard]] json::Value object() const {
+    return rows_.stored().empty() ? json::Value() : rows_.stored().front().object;
+  }
   [[nodiscard]] const ColumnSpec* find(std::string_view name) const;
   [[nodiscard]] bool has(std::string_view name) const { return find(name) != nullptr; }
   [[nodiscard]] Row limit(TableId target) const { return limits_[static_cast<std::size_t>(target)]; }

@@ -6,16 +6,22 @@
 namespace profilt {
 namespace {
 
-SmallJson text_field(const char* key, const char* label) { return {{"key", key}, {"label", label}, {"format", "string"}}; }
+SmallJson text_field(const char* key, const char* label) {
+  return {{"key", key}, {"label", label}, {"format", "string"}};
+}
 
 bool has_schema(const SmallJson& schemas, std::string_view name) {
-  return std::any_of(schemas.begin(), schemas.end(), [&](const SmallJson& schema) { return schema.value("name", "") == name; });
+  return std::any_of(schemas.begin(), schemas.end(),
+                     [&](const SmallJson& schema) { return schema.value("name", "") == name; });
 }
 
 void add_tracing_schemas(SmallJson& schemas, const std::set<std::string>& needed) {
-  for (const auto& [name, track] : {std::pair("tracing", "timeline-overview"), {kCollectorType, "timeline-memory"}}) {
+  for (const auto& [name, track] :
+       {std::pair("tracing", "timeline-overview"), {kCollectorType, "timeline-memory"}}) {
     if (!needed.contains(name) || has_schema(schemas, name)) continue;
-    schemas.push_back({{"name", name}, {"display", {"marker-chart", "marker-table", track}}, {"data", SmallJson::array({text_field("category", "Type")})}});
+    schemas.push_back({{"name", name},
+                       {"display", {"marker-chart", "marker-table", track}},
+                       {"data", SmallJson::array({text_field("category", "Type")})}});
   }
 }
 
@@ -25,7 +31,9 @@ void split_off_description(SmallJson& schema) {
   std::optional<SmallJson> fixed;
   for (const SmallJson& row : schema.value("data", SmallJson::array())) {
     if (!row.contains("value")) fields.push_back(row);
-    if (!row.contains("key") && (!fixed || (row.value("label", "") == "Description" && fixed->value("label", "") != "Description"))) fixed = row;
+    if (!row.contains("key") &&
+        (!fixed || (row.value("label", "") == "Description" && fixed->value("label", "") != "Description")))
+      fixed = row;
   }
   if (!schema.contains("fields")) schema["fields"] = fields;
   schema.erase("data");
@@ -42,9 +50,12 @@ void mark_private_fields(SmallJson& schema) {
   if (listed == kPrivate.end()) return;
   SmallJson& fields = schema["fields"];
   for (const auto& [key, kind] : listed->second) {
-    const auto field = std::find_if(fields.begin(), fields.end(), [&, &wanted = key](const SmallJson& each) { return each.value("key", "") == wanted; });
+    const auto field = std::find_if(fields.begin(), fields.end(), [&, &wanted = key](const SmallJson& each) {
+      return each.value("key", "") == wanted;
+    });
     if (field == fields.end()) {
-      fields.push_back({{"key", key}, {"format", "string"}, {"hidden", true}, {"containsPII", SmallJson::array({kind})}});
+      fields.push_back(
+          {{"key", key}, {"format", "string"}, {"hidden", true}, {"containsPII", SmallJson::array({kind})}});
     } else if (!field->contains("containsPII")) {
       (*field)["containsPII"] = SmallJson::array({kind});
     }
@@ -61,12 +72,14 @@ void upgrade_schema(SmallJson& schema, const Crosses& crosses) {
   }
   if (crosses(69) && name == "Network" && schema.contains("display")) {
     SmallJson& display = schema["display"];
-    if (std::find(display.begin(), display.end(), "timeline-network") == display.end()) display.push_back("timeline-network");
+    if (std::find(display.begin(), display.end(), "timeline-network") == display.end())
+      display.push_back("timeline-network");
   }
   if (crosses(72)) mark_private_fields(schema);
   if (crosses(73) && name == "FileIO" && !schema.contains("tableLabel")) {
     schema["tableLabel"] =
-        "{marker.data.source ? '(' : ''}{marker.data.source}{marker.data.source ? ') ' : ''}{marker.data.operation}"
+        "{marker.data.source ? '(' : ''}{marker.data.source}{marker.data.source ? ') ' : "
+        "''}{marker.data.operation}"
         "{marker.data.filename ? ' — ' : ''}{marker.data.filename}";
   }
 }
@@ -93,22 +106,47 @@ struct CounterKind {
 
 const CounterKind& kind_of(const std::string& category, const std::string& name) {
   static const std::vector<CounterKind> kKinds{
-      {"Bandwidth", "line-rate", "bytes", "blue", 10, "Bandwidth",
+      {"Bandwidth",
+       "line-rate",
+       "bytes",
+       "blue",
+       10,
+       "Bandwidth",
        {{"rate", "bytes-per-second", "per-byte", nullptr, "bandwidth-speed", "Speed"},
         {"sample-number", "number", nullptr, nullptr, "bandwidth-operations", "Operations"},
         {"accumulated", "bytes", "per-byte", nullptr, "bandwidth-cumulative", "Transferred so far"},
         {"count-range", "bytes", "per-byte", nullptr, "bandwidth-total-graph", "Transferred in view"},
-        {"selection-total", "bytes", "per-byte", nullptr, "bandwidth-total-selection", "Transferred in the selection"}}},
-      {"Memory", "line-accumulated", "bytes", "orange", 20, "Memory",
+        {"selection-total", "bytes", "per-byte", nullptr, "bandwidth-total-selection",
+         "Transferred in the selection"}}},
+      {"Memory",
+       "line-accumulated",
+       "bytes",
+       "orange",
+       20,
+       "Memory",
        {{"accumulated", "bytes", nullptr, nullptr, "memory-relative", "Change so far"},
         {"count-range", "bytes", nullptr, nullptr, "memory-range", "Range in view"},
         {"sample-number", "number", nullptr, nullptr, "memory-operations", "Operations"}}},
-      {"power", "line-rate", "pWh", "grey", 30, nullptr,
+      {"power",
+       "line-rate",
+       "pWh",
+       "grey",
+       30,
+       nullptr,
        {{"count", "number", "per-watthour", "power", "power", "Power"},
-        {"selection-total", "number", "per-watthour", "energy", "power-energy-preview", "Energy in the selection"},
-        {"selection-rate", "number", "per-watthour", "power", "power-average-preview", "Mean power in the selection"},
-        {"committed-range-total", "number", "per-watthour", "energy", "power-energy-range", "Energy in view"}}},
-      {"CPU", "line-rate", "percent", "grey", 40, "Process CPU", {{"cpu-ratio", "percent", nullptr, nullptr, "cpu", "CPU"}}},
+        {"selection-total", "number", "per-watthour", "energy", "power-energy-preview",
+         "Energy in the selection"},
+        {"selection-rate", "number", "per-watthour", "power", "power-average-preview",
+         "Mean power in the selection"},
+        {"committed-range-total", "number", "per-watthour", "energy", "power-energy-range",
+         "Energy in view"}}},
+      {"CPU",
+       "line-rate",
+       "percent",
+       "grey",
+       40,
+       "Process CPU",
+       {{"cpu-ratio", "percent", nullptr, nullptr, "cpu", "CPU"}}},
       {"", "line-rate", "", "grey", 50, nullptr, {{"count", "number", nullptr, nullptr, nullptr, nullptr}}}};
   return *std::find_if(kKinds.begin(), kKinds.end() - 1, [&](const CounterKind& kind) {
     return kind.category == category && (category != "CPU" || name == "processCPU");
@@ -116,7 +154,10 @@ const CounterKind& kind_of(const std::string& category, const std::string& name)
 }
 
 SmallJson tooltip_row(const TooltipRow& row, const std::string& name) {
-  SmallJson json{{"type", "value"}, {"source", row.source}, {"format", {{"unit", row.unit}}}, {"label", row.label != nullptr ? row.label : name}};
+  SmallJson json{{"type", "value"},
+                 {"source", row.source},
+                 {"format", {{"unit", row.unit}}},
+                 {"label", row.label != nullptr ? row.label : name}};
   if (row.co2 != nullptr) json["format"]["co2"] = row.co2;
   if (row.scale != nullptr) json["format"]["scale"] = row.scale;
   if (row.key != nullptr) json["labelKey"] = row.key;
@@ -135,12 +176,13 @@ void upgrade_counter_display(json::Value counter, json::Changes& changes, const 
   if (!crosses(63)) return;
   const std::string name = counter["name"].string();
   const CounterKind& kind = kind_of(counter["category"].string(), name);
-  SmallJson display{{"graphType", kind.graph},
-                    {"unit", kind.unit},
-                    {"color", counter["color"].is(json::Kind::kString) ? counter["color"].string() : kind.color},
-                    {"markerSchemaLocation", kind.category == "Memory" ? SmallJson("timeline-memory") : SmallJson()},
-                    {"sortWeight", kind.sort_weight},
-                    {"label", kind.label != nullptr ? kind.label : name}};
+  SmallJson display{
+      {"graphType", kind.graph},
+      {"unit", kind.unit},
+      {"color", counter["color"].is(json::Kind::kString) ? counter["color"].string() : kind.color},
+      {"markerSchemaLocation", kind.category == "Memory" ? SmallJson("timeline-memory") : SmallJson()},
+      {"sortWeight", kind.sort_weight},
+      {"label", kind.label != nullptr ? kind.label : name}};
   if (counter["display"].exists()) {
     display = SmallJson::parse(counter["display"].json());
   } else {

@@ -55,7 +55,8 @@ void note_windows(Scope& scope) {
 }
 
 bool is_collector(std::span<const json::Child> payload) {
-  return json::find_member(payload, "type") == R"("tracing")" && json::find_member(payload, "category") == R"("CC")";
+  return json::find_member(payload, "type") == R"("tracing")" &&
+         json::find_member(payload, "category") == R"("CC")";
 }
 
 }  // namespace
@@ -67,8 +68,12 @@ Upgrade::Upgrade(const Document& document, int version)
       categories_(small_list(document.meta()["categories"])) {
   with_small_json("meta", [&] {
     for (const SmallJson& schema : schemas_) has_cc_schema_ |= schema.value("name", "") == "CC";
-    const auto is_plain = [](const SmallJson& category) { return category.value("subcategories", SmallJson()).size() == 1; };
-    const auto script = std::find_if(categories_.begin(), categories_.end(), [](const SmallJson& each) { return each.value("name", "") == "JavaScript"; });
+    const auto is_plain = [](const SmallJson& category) {
+      return category.value("subcategories", SmallJson()).size() == 1;
+    };
+    const auto script = std::find_if(categories_.begin(), categories_.end(), [](const SmallJson& each) {
+      return each.value("name", "") == "JavaScript";
+    });
     if (script != categories_.end() && std::all_of(categories_.begin(), categories_.end(), is_plain)) {
       script_category_ = static_cast<Row>(script - categories_.begin());
     }
@@ -91,7 +96,8 @@ void Upgrade::convert_implementations(Scope& scope) {
 void Upgrade::convert_frames(Scope& scope) {
   Table& frames = scope.frames;
   if (crosses(53) && !frames.has("category")) take_categories_from_stacks(scope);
-  if (crosses(53) && !frames.has("subcategory")) frames.put("subcategory", std::vector<double>(frames.size(), 0));
+  if (crosses(53) && !frames.has("subcategory"))
+    frames.put("subcategory", std::vector<double>(frames.size(), 0));
   if (crosses(54) && script_category_ != kNone) convert_implementations(scope);
   if (crosses(58)) name_sources(scope, to_);
   if (crosses(59)) note_windows(scope);
@@ -104,7 +110,8 @@ void Upgrade::convert_payloads(Thread& thread) {
     const std::string_view type = json::find_member(payload, "type");
     const double window = json::to_number(json::find_member(payload, "innerWindowID"));
     if (window > 0) thread.windows.insert(window);
-    if (crosses(52) && type == R"("tracing")" && !json::find_member(payload, "category").empty()) needed_schemas_.insert("tracing");
+    if (crosses(52) && type == R"("tracing")" && !json::find_member(payload, "category").empty())
+      needed_schemas_.insert("tracing");
     const bool collector = crosses(52) && has_cc_schema_ && is_collector(payload);
     if (collector) needed_schemas_.insert(kCollectorType);
     edited |= collector || (crosses(47) && type == R"("IPC")");
@@ -124,7 +131,8 @@ void Upgrade::convert_payloads(Thread& thread) {
 
 void Upgrade::convert_thread(Thread& thread) {
   if (crosses(46)) thread.changes["isMainThread"] = json::literally(thread.is_main ? "true" : "false");
-  if (crosses(47) && thread.object["pid"].exists()) thread.changes["pid"] = json::literally(json::quoted(thread.pid));
+  if (crosses(47) && thread.object["pid"].exists())
+    thread.changes["pid"] = json::literally(json::quoted(thread.pid));
   if (!crosses(59)) return;
   convert_payloads(thread);
   thread.list_windows();
@@ -151,7 +159,8 @@ void Upgrade::convert(Plan& plan) {
 
   for (auto& [key, tracks] : plan.tracks) {
     for (Track& track : tracks) {
-      if (crosses(47) && track.object["pid"].exists()) track.changes["pid"] = json::literally(json::quoted(track.pid));
+      if (crosses(47) && track.object["pid"].exists())
+        track.changes["pid"] = json::literally(json::quoted(track.pid));
       if (key != "counters") continue;
       if (crosses(48)) {
         track.sample_groups.clear();

@@ -30,10 +30,15 @@ void Plan::follow_threads(const Document& document) {
   for (const char* key : {"counters", "profilerOverhead"}) {
     for (const json::Value object : root[key].children()) {
       const std::string place = fmt::format("{}[{}].mainThreadIndex", key, tracks[key].size());
-      Track& track = tracks[key].emplace_back(Track{.object = object, .pid = object["pid"].label(), .sample_groups = object["sampleGroups"].children()});
-      if (object["mainThreadIndex"].exists()) track.thread = thread_at(object["mainThreadIndex"].json(), place);
-      for (const json::Value owner : track.sample_groups.empty() ? std::vector{object} : track.sample_groups) {
-        track.samples.emplace_back(TableId::kCounterSamples, document.summary().version, StoredTable(owner["samples"]), Limits());
+      Track& track = tracks[key].emplace_back(Track{.object = object,
+                                                    .pid = object["pid"].label(),
+                                                    .sample_groups = object["sampleGroups"].children()});
+      if (object["mainThreadIndex"].exists())
+        track.thread = thread_at(object["mainThreadIndex"].json(), place);
+      for (const json::Value owner :
+           track.sample_groups.empty() ? std::vector{object} : track.sample_groups) {
+        track.samples.emplace_back(TableId::kCounterSamples, document.summary().version,
+                                   StoredTable(owner["samples"]), Limits());
       }
     }
   }

@@ -15,7 +15,7 @@ struct Track {
   json::Value object;
   Row thread = kNone;
   std::string pid;
-  std::vector<Table> samples;  ///< Up to version 47, a counter has a list of them.
+  std::vector<Table> samples;              ///< Up to version 47, a counter has a list of them.
   std::vector<json::Value> sample_groups;  ///< That list.
   json::Changes changes;
 };

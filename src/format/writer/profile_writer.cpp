@@ -31,8 +31,11 @@ void place_tables(json::Changes& changes, Scope& scope, bool strings, bool table
 SourcePtr write_thread(const Group& group, Scope& scope, Thread& thread) {
   json::Changes changes = thread.changes;
   place_tables(changes, scope, !group.shares_strings, !group.shares_tables);
-  for (Table* table : {&thread.samples, &thread.js_allocations, &thread.native_allocations, &thread.js_tracer}) add_table(changes, *table);
-  if (thread.markers.table().object().exists()) changes["markers"] = [&thread] { return write_table(thread.markers); };
+  for (Table* table :
+       {&thread.samples, &thread.js_allocations, &thread.native_allocations, &thread.js_tracer})
+    add_table(changes, *table);
+  if (thread.markers.table().object().exists())
+    changes["markers"] = [&thread] { return write_table(thread.markers); };
   return json::changed(thread.object, changes);
 }
 
@@ -73,7 +76,8 @@ class Writer final : public Source {
     }
     if (plan_.root["threads"].is(json::Kind::kArray)) changes["threads"] = [this] { return write_threads(); };
     if (plan_.root["meta"].exists()) changes["meta"] = [this] { return write_meta(); };
-    for (auto& [key, tracks] : plan_.tracks) changes[key] = [this, &list = tracks] { return write_tracks(list); };
+    for (auto& [key, tracks] : plan_.tracks)
+      changes[key] = [this, &list = tracks] { return write_tracks(list); };
 
     const json::Value root = plan_.root;
     const std::string lead = root.text().open(0, root.begin())->read_all();

@@ -8,7 +8,8 @@ namespace {
 /// Whether the column was left empty in a table that has rows, as real writers leave optional ones.
 bool is_left_empty(const Table& table, std::string_view key) {
   const std::vector<StoredTable>& stored = table.rows().stored();
-  return stored.size() == 1 && stored.front().size > 0 && json::Elements(table.object()[key].open()).next_shortened().empty();
+  return stored.size() == 1 && stored.front().size > 0 &&
+         json::Elements(table.object()[key].open()).next_shortened().empty();
 }
 
 json::Changes changes_to(const Table& table) {
@@ -20,7 +21,8 @@ json::Changes changes_to(const Table& table) {
   }
   const auto write = [&](const ColumnSpec* spec, std::string_view key) {
     const bool computed = spec != nullptr && table.computed(*spec) != nullptr;
-    const bool copied = !computed && object[key].is(json::Kind::kArray) && (!moved || is_left_empty(table, key));
+    const bool copied =
+        !computed && object[key].is(json::Kind::kArray) && (!moved || is_left_empty(table, key));
     changes.erase(std::string(key));
     if (!copied) changes.emplace(key, [&table, spec, key] { return print_column(table, spec, key); });
   };
@@ -28,7 +30,8 @@ json::Changes changes_to(const Table& table) {
     if (spec->absent != Absent::kOnlyFlag) write(spec, spec->key());
   }
   for (const std::string_view key : table.unknown_columns()) write(nullptr, key);
-  if (object["length"].exists() ? moved : !changes.empty()) changes["length"] = json::literally(std::to_string(table.size()));
+  if (object["length"].exists() ? moved : !changes.empty())
+    changes["length"] = json::literally(std::to_string(table.size()));
   return changes;
 }
 
@@ -42,7 +45,8 @@ SourcePtr write_table(Table& table) {
 SourcePtr write_table(const Markers& markers) {
   json::Changes changes = changes_to(markers.table());
   for (const ColumnSpec* spec : markers.table().known_columns()) {
-    if (markers.changes(*spec)) changes[std::string(spec->key())] = [&markers, spec] { return markers.print(*spec); };
+    if (markers.changes(*spec))
+      changes[std::string(spec->key())] = [&markers, spec] { return markers.print(*spec); };
   }
   return json::changed(markers.table().object(), changes);
 }

@@ -4,13 +4,14 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "format/compaction.h"
 #include "format/join.h"
 #include "format/tables/events.h"
 #include "json/spelling.h"
-#include "passes/range.h"
 #include "passes/merge/relocation.h"
+#include "passes/range.h"
 
 namespace profilt {
 namespace {
@@ -26,11 +27,13 @@ void check_units(std::span<const MergedInput> inputs) {
     }
     const json::Value sample_units = document->meta()["sampleUnits"];
     units["times"] = {sample_units["time"].exists() ? sample_units["time"].string() : "ms"};
-    if (sample_units["threadCPUDelta"].exists()) units["CPU times"] = {sample_units["threadCPUDelta"].string()};
+    if (sample_units["threadCPUDelta"].exists())
+      units["CPU times"] = {sample_units["threadCPUDelta"].string()};
     for (const auto& [what, own] : units) {
       const auto& [expected, other] = first.try_emplace(what, own, label).first->second;
       if (own == expected) continue;
-      throw Error(fmt::format("{} has its {} in {}, but {} in {}; merge only profiles of one kind", label, what, fmt::join(own, " and "), other, fmt::join(expected, " and ")));
+      throw Error(fmt::format("{} has its {} in {}, but {} in {}; merge only profiles of one kind", label,
+                              what, fmt::join(own, " and "), other, fmt::join(expected, " and ")));
     }
   }
 }
@@ -49,21 +52,26 @@ void merge_meta(std::span<const MergedInput> inputs, Plan& plan, std::vector<std
     has_range |= meta["profilingStartTime"].exists();
     // The viewer would otherwise look up every input's names again.
     if (document->summary().symbolicated) plan.meta["symbolicated"] = json::literally("true");
-    if (meta["sampleUnits"].exists()) plan.meta.try_emplace("sampleUnits", json::literally(meta["sampleUnits"].json()));
+    if (meta["sampleUnits"].exists())
+      plan.meta.try_emplace("sampleUnits", json::literally(meta["sampleUnits"].json()));
   }
   constexpr double kRateTolerance = 1.05;
   if (!intervals.empty() && *intervals.rbegin() > kRateTolerance * *intervals.begin()) {
-    notes.push_back(fmt::format("the profiles were sampled at different rates (every {:g} to {:g} ms), so their weights do not compare directly",
-                                *intervals.begin(), *intervals.rbegin()));
+    notes.push_back(
+        fmt::format("the profiles were sampled at different rates (every {:g} to {:g} ms), so their weights "
+                    "do not compare directly",
+                    *intervals.begin(), *intervals.rbegin()));
   }
   if (!intervals.empty()) plan.meta["interval"] = json::literally(json::number_text(*intervals.begin()));
-  if (products.size() > 1) plan.meta["product"] = json::literally(json::quoted(fmt::format("{} and others", *products.begin())));
+  if (products.size() > 1)
+    plan.meta["product"] = json::literally(json::quoted(fmt::format("{} and others", *products.begin())));
   if (has_range) {
     plan.meta["profilingStartTime"] = json::literally("0");
     plan.meta["profilingEndTime"] = json::literally(json::number_text(end));
   }
-  for (const char* key : {"endTime", "startTimeAsClockMonotonicNanosecondsSinceBoot", "startTimeAsMachAbsoluteTimeNanoseconds",
-                          "startTimeAsQueryPerformanceCounterValue", "visualMetrics", "initialVisibleThreads", "initialSelectedThreads"}) {
+  for (const char* key : {"endTime", "startTimeAsClockMonotonicNanosecondsSinceBoot",
+                          "startTimeAsMachAbsoluteTimeNanoseconds", "startTimeAsQueryPerformanceCounterValue",
+                          "visualMetrics", "initialVisibleThreads", "initialSelectedThreads"}) {
     plan.meta[key] = nullptr;
   }
   plan.changes["profilingLog"] = plan.changes["profileGatheringLog"] = nullptr;
@@ -86,10 +94,13 @@ class Merger {
       pids.insert(thread.pid);
       tids.insert(thread.tid);
       const json::Value process = thread.object["processName"];
-      thread.changes["processName"] = json::literally(json::quoted(input.label + ": " + (process.exists() ? process.string() : thread.name)));
+      thread.changes["processName"] = json::literally(
+          json::quoted(input.label + ": " + (process.exists() ? process.string() : thread.name)));
       thread.numbers.front() += threads_;
     }
-    relocate(document, {timeline_of(document).start, pids_.claim(pids), tids_.claim(tids), lists_.add(document, scope)}, scope, own);
+    relocate(document,
+             {timeline_of(document).start, pids_.claim(pids), tids_.claim(tids), lists_.add(document, scope)},
+             scope, own);
     add_tracks(own, document.thread_count());
     threads_ += document.thread_count();
 
@@ -103,7 +114,9 @@ class Merger {
     if (!any_selection_) plan_.selections.clear();
     merge_equal_rows(*joined_);
     merge_functions_of_profiles(*joined_, func_counts_);
-    plan_.next_group = [group = std::make_shared<std::optional<Group>>(std::move(joined_))] { return std::exchange(*group, std::nullopt); };
+    plan_.next_group = [group = std::make_shared<std::optional<Group>>(std::move(joined_))] {
+      return std::exchange(*group, std::nullopt);
+    };
   }
 
  private:

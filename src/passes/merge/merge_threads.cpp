@@ -7,6 +7,7 @@
 #include <map>
 #include <numeric>
 #include <set>
+#include <utility>
 
 #include "format/join.h"
 #include "format/tables/events.h"
@@ -39,7 +40,9 @@ Table merged_events(Threads& threads, Table Thread::*member) {
     Table& events = thread.*member;
     if (events.size() == 0) continue;
     if (all && unit_of(*all) != unit_of(events)) {
-      throw BadInput(fmt::format("thread {} counts {}, but others count {}; choose those of one kind with --thread", thread.name, unit_of(events), unit_of(*all)));
+      throw BadInput(
+          fmt::format("thread {} counts {}, but others count {}; choose those of one kind with --thread",
+                      thread.name, unit_of(events), unit_of(*all)));
     }
     const std::vector<double> own = times_of(events);
     times.insert(times.end(), own.begin(), own.end());
@@ -49,7 +52,8 @@ Table merged_events(Threads& threads, Table Thread::*member) {
 
   std::vector<Row> order(times.size());
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](Row a, Row b) { return !std::isnan(times[a]) && !(times[a] >= times[b]); });
+  std::stable_sort(order.begin(), order.end(),
+                   [&](Row a, Row b) { return !std::isnan(times[a]) && !(times[a] >= times[b]); });
   all->select(order);
   restore_times(*all, times, order);
   all->remove("argumentValues");  // They point into a buffer of each thread's own.
@@ -58,26 +62,33 @@ Table merged_events(Threads& threads, Table Thread::*member) {
 
 /// Null means that the thread was still alive.
 void merge_lifetimes(const Threads& threads, json::Changes& changes) {
-  for (const auto& [key, is_end] : {std::pair("registerTime", false), {"processStartupTime", false}, {"unregisterTime", true}, {"processShutdownTime", true}}) {
+  for (const auto& [key, is_end] : {std::pair("registerTime", false),
+                                    {"processStartupTime", false},
+                                    {"unregisterTime", true},
+                                    {"processShutdownTime", true}}) {
     std::set<double> times;
     for (const Thread& thread : threads) times.insert(thread.object[key].number().value_or(HUGE_VAL));
-    if (threads.front().object[key].exists()) changes[key] = json::literally(json::number_text(is_end ? *times.rbegin() : *times.begin()));
+    if (threads.front().object[key].exists())
+      changes[key] = json::literally(json::number_text(is_end ? *times.rbegin() : *times.begin()));
   }
 }
 
 Thread merged(Threads threads) {
   if (threads.size() == 1) return std::move(threads.front());
-  const auto main = std::find_if(threads.begin(), threads.end(), [](const Thread& thread) { return thread.is_main; });
+  const auto main =
+      std::find_if(threads.begin(), threads.end(), [](const Thread& thread) { return thread.is_main; });
   if (main != threads.end()) std::rotate(threads.begin(), main, main + 1);
 
   Thread& first = threads.front();
   merge_lifetimes(threads, first.changes);
   first.changes["tracedValuesBuffer"] = first.changes["tracedObjectShapes"] = nullptr;
-  for (const auto member : {&Thread::samples, &Thread::js_allocations, &Thread::native_allocations}) first.*member = merged_events(threads, member);
+  for (const auto member : {&Thread::samples, &Thread::js_allocations, &Thread::native_allocations})
+    first.*member = merged_events(threads, member);
   for (Thread& thread : threads) thread.markers.label_with(thread.object["tid"].json());
   for (Thread& other : std::span(threads).subspan(1)) {
     if (!other.unknown.empty()) {
-      throw BadInput(fmt::format("thread {} has the unknown table {}, which merging would lose", other.name, other.unknown.front().object().key()));
+      throw BadInput(fmt::format("thread {} has the unknown table {}, which merging would lose", other.name,
+                                 other.unknown.front().object().key()));
     }
     first.numbers.insert(first.numbers.end(), other.numbers.begin(), other.numbers.end());
     first.windows.merge(other.windows);
@@ -92,11 +103,14 @@ Thread merged(Threads threads) {
 
 void merge_threads(Group& group, bool across_processes) {
   const auto process_of = [&](const Thread& thread) { return across_processes ? "" : thread.pid; };
-  const auto process_of_scope = [&](const Scope& scope) { return scope.threads.empty() ? "" : process_of(scope.threads.front()); };
+  const auto process_of_scope = [&](const Scope& scope) {
+    return scope.threads.empty() ? "" : process_of(scope.threads.front());
+  };
   for (std::vector<Scope>& scopes : grouped(std::exchange(group.scopes, {}), process_of_scope)) {
     Scope& scope = group.scopes.emplace_back(std::move(scopes.front()));
     for (Scope& other : std::span(scopes).subspan(1)) join_scopes(scope, std::move(other));
-    for (Threads& threads : grouped(std::exchange(scope.threads, {}), process_of)) scope.threads.push_back(merged(std::move(threads)));
+    for (Threads& threads : grouped(std::exchange(scope.threads, {}), process_of))
+      scope.threads.push_back(merged(std::move(threads)));
   }
 }
 

@@ -22,7 +22,8 @@ void MergedLists::add_libs(const Document& document, Scope& scope) {
   for (const json::Value lib : document.root()["libs"].children()) {
     const std::string id = lib["breakpadId"].string();
     const bool has_id = id.find_first_not_of('0') != std::string::npos;
-    const std::string key = has_id ? fmt::format("{}/{}/{}", lib["debugName"].string(), id, lib["codeId"].string()) : lib.json();
+    const std::string key =
+        has_id ? fmt::format("{}/{}/{}", lib["debugName"].string(), id, lib["codeId"].string()) : lib.json();
     rows.push_back(lib_rows_.try_emplace(key, libs_.size()).first->second);
     if (rows.back() == libs_.size()) libs_.push_back(SmallJson::parse(lib.json()));
   }
@@ -30,17 +31,22 @@ void MergedLists::add_libs(const Document& document, Scope& scope) {
 }
 
 Row MergedLists::category_like(const SmallJson& category) {
-  const auto same_name = [&](const SmallJson& other) { return other.value("name", "") == category.value("name", ""); };
-  const auto row = static_cast<Row>(std::find_if(categories_.begin(), categories_.end(), same_name) - categories_.begin());
+  const auto same_name = [&](const SmallJson& other) {
+    return other.value("name", "") == category.value("name", "");
+  };
+  const auto row =
+      static_cast<Row>(std::find_if(categories_.begin(), categories_.end(), same_name) - categories_.begin());
   if (row == categories_.size()) categories_.push_back(category);
   return row;
 }
 
 void MergedLists::add_categories(const Document& document, Scope& scope) {
   if (!document.meta()["categories"].is(json::Kind::kArray)) {
-    const Row other = category_like({{"name", "Other"}, {"color", "grey"}, {"subcategories", SmallJson::array({"Other"})}});
+    const Row other =
+        category_like({{"name", "Other"}, {"color", "grey"}, {"subcategories", SmallJson::array({"Other"})}});
     for (const References& references : references_to(TableId::kCategories, {&scope, 1})) {
-      std::replace_if(references.rows.begin(), references.rows.end(), [](Row row) { return row != kNone; }, other);
+      std::replace_if(
+          references.rows.begin(), references.rows.end(), [](Row row) { return row != kNone; }, other);
       references.changed = true;
     }
     return;
@@ -50,7 +56,8 @@ void MergedLists::add_categories(const Document& document, Scope& scope) {
   for (const SmallJson& category : small_list(document.meta()["categories"])) {
     SmallJson& subcategories = categories_[rows.emplace_back(category_like(category))]["subcategories"];
     std::vector<Row>& own = subcategory_rows.emplace_back();
-    for (const SmallJson& name : category.value("subcategories", SmallJson::array())) own.push_back(find_or_add(subcategories, name));
+    for (const SmallJson& name : category.value("subcategories", SmallJson::array()))
+      own.push_back(find_or_add(subcategories, name));
   }
   const std::vector<Row>& categories = scope.frames.indexes("category");
   const std::vector<double>& subcategories = scope.frames.numbers("subcategory");
@@ -94,7 +101,8 @@ void MergedLists::add_pages(const Document& document, Renamed& renamed) {
       const auto window = renamed.windows.find(page.value(key, 0.0));
       if (window != renamed.windows.end()) page[key] = static_cast<std::uint64_t>(window->second);
     }
-    if (page_rows_.try_emplace(page.value("innerWindowID", 0.0), pages_.size()).second) pages_.push_back(page);
+    if (page_rows_.try_emplace(page.value("innerWindowID", 0.0), pages_.size()).second)
+      pages_.push_back(page);
   }
 }
 

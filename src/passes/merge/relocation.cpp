@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <utility>
 
 #include "format/pointers.h"
 #include "format/tables/events.h"
@@ -19,7 +20,9 @@ class Mover {
     for (const auto& [type, field] : marker_fields(document.meta())) {
       const std::string format = field["format"].string();
       if (!is_one_of(format, {"time", "pid", "tid"})) continue;
-      fields_[{type, field["key"].string()}] = format == "time" ? Meaning::kTime : format == "pid" ? Meaning::kPid : Meaning::kTid;
+      fields_[{type, field["key"].string()}] = format == "time"  ? Meaning::kTime
+                                               : format == "pid" ? Meaning::kPid
+                                                                 : Meaning::kTid;
     }
   }
 
@@ -27,11 +30,14 @@ class Mover {
   [[nodiscard]] std::string moved(std::string_view cell, Meaning meaning) const {
     const double number = json::to_number(cell);
     const std::string text = cell.starts_with('"') ? json::unquote_lossy(cell) : std::string(cell);
-    if (meaning == Meaning::kTime && std::isfinite(number) && to_.zero != 0) return json::number_text(rounded_time(number - to_.zero));
-    if (meaning == Meaning::kWindow && std::isfinite(number)) return json::number_text(lookup(to_.renamed.windows, number));
+    if (meaning == Meaning::kTime && std::isfinite(number) && to_.zero != 0)
+      return json::number_text(rounded_time(number - to_.zero));
+    if (meaning == Meaning::kWindow && std::isfinite(number))
+      return json::number_text(lookup(to_.renamed.windows, number));
     const std::string id = meaning == Meaning::kPid    ? lookup(to_.pids, text)
                            : meaning == Meaning::kTid  ? lookup(to_.tids, text)
-                           : meaning == Meaning::kType ? lookup(to_.renamed.types, text) : text;
+                           : meaning == Meaning::kType ? lookup(to_.renamed.types, text)
+                                                       : text;
     return id != text ? json::quoted(id) : std::string(cell);
   }
 
@@ -50,7 +56,8 @@ class Mover {
     payload = out + '}';
   }
 
-  void move_members(json::Value object, json::Changes& changes, Meaning meaning, std::initializer_list<const char*> keys) const {
+  void move_members(json::Value object, json::Changes& changes, Meaning meaning,
+                    std::initializer_list<const char*> keys) const {
     for (const char* key : keys) {
       if (object[key].exists()) changes[key] = json::literally(moved(object[key].json(), meaning));
     }
@@ -74,12 +81,16 @@ class Mover {
   [[nodiscard]] Meaning meaning_of(const std::string& type, const std::string& key) const {
     if (const auto field = fields_.find({type, key}); field != fields_.end()) return field->second;
     if (is_one_of(key, {"startTime", "endTime"}) || (type.empty() && key == "time")) return Meaning::kTime;
-    if (type == "Network" && is_one_of(key, {"domainLookupStart", "domainLookupEnd", "connectStart", "connectEnd", "tcpConnectEnd",
-                                             "secureConnectionStart", "requestStart", "responseStart", "responseEnd"})) {
+    if (type == "Network" &&
+        is_one_of(key, {"domainLookupStart", "domainLookupEnd", "connectStart", "connectEnd", "tcpConnectEnd",
+                        "secureConnectionStart", "requestStart", "responseStart", "responseEnd"})) {
       return Meaning::kTime;
     }
     if (key == "threadId" || (type.empty() && key == "tid")) return Meaning::kTid;
-    return key == "otherPid" ? Meaning::kPid : key == "innerWindowID" ? Meaning::kWindow : key == "type" ? Meaning::kType : Meaning::kOther;
+    return key == "otherPid"        ? Meaning::kPid
+           : key == "innerWindowID" ? Meaning::kWindow
+           : key == "type"          ? Meaning::kType
+                                    : Meaning::kOther;
   }
 
   Relocation to_;
@@ -90,13 +101,16 @@ void move_thread(Thread& thread, const std::shared_ptr<const Mover>& mover, cons
   thread.pid = Mover::lookup(to.pids, thread.pid);
   mover->move_members(thread.object, thread.changes, Meaning::kPid, {"pid"});
   mover->move_members(thread.object, thread.changes, Meaning::kTid, {"tid"});
-  mover->move_members(thread.object, thread.changes, Meaning::kTime, {"registerTime", "unregisterTime", "processStartupTime", "processShutdownTime"});
+  mover->move_members(thread.object, thread.changes, Meaning::kTime,
+                      {"registerTime", "unregisterTime", "processStartupTime", "processShutdownTime"});
   for (Table* events : thread.events()) mover->move_times(*events);
-  for (const double window : std::exchange(thread.windows, {})) thread.windows.insert(Mover::lookup(to.renamed.windows, window));
+  for (const double window : std::exchange(thread.windows, {}))
+    thread.windows.insert(Mover::lookup(to.renamed.windows, window));
   thread.list_windows();
 
   thread.markers.edit("data", [mover](std::string& payload) { mover->move_payload(payload); });
-  for (const auto& [column, meaning] : {std::pair("startTime", Meaning::kTime), {"endTime", Meaning::kTime}, {"threadId", Meaning::kTid}}) {
+  for (const auto& [column, meaning] :
+       {std::pair("startTime", Meaning::kTime), {"endTime", Meaning::kTime}, {"threadId", Meaning::kTid}}) {
     thread.markers.edit(column, [mover, as = meaning](std::string& cell) { cell = mover->moved(cell, as); });
   }
 }

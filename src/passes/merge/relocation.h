@@ -11,7 +11,8 @@ namespace profilt {
 /// Gives out ids of processes or threads, so that no two profiles share one.
 class IdRegistry {
  public:
-  /// What each of `ids` that is taken becomes: "12" may become "12.2", as samply marks an id that is used again.
+  /// What each of `ids` that is taken becomes: "12" may become "12.2", as samply marks an id that is used
+  /// again.
   std::map<std::string, std::string> claim(const std::set<std::string>& ids);
 
  private:

@@ -20,7 +20,8 @@ using Names = std::set<std::string>;
 constexpr const char* kHome =
     R"((?:[A-Za-z]:)?(?:/var|/usr|/export|/mnt/[a-z])?[/\\]+(?:home|Users|Documents and Settings)[/\\]+)"
     R"((?:([^/\\:"<>\n]{1,64})([/\\])|([^/\\:"<>\s,;)']{1,64})))";
-constexpr const char* kUrl = R"(\b[a-zA-Z][a-zA-Z0-9+.-]*://[^\s<>"]*[^\s<>")]|\bdata:[a-z]+/\S*[^\s)]|\bmailto:[^\s:]\S*|\babout:[\w-]+[?#]\S*)";
+constexpr const char* kUrl =
+    R"(\b[a-zA-Z][a-zA-Z0-9+.-]*://[^\s<>"]*[^\s<>")]|\bdata:[a-z]+/\S*[^\s)]|\bmailto:[^\s:]\S*|\babout:[\w-]+[?#]\S*)";
 constexpr const char* kWholePath = R"((?s)(?:~?/[^/\s]|[A-Za-z]:[/\\]|\\\\\w).*)";
 constexpr const char* kPathInText = R"((^|[\s"'=(\[,:])(?:~/|/[^/\s<>]+/|[A-Za-z]:\\)[^\s"')\],]*)";
 
@@ -29,7 +30,8 @@ constexpr const char* kCpuLabel = R"((?s)(.*)( \(pid: [\d.]+, tid: [\d.]+\)))";
 
 /// These identify nobody, and are common words in any profile.
 bool is_generic(std::string_view name) {
-  return name.size() < 3 || is_one_of(name, {"root", "user", "admin", "Shared", "Public", "Default", "localhost", "host", "path", "URL"});
+  return name.size() < 3 || is_one_of(name, {"root", "user", "admin", "Shared", "Public", "Default",
+                                             "localhost", "host", "path", "URL"});
 }
 
 std::string environment(const char* name) {
@@ -53,8 +55,10 @@ bool replace_names(std::string& text, const RE2& names, std::string_view replace
   std::vector<re2::StringPiece> groups(static_cast<std::size_t>(names.NumberOfCapturingGroups()) + 1);
   std::string out;
   std::size_t done = 0;
-  while (names.Match(text, done, text.size(), RE2::UNANCHORED, groups.data(), static_cast<int>(groups.size()))) {
-    const auto before = std::find_if(groups.begin() + 1, groups.end(), [](const auto& group) { return group.data() != nullptr; });
+  while (
+      names.Match(text, done, text.size(), RE2::UNANCHORED, groups.data(), static_cast<int>(groups.size()))) {
+    const auto before = std::find_if(groups.begin() + 1, groups.end(),
+                                     [](const auto& group) { return group.data() != nullptr; });
     const bool word = before != groups.end();
     const auto start = static_cast<std::size_t>(groups.front().data() - text.data());
     out.append(text, done, start + (word ? before[0].size() : 0) - done).append(replacement);
@@ -87,13 +91,15 @@ void PrivateText::learn(const Document& document) {
   json::StringFilter finder([&](std::string_view, std::string& text) {
     if (text.find_first_of("/\\") == std::string::npos) return false;
     re2::StringPiece rest = text;
-    for (std::string inner, last; RE2::FindAndConsume(&rest, rules_->home, &inner, nullptr, &last);) users.insert(inner + last);
+    for (std::string inner, last; RE2::FindAndConsume(&rest, rules_->home, &inner, nullptr, &last);)
+      users.insert(inner + last);
     return false;
   });
   const SourcePtr json = document.root().open();
   const Buffer buffer(1 << 16);
   std::string unused;
-  for (std::string_view bytes; !(bytes = json->fill(buffer.span())).empty(); unused.clear()) finder.feed(bytes, unused);
+  for (std::string_view bytes; !(bytes = json->fill(buffer.span())).empty(); unused.clear())
+    finder.feed(bytes, unused);
 
   std::array<char, 256> own_host{};
   gethostname(own_host.data(), own_host.size() - 1);
@@ -103,10 +109,13 @@ void PrivateText::learn(const Document& document) {
   for (const std::string& host : Names(hosts)) hosts.insert(host.substr(0, host.find('.')));
   rules_->users.emplace(any_of_names(users, false), RE2::Quiet);
   rules_->hosts.emplace(any_of_names(hosts, true), RE2::Quiet);
-  if (!rules_->users->ok()) throw BadInput("it names too many home directories to scrub; drop its markers first");
+  if (!rules_->users->ok())
+    throw BadInput("it names too many home directories to scrub; drop its markers first");
 
   const std::string home = environment("HOME");
-  rules_->own_home.emplace(R"((^|[^\w./~-])(?:/root)" + (home.size() > 1 ? '|' + RE2::QuoteMeta(home) : "") + R"()(/|$))", RE2::Quiet);
+  rules_->own_home.emplace(
+      R"((^|[^\w./~-])(?:/root)" + (home.size() > 1 ? '|' + RE2::QuoteMeta(home) : "") + R"()(/|$))",
+      RE2::Quiet);
 
   // Firefox gives its processes names with spaces, and no arguments.
   if (document.meta()["appBuildID"].exists() || document.meta()["toolkit"].exists()) return;
@@ -138,7 +147,8 @@ void PrivateText::cut_arguments(std::string& name) {
   const std::size_t space = name.find(' ');
   if (space == std::string::npos) return;
   const bool has_options = name.find(" -") != std::string::npos && name.find(" - ") == std::string::npos;
-  if (!programs_.contains(name.substr(0, space)) && !has_options && name.find(" /") == std::string::npos) return;
+  if (!programs_.contains(name.substr(0, space)) && !has_options && name.find(" /") == std::string::npos)
+    return;
   name.erase(space);
   note(Private::kArguments);
 }
@@ -155,8 +165,12 @@ void PrivateText::scrub(std::string& text, Role role) {
       text = "<path>";
       note(Private::kPath);
     }
-    if (role == Role::kMarker && RE2::GlobalReplace(&text, rules_->path_in_text, R"(\1<path>)") > 0) note(Private::kPath);
-    if (RE2::GlobalReplace(&text, rules_->home, R"(~\2)") + RE2::GlobalReplace(&text, *rules_->own_home, R"(\1~\2)") > 0) note(Private::kHome);
+    if (role == Role::kMarker && RE2::GlobalReplace(&text, rules_->path_in_text, R"(\1<path>)") > 0)
+      note(Private::kPath);
+    if (RE2::GlobalReplace(&text, rules_->home, R"(~\2)") +
+            RE2::GlobalReplace(&text, *rules_->own_home, R"(\1~\2)") >
+        0)
+      note(Private::kHome);
   }
   if (role == Role::kFunction) return;
   if (replace_names(text, *rules_->hosts, "<host>")) note(Private::kHost);

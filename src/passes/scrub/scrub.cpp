@@ -19,8 +19,9 @@ bool is_id(std::string_view key) { return is_one_of(key, {"pid", "tid", "otherPi
 
 /// These hold words that the viewer knows, or ids that must keep matching, and no text of anyone's.
 bool is_structural(std::string_view key) {
-  return is_id(key) || is_one_of(key, {"stringArray", "weightType", "processType", "format", "display", "color", "key", "graphType",
-                                       "breakpadId", "codeId", "threadCPUDelta", "eventDelay", "time", "containsPII"});
+  return is_id(key) || is_one_of(key, {"stringArray", "weightType", "processType", "format", "display",
+                                       "color", "key", "graphType", "breakpadId", "codeId", "threadCPUDelta",
+                                       "eventDelay", "time", "containsPII"});
 }
 
 bool is_private_field(json::Value field) {
@@ -48,7 +49,8 @@ void replace_strings(Strings& strings, const std::vector<References>& uses, Edit
 
 }  // namespace
 
-Scrubber::Scrubber(const Document& document, bool remove_private, std::vector<Pattern> redacted) : redacted_(std::move(redacted)) {
+Scrubber::Scrubber(const Document& document, bool remove_private, std::vector<Pattern> redacted)
+    : redacted_(std::move(redacted)) {
   if (!remove_private) return;
   private_.emplace(document);
   private_fields_ = {{"PreferenceRead", "prefValue"}, {"Network", "URI"}, {"Network", "RedirectURI"}};
@@ -73,11 +75,13 @@ void Scrubber::drop_screenshots(Scope& scope) {
   if (!private_) return;
   for (Thread& thread : scope.threads) {
     bool any = false;
-    thread.markers.for_each_payload([&](std::span<const json::Child> payload) { any |= type_of(payload) == "CompositorScreenshot"; });
+    thread.markers.for_each_payload(
+        [&](std::span<const json::Child> payload) { any |= type_of(payload) == "CompositorScreenshot"; });
     if (!any) continue;
     private_->note(Private::kScreenshot);
-    keep_markers(thread.markers, [](const MarkerSpan& span) { return !span.is_marked; },
-                 [](const Marker& marker) { return marker.type == "CompositorScreenshot"; });
+    keep_markers(
+        thread.markers, [](const MarkerSpan& span) { return !span.is_marked; },
+        [](const Marker& marker) { return marker.type == "CompositorScreenshot"; });
   }
 }
 
@@ -88,15 +92,18 @@ void Scrubber::scrub_strings(Group& group) {
     for (const ColumnSpec* spec : table->known_columns()) {
       if (spec->target != TableId::kStrings) continue;
       const bool function = spec->name == "name" && table->id() != TableId::kResources;
-      (spec->name == "host" && private_ ? hosts : uses[function ? Role::kFunction : Role::kPlace]).push_back(table->references(spec->name));
+      (spec->name == "host" && private_ ? hosts : uses[function ? Role::kFunction : Role::kPlace])
+          .push_back(table->references(spec->name));
     }
   }
   for (Scope& scope : group.scopes) {
-    for (Thread& thread : scope.threads) thread.markers.add_references(TableId::kStrings, uses[Role::kMarker]);
+    for (Thread& thread : scope.threads)
+      thread.markers.add_references(TableId::kStrings, uses[Role::kMarker]);
   }
   Strings& strings = group.texts->strings;
   for (const auto& [role, references] : uses) {
-    replace_strings(strings, references, [this, used_as = role](std::string& text) { return scrub(text, used_as); });
+    replace_strings(strings, references,
+                    [this, used_as = role](std::string& text) { return scrub(text, used_as); });
   }
   replace_strings(strings, hosts, [this](std::string& text) {
     const bool scrubbed_before = text.starts_with("<URL");
@@ -105,7 +112,8 @@ void Scrubber::scrub_strings(Group& group) {
   });
 }
 
-void Scrubber::remove(json::Value object, json::Changes& changes, std::initializer_list<const char*> keys, Private kind) {
+void Scrubber::remove(json::Value object, json::Changes& changes, std::initializer_list<const char*> keys,
+                      Private kind) {
   for (const char* key : keys) {
     if (object[key].exists()) private_->note(kind);
     changes[key] = nullptr;
@@ -118,8 +126,10 @@ void Scrubber::scrub_payload(std::string& payload) {
   const std::string type(type_of(members));
   std::string scrubbed;
   json::StringFilter([&](std::string_view key, std::string& text) {
-    if (!private_fields_.contains({type, std::string(key)})) return !is_id(key) && key != "type" && scrub(text, Role::kMarker);
-    if (text != "<removed>") private_->note(text.find("://") != std::string::npos ? Private::kUrl : Private::kPath);
+    if (!private_fields_.contains({type, std::string(key)}))
+      return !is_id(key) && key != "type" && scrub(text, Role::kMarker);
+    if (text != "<removed>")
+      private_->note(text.find("://") != std::string::npos ? Private::kUrl : Private::kPath);
     text = "<removed>";
     return true;
   }).feed(payload + ',', scrubbed);
@@ -158,31 +168,43 @@ void Scrubber::scrub(Plan& plan) {
   remove(plan.root, plan.changes, {"profilingLog", "profileGatheringLog"}, Private::kOther);
 
   const std::string product = meta["product"].string();
-  std::string program = product.substr(0, product.find(" (perf ") != std::string::npos ? product.rfind(" on ") : product.size());
+  std::string program = product.substr(
+      0, product.find(" (perf ") != std::string::npos ? product.rfind(" on ") : product.size());
   if (program != product) private_->note(Private::kHost);
   private_->cut_arguments(program);
   if (program != product) plan.meta["product"] = json::literally(json::quoted(program));
 }
 
 SourcePtr Scrubber::scrub(SourcePtr json) {
-  return json::edit_strings(std::move(json), [this, harmless = std::string()](std::string_view key, std::string& text) mutable {
-    if (text == harmless || is_structural(key)) return false;
-    if (scrub(text, Role::kPlain)) return true;
-    harmless = text;  // Most are the types of payloads.
-    return false;
-  });
+  return json::edit_strings(
+      std::move(json), [this, harmless = std::string()](std::string_view key, std::string& text) mutable {
+        if (text == harmless || is_structural(key)) return false;
+        if (scrub(text, Role::kPlain)) return true;
+        harmless = text;  // Most are the types of payloads.
+        return false;
+      });
 }
 
 std::vector<std::string> Scrubber::notes() const {
-  constexpr std::array kNames{"home directories", "the user's name", "the host's name", "command-line arguments", "URLs",
-                              "paths in markers", "screenshots", "embedded sources", "logs and other details of the machine"};
+  constexpr std::array kNames{"home directories",
+                              "the user's name",
+                              "the host's name",
+                              "command-line arguments",
+                              "URLs",
+                              "paths in markers",
+                              "screenshots",
+                              "embedded sources",
+                              "logs and other details of the machine"};
   std::vector<std::string> notes;
   if (private_) {
     std::vector<std::string_view> names;
-    for (const Private kind : private_->removed()) names.emplace_back(kNames.at(static_cast<std::size_t>(kind)));
-    notes.push_back(names.empty() ? "--scrub found nothing to remove" : fmt::format("--scrub removed {}", fmt::join(names, ", ")));
+    for (const Private kind : private_->removed())
+      names.emplace_back(kNames.at(static_cast<std::size_t>(kind)));
+    notes.push_back(names.empty() ? "--scrub found nothing to remove"
+                                  : fmt::format("--scrub removed {}", fmt::join(names, ", ")));
   }
-  if (!redacted_.empty()) notes.emplace_back(any_redacted_ ? "--redact blacked out its matches" : "--redact matched nothing");
+  if (!redacted_.empty())
+    notes.emplace_back(any_redacted_ ? "--redact blacked out its matches" : "--redact matched nothing");
   return notes;
 }
 

@@ -20,7 +20,8 @@ class Scrubber {
   /// Must come before any renumbering.
   void drop_screenshots(Scope& scope);
 
-  /// A string that changes is replaced by a new one, for each use by itself, so unused rows must be dropped next.
+  /// A string that changes is replaced by a new one, for each use by itself, so unused rows must be dropped
+  /// next.
   void scrub(Group& group);
 
   void scrub(Plan& plan);
@@ -41,7 +42,8 @@ class Scrubber {
   void scrub_strings(Group& group);
   void scrub_thread(Thread& thread);
   void scrub_payload(std::string& payload);
-  void remove(json::Value object, json::Changes& changes, std::initializer_list<const char*> keys, Private kind);
+  void remove(json::Value object, json::Changes& changes, std::initializer_list<const char*> keys,
+              Private kind);
 
   std::optional<PrivateText> private_;
   std::vector<Pattern> redacted_;

@@ -13,7 +13,8 @@ struct Inlining {
   bool superseded = false;  ///< It is itself an inlined call of an earlier run, which those replace.
 };
 
-/// Makes each stack a chain of its frame and that frame's inlined ones. `inlinings` has one for each old frame.
+/// Makes each stack a chain of its frame and that frame's inlined ones. `inlinings` has one for each old
+/// frame.
 void expand_stacks(Scope& scope, const std::vector<Inlining>& inlinings);
 
 }  // namespace profilt

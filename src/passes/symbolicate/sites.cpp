@@ -17,10 +17,17 @@ std::vector<Site> sites_of(Scope& scope) {
   std::unordered_map<std::uint64_t, Detail::Place> inlines;
   for (Row row = 0; row < sites.size(); ++row) {
     const double address = addresses[row];
-    if (libraries[row] == kNone || !(address >= 0 && address <= UINT32_MAX) || address != std::trunc(address)) continue;
+    if (libraries[row] == kNone || !(address >= 0 && address <= UINT32_MAX) || address != std::trunc(address))
+      continue;
     const FunctionText& function = functions[funcs[row]];
-    const Detail::Place place = lines[row] > 0 ? Detail::kLine : !function.file.empty() ? Detail::kFile : Detail::kNowhere;
-    sites[row] = {libraries[row], static_cast<Address>(address), depths[row] > 0, {detail_of_name(function.name), place}, function};
+    const Detail::Place place = lines[row] > 0           ? Detail::kLine
+                                : !function.file.empty() ? Detail::kFile
+                                                         : Detail::kNowhere;
+    sites[row] = {libraries[row],
+                  static_cast<Address>(address),
+                  depths[row] > 0,
+                  {detail_of_name(function.name), place},
+                  function};
     if (!sites[row].inlined) continue;
     Detail::Place& known = inlines.try_emplace(sites[row].key(), Detail::kInlines).first->second;
     if (function.name == kUnknownFunction) known = Detail::kNamelessInlines;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
+#include <utility>
 
 #include "format/tables/events.h"
 #include "format/tables/references.h"
@@ -20,9 +21,15 @@ struct Known {
   double weight = 0;
 };
 
+double start_of(json::Value thread) { return thread["processStartupTime"].number().value_or(0); }
+
 class Survey {
  public:
   explicit Survey(const Document& document) : document_(document), libs_(document.root()["libs"].children()) {
+    // On Linux, samply counts from the boot rather than from `startTime`, which is when the first process
+    // starts.
+    for (const json::Value thread : document.root()["threads"].children())
+      first_start_ = std::min(first_start_, start_of(thread));
     if (document.summary().is_newer_than_known()) obstacle_ = "its format is newer than profilt";
   }
 
@@ -30,15 +37,17 @@ class Survey {
     const std::vector<Site> sites = sites_of(scope);
     const std::vector<double> weights = weigh_frames(scope);
     double started = HUGE_VAL;
-    for (const Thread& thread : scope.threads) started = std::min(started, thread.object["processStartupTime"].number().value_or(0));
-    const double loaded = document_.summary().start_time_ms + (std::isfinite(started) ? std::max(started, 0.0) : 0);
+    for (const Thread& thread : scope.threads) started = std::min(started, start_of(thread.object));
+    const double loaded =
+        document_.summary().start_time_ms + (std::isfinite(started) ? started - first_start_ : 0);
 
     for (Row row = 0; row < sites.size(); ++row) {
       const Site& site = sites[row];
       if (site.library == kNone) continue;
       Known& known = known_.try_emplace(site.key(), Known{{Detail::kSymbol, Detail::kInlines}}).first->second;
       known.weight += weights[row];
-      if (!site.inlined && site.detail <= known.detail) known = {site.detail, std::string(site.function.name), known.weight};
+      if (!site.inlined && site.detail <= known.detail)
+        known = {site.detail, std::string(site.function.name), known.weight};
       double& first_loaded = loaded_at_.try_emplace(site.library, loaded).first->second;
       first_loaded = std::min(first_loaded, loaded);
     }
@@ -50,13 +59,15 @@ class Survey {
     for (auto& [index, finding] : symbolizer.resolve(result.lookups, path)) {
       Lookup& lookup = result.lookups[index];
       if (obstacle_ && document_.purpose() == Document::Purpose::kWriting && drop_inlines(lookup.symbols)) {
-        result.warning = "inlined calls were left out, since they would renumber the stacks and " + *obstacle_;
+        result.warning =
+            "inlined calls were left out, since they would renumber the stacks and " + *obstacle_;
       }
       LibraryAccount account = account_for(index, lookup, demangler);
       account.finding = std::move(finding);
       result.improved += account.improved;
       result.unresolved += account.unresolved.addresses;
-      if (account.improved > 0 || account.named.addresses < lookup.addresses.size()) result.libraries.push_back(std::move(account));
+      if (account.improved > 0 || account.named.addresses < lookup.addresses.size())
+        result.libraries.push_back(std::move(account));
     }
     if (std::string warning = symbolizer.warning(); !warning.empty()) result.warning = std::move(warning);
     return result;
@@ -82,10 +93,14 @@ class Survey {
     Lookups lookups;
     for (const auto& [index, loaded_at] : loaded_at_) {
       const json::Value lib = libs_[index];
-      lookups[index] = {{lib["name"].string(), lib["path"].string(), lib["debugName"].string(), lib["debugPath"].string(),
-                         lib["breakpadId"].string(), lib["codeId"].string()}, {}, {}, loaded_at};
+      lookups[index] = {{lib["name"].string(), lib["path"].string(), lib["debugName"].string(),
+                         lib["debugPath"].string(), lib["breakpadId"].string(), lib["codeId"].string()},
+                        {},
+                        {},
+                        loaded_at};
     }
-    for (const auto& [key, known] : known_) lookups[static_cast<Row>(key >> 32)].addresses.push_back(static_cast<Address>(key));
+    for (const auto& [key, known] : known_)
+      lookups[static_cast<Row>(key >> 32)].addresses.push_back(static_cast<Address>(key));
     for (auto& [index, lookup] : lookups) std::sort(lookup.addresses.begin(), lookup.addresses.end());
     return lookups;
   }
@@ -100,14 +115,18 @@ class Survey {
     return any;
   }
 
-  [[nodiscard]] LibraryAccount account_for(Row index, const Lookup& lookup, const Demangler& demangler) const {
+  [[nodiscard]] LibraryAccount account_for(Row index, const Lookup& lookup,
+                                           const Demangler& demangler) const {
     LibraryAccount account{lookup.library.name};
     for (const Address address : lookup.addresses) {
       const Known& known = known_.at(Site{index, address}.key());
       const auto symbol = lookup.symbols.find(address);
-      const bool better = symbol != lookup.symbols.end() && improves(symbol->second, known.detail, known.name, demangler);
+      const bool better =
+          symbol != lookup.symbols.end() && improves(symbol->second, known.detail, known.name, demangler);
       const Detail::Name name = better ? detail_of(symbol->second).name : known.detail.name;
-      LibraryAccount::Part& part = name == Detail::kSymbol ? account.named : name == Detail::kStart ? account.by_start : account.unresolved;
+      LibraryAccount::Part& part = name == Detail::kSymbol  ? account.named
+                                   : name == Detail::kStart ? account.by_start
+                                                            : account.unresolved;
       ++part.addresses;
       part.share += whole_ > 0 ? known.weight / whole_ : 0;
       account.improved += better ? 1 : 0;
@@ -119,6 +138,7 @@ class Survey {
   std::vector<json::Value> libs_;
   std::unordered_map<std::uint64_t, Known> known_;
   std::map<Row, double> loaded_at_;
+  double first_start_ = HUGE_VAL;
   double whole_ = 0;
   std::optional<std::string> obstacle_;
 };
@@ -127,21 +147,25 @@ class Survey {
 
 std::string LibraryAccount::note() const {
   const std::uint64_t resolved = named.addresses + by_start.addresses;
-  std::string text = fmt::format("{}: resolved {} of {} addresses", name, resolved, resolved + unresolved.addresses);
+  std::string text =
+      fmt::format("{}: resolved {} of {} addresses", name, resolved, resolved + unresolved.addresses);
   if (!finding.origin.empty()) text += " from " + finding.origin;
   const char* lead = ": ";
   const char* unit = " of the weight";
-  for (const auto& [part, label] : {std::pair(named, "named"), {by_start, "only as fun_…"}, {unresolved, "unresolved"}}) {
+  for (const auto& [part, label] :
+       {std::pair(named, "named"), {by_start, "only as fun_…"}, {unresolved, "unresolved"}}) {
     if (part.addresses == 0) continue;
-    text += fmt::format("{}{} {} ({:.1f}%{})", std::exchange(lead, ", "), part.addresses, label, 100 * part.share, std::exchange(unit, ""));
+    text += fmt::format("{}{} {} ({:.1f}%{})", std::exchange(lead, ", "), part.addresses, label,
+                        100 * part.share, std::exchange(unit, ""));
   }
   return finding.problem.empty() ? text : text + "; " + finding.problem;
 }
 
-Symbolication find_symbols(const Document& document, const std::string& path, Symbolizer& symbolizer, const Demangler& demangler) {
+Symbolication find_symbols(const Document& document, const std::string& path, Symbolizer& symbolizer,
+                           const Demangler& demangler) {
   Survey survey(document);
   for (Row number = 0; number < document.group_count(); ++number) {
-    for (Group group = document.open(number); Scope& scope : group.scopes) {
+    for (Group group = document.open(number); Scope & scope : group.scopes) {
       Scope forgotten = std::move(scope);
       survey.add(forgotten);
     }
@@ -149,13 +173,15 @@ Symbolication find_symbols(const Document& document, const std::string& path, Sy
   return survey.finish(path, symbolizer, demangler);
 }
 
-std::vector<std::string> symbol_notes(const Symbolication& symbols, const Leftovers& leftovers, const Summary& summary, const Symbolizer& symbolizer) {
+std::vector<std::string> symbol_notes(const Symbolication& symbols, const Leftovers& leftovers,
+                                      const Summary& summary, const Symbolizer& symbolizer) {
   std::vector<std::string> notes;
   notes.reserve(symbols.libraries.size() + 1);
   for (const LibraryAccount& library : symbols.libraries) notes.push_back(library.note());
   const bool still_raw = !summary.symbolicated && symbols.improved == 0 && leftovers.addresses;
   if (still_raw && !leftovers.names && summary.can_be_edited()) {
-    notes.push_back("it holds only addresses, so there is nothing to demangle; " + symbolizer.advice(summary));
+    notes.push_back("it holds only addresses, so there is nothing to demangle; " +
+                    symbolizer.advice(summary));
   } else if (still_raw || (notes.empty() && leftovers.addresses_in_use > 0)) {
     notes.push_back("some of its functions are still addresses; " + symbolizer.advice(summary));
   }

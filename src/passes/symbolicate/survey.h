@@ -24,7 +24,9 @@ struct LibraryAccount {
   Finding finding;
 
   /// Why addresses are unresolved.
-  [[nodiscard]] std::string cause() const { return finding.problem.empty() ? "no symbol covers them" : finding.problem; }
+  [[nodiscard]] std::string cause() const {
+    return finding.problem.empty() ? "no symbol covers them" : finding.problem;
+  }
 
   /// A line for the user.
   [[nodiscard]] std::string note() const;
@@ -41,7 +43,8 @@ struct Symbolication {
 
 /// Collects the addresses of `document`, which is stored at `path` if anywhere, and looks them up.
 /// Throws BadInput for damaged tables.
-Symbolication find_symbols(const Document& document, const std::string& path, Symbolizer& symbolizer, const Demangler& demangler);
+Symbolication find_symbols(const Document& document, const std::string& path, Symbolizer& symbolizer,
+                           const Demangler& demangler);
 
 /// What a reader saw of the names that it was left with.
 struct Leftovers {
@@ -51,6 +54,7 @@ struct Leftovers {
 };
 
 /// Lines for the user: how each library fared, and what to do about addresses that are left.
-std::vector<std::string> symbol_notes(const Symbolication& symbols, const Leftovers& leftovers, const Summary& summary, const Symbolizer& symbolizer);
+std::vector<std::string> symbol_notes(const Symbolication& symbols, const Leftovers& leftovers,
+                                      const Summary& summary, const Symbolizer& symbolizer);
 
 }  // namespace profilt

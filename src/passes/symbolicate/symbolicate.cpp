@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 #include "json/spelling.h"
 #include "passes/symbolicate/inline_stacks.h"
@@ -32,7 +33,8 @@ class ScopeSymbolicator {
       if (lookup == lookups.end()) continue;
       const auto symbol = lookup->second.symbols.find(site.address);
       if (symbol == lookup->second.symbols.end()) continue;
-      if (improves(symbol->second, site.detail, site.function.name, demangler_)) better.emplace_back(row, &symbol->second);
+      if (improves(symbol->second, site.detail, site.function.name, demangler_))
+        better.emplace_back(row, &symbol->second);
     }
     if (better.empty()) return;
     remember_earlier_run(sites);
@@ -44,8 +46,10 @@ class ScopeSymbolicator {
       inlinings[row] = resolve(row, sites[row].library, *symbol);
       if (sites[row].detail.place > Detail::kLine) replaced.insert(sites[row].key());
     }
-    for (Row row = 0; row < sites.size(); ++row) inlinings[row].superseded = sites[row].inlined && replaced.contains(sites[row].key());
-    if (std::any_of(inlinings.begin(), inlinings.end(), [](const Inlining& each) { return each.count > 0 || each.superseded; })) {
+    for (Row row = 0; row < sites.size(); ++row)
+      inlinings[row].superseded = sites[row].inlined && replaced.contains(sites[row].key());
+    if (std::any_of(inlinings.begin(), inlinings.end(),
+                    [](const Inlining& each) { return each.count > 0 || each.superseded; })) {
       expand_stacks(scope_, inlinings);
     }
     if (!earlier_.empty()) disown_files(old_funcs);
@@ -67,7 +71,8 @@ class ScopeSymbolicator {
       const double start = starts[natives[row]];
       const Site symbol{site.library, start >= 0 && start <= UINT32_MAX ? static_cast<Address>(start) : 0};
       natives_.try_emplace(symbol.key(), Native{natives[row]});
-      earlier_.try_emplace(function_key(site.library, symbol.address, site.function.name, site.function.file), funcs[row]);
+      earlier_.try_emplace(function_key(site.library, symbol.address, site.function.name, site.function.file),
+                           funcs[row]);
     }
   }
 
@@ -81,7 +86,8 @@ class ScopeSymbolicator {
       const Symbol::Call& call = symbol.calls[depth];
       const Row row = depth == 0 ? frame : frames.add_row(frame);
       frames.edit_indexes("func")[row] = function(model, library, symbol.start, call);
-      if (call.line != 0 || frames.numbers("line")[row] > 0) frames.edit_numbers("line")[row] = call.line != 0 ? call.line : json::kNull;
+      if (call.line != 0 || frames.numbers("line")[row] > 0)
+        frames.edit_numbers("line")[row] = call.line != 0 ? call.line : json::kNull;
       if (depth > 0) frames.edit_numbers("inlineDepth")[row] = depth;
     }
     return inlining;
@@ -101,7 +107,8 @@ class ScopeSymbolicator {
   }
 
   Row function(Row model, Row library, Address start, const Symbol::Call& call) {
-    const auto [found, fresh] = functions_.try_emplace(function_key(library, start, call.function, call.file), kNone);
+    const auto [found, fresh] =
+        functions_.try_emplace(function_key(library, start, call.function, call.file), kNone);
     Row& func = found->second;
     if (!fresh) return func;
     // An earlier run may have named other addresses of it, and demangled the name since.
@@ -118,7 +125,8 @@ class ScopeSymbolicator {
     return func;
   }
 
-  /// The viewer asks for a source through the first function that names the file, and gives up if that has no frame.
+  /// The viewer asks for a source through the first function that names the file, and gives up if that has no
+  /// frame.
   void disown_files(Row old_funcs) {
     RowMask used(scope_.funcs.size());
     for (const Row func : scope_.frames.indexes("func")) used[func] = true;
@@ -133,7 +141,8 @@ class ScopeSymbolicator {
   std::unordered_map<std::uint64_t, Native> natives_;
   std::unordered_map<std::string, Row> functions_;
   std::unordered_map<std::string, Row> earlier_;
-  std::unordered_set<Row> taken_;  // Of the earlier ones: two symbols that print alike are still two functions.
+  std::unordered_set<Row>
+      taken_;  // Of the earlier ones: two symbols that print alike are still two functions.
 };
 
 }  // namespace

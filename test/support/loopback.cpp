@@ -1,4 +1,4 @@
-#include "support/http.h"
+#include "support/loopback.h"
 
 #include <httplib.h>
 

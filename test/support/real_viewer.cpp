@@ -1,4 +1,4 @@
-#include "support/viewer.h"
+#include "support/real_viewer.h"
 
 #include <algorithm>
 #include <array>
