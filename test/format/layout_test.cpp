@@ -47,7 +47,7 @@ std::string slab_file(const std::vector<std::pair<std::uint32_t, std::string>>& 
                                static_cast<std::uint32_t>(bytes.size())});
     data += bytes;
   }
-  return std::string(SlabFile::kMagic) +
+  return std::string(kSlabsMagic) +
          std::string(reinterpret_cast<const char*>(words.data()), 4 * words.size()) + data;
 }
 

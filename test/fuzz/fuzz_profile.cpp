@@ -72,7 +72,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   using namespace profilt;
   const std::string bytes(reinterpret_cast<const char*>(data), size);
   try {
-    read_and_symbolicate(bytes.starts_with(SlabFile::kMagic) ? through_slabs(bytes) : bytes);
+    read_and_symbolicate(bytes.starts_with(kSlabsMagic) ? through_slabs(bytes) : bytes);
   } catch (const BadInput&) {
     return 0;
   }

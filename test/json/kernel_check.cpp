@@ -35,6 +35,31 @@ std::size_t scalar_skip_text(std::string_view text) {
   return done;
 }
 
+/// On valid elements only, which is all that the kernel is given.
+bool reads_and_writes_indexes(const profilt::json::Kernel& kernel, std::mt19937& random) {
+  std::vector<std::uint32_t> indexes(random() % 200);
+  std::string text;
+  for (std::uint32_t& index : indexes) {
+    index = static_cast<std::uint32_t>(random() % 100'000'000) >> random() % 28;
+    text += std::to_string(index) + ',';
+  }
+  const std::vector<std::string> others{"null", "-1", "100000000", "2.5", "1e3", " 7", "4294967296"};
+  const std::string padded = text + others[random() % others.size()] + ',' + std::string(80, ' ');
+  std::vector<std::uint32_t> read(indexes.size() + profilt::json::kIndexesPerStep);
+  std::uint32_t* out = read.data();
+  const char* const stop =
+      kernel.read_indexes(padded.data(), padded.data() + padded.size(), out, out + read.size());
+  read.resize(static_cast<std::size_t>(out - read.data()));
+  if (stop != &padded[text.size()] || read != indexes) return false;
+
+  indexes.push_back(100'000'000);
+  std::string written(9 * indexes.size(), ' ');
+  const std::uint32_t* at = indexes.data();
+  written.resize(static_cast<std::size_t>(kernel.write_indexes(at, at + indexes.size(), written.data()) -
+                                          written.data()));
+  return at == &indexes.back() && written == text;
+}
+
 std::string random_text(std::mt19937& random) {
   const std::vector<std::string> items{"0",  "7",   "10",    "4096", "123456789", "null",
                                        "-1", "0.5", "-0.25", " 3",   "12.000"};
@@ -61,6 +86,8 @@ int main() {
           kernel.skip_text(text.data(), end) != &text[scalar_skip_text(text)]) {
         if (++failures < 5) std::printf("differs on %s\n", text.c_str());
       }
+      if (!reads_and_writes_indexes(kernel, random) && ++failures < 5)
+        std::printf("indexes differ in round %d\n", round);
     }
     std::printf("checked %s\n", std::string(kernel.name).c_str());
   }

@@ -1,7 +1,6 @@
 #include <filesystem>
 #include <random>
 
-#include "json/extract.h"
 #include "json/patch.h"
 #include "json/spelling.h"
 #include "support/catch.h"
@@ -21,26 +20,6 @@ std::string agreed_trace(const std::string& text) {
     }
   }
   return trace;
-}
-
-json::Node extract_member(const std::string& text, json::Take take, std::size_t piece) {
-  const SourcePtr source =
-      source_from([rest = std::string_view(text), piece](std::span<char> buffer) mutable {
-        return move_bytes(rest, buffer.first(std::min(piece, buffer.size())));
-      });
-  const auto choose = [take](std::string_view path, json::Kind) {
-    return path.empty() ? json::Take::kChildren : take;
-  };
-  return json::extract(*source, {choose, nullptr})["x"];
-}
-
-std::string printed(const json::Values& values) {
-  std::string text;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    json::append_number(text, values[i]);
-    text += ' ';
-  }
-  return text;
 }
 
 }  // namespace
@@ -101,31 +80,6 @@ TEST_CASE("JSONTestSuite's files pass unchanged or are refused, as the value of 
     ++counts[base[0]];
   }
   CHECK(counts == std::map<char, int>{{'n', 188}, {'y', 95}});
-}
-
-TEST_CASE("extraction gives the same values for any split") {
-  const auto piece = GENERATE(std::size_t{1}, std::size_t{5}, std::size_t{4096});
-  const json::Numbers flat =
-      extract_member(R"({"x":[1,4294967296, 2.5 ,null,-3,true]})", json::Take::kNumbers, piece).numbers;
-  CHECK(printed(flat.values) == "1 4294967296 2.5 null -3 1 ");
-  const json::Numbers mixed =
-      extract_member(R"({"x":[1,"a,b",{"c":1,"d":2},4]})", json::Take::kNumbers, piece).numbers;
-  CHECK(printed(mixed.values) == "1 null null 4 ");
-  const json::Numbers rows = extract_member(R"({"x":[[1,2],[],[3]]})", json::Take::kNumbers, piece).numbers;
-  CHECK(rows.row_ends == std::vector<std::size_t>{2, 2, 3});
-  CHECK(extract_member(R"({"x":["a\n",7,["b"],"\ud800\ud835\udcb3\udc00"]})", json::Take::kStrings, piece)
-            .strings == std::vector<std::string>{"a\n", "", "", "\uFFFD𝒳\uFFFD"});
-}
-
-TEST_CASE("a very long string is cut between characters") {
-  for (const std::string_view unit : {"€", "\\u20ac", "\\\\"}) {
-    std::string text = R"({"x":")";
-    while (text.size() < 100'000) text += unit;
-    const std::string kept = extract_member(text + "\"}", json::Take::kScalar, 4096).text;
-    CHECK(kept.size() > 10'000);
-    CHECK(kept.size() <= json::kMaxString + 3);
-    CHECK(json::is_utf8(kept));
-  }
 }
 
 TEST_CASE("quoted text reads back in nlohmann_json") {

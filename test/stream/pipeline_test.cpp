@@ -5,6 +5,7 @@
 #include <random>
 
 #include "stream/gzip.h"
+#include "stream/seekable_input.h"
 #include "support/catch.h"
 #include "support/files.h"
 
@@ -77,11 +78,27 @@ TEST_CASE("the earliest of several failures is the one thrown", "[threads]") {
   }
 }
 
+TEST_CASE("a gzip file can be read from anywhere, however many marks have been forgotten", "[threads]") {
+  std::string text;
+  for (unsigned number = 0; text.size() < 20 << 20; ++number)
+    text += std::to_string(number) + std::string(200, ',');
+  const TempDir dir;
+  Input input(dir.write("p.gz", gzipped(text.substr(0, 700'000)) + gzipped(text.substr(700'000))));
+  const std::unique_ptr<Seekable> contents = seekable(input);
+  CHECK(contents->open(0, UINT64_MAX)->drain() == text.size());
+  std::mt19937 random(1);
+  for (int round = 0; round < 60; ++round) {
+    const std::size_t begin = random() % text.size();
+    const std::size_t size = random() % 600'000;
+    REQUIRE((contents->open(begin, begin + size)->read_all() == text.substr(begin, size)));
+  }
+}
+
 TEST_CASE("both inflaters read several members and refuse damage") {
   const auto make = GENERATE(&zlib_inflater, &isal_inflater);
   const auto piece = GENERATE(std::size_t{1}, std::size_t{1} << 20);
   const auto read = [&](const std::string& zipped) {
-    return gunzip(in_pieces(zipped, piece), make())->read_all();
+    return GzipSource(in_pieces(zipped, piece), {make()}).read_all();
   };
   const std::string text = sample_bytes(300, 7);
   const std::string member = gzipped(text);

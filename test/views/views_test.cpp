@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "cli/top_table.h"
-#include "model/filters.h"
+#include "model/read_profile.h"
 #include "support/catch.h"
 #include "views/folded.h"
 #include "views/html/flame_graph.h"
@@ -38,9 +38,8 @@ Model model_of(const Stacks& stacks) {
   return model;
 }
 
-std::string folded(const Stacks& stacks, const Filters& filters = {}) {
-  Model model = model_of(stacks);
-  apply_filters(filters, model);
+std::string folded(const Stacks& stacks, const SelectOptions& filters = {}) {
+  const Model model = select_from(model_of(stacks), Selection(filters)).model;
   std::string text;
   std::vector<std::string> notes;
   write_folded(
@@ -83,12 +82,12 @@ TEST_CASE("a very deep stack is counted, and its flame graph keeps the top") {
 
 TEST_CASE("filters mean what they mean in pprof") {
   const Stacks stacks = {{"m", "a", "b"}, {"m", "b"}, {"m", "c!libz"}, {"b"}};
-  CHECK(folded(stacks, {.focus = {Pattern("^a")}}) == "m;a;b 1\n");
-  CHECK(folded(stacks, {.focus = {Pattern("libz")}}) == "m;c 1\n");
-  CHECK(folded(stacks, {.ignore = {Pattern("^b")}}) == "m;c 1\n");
-  CHECK(folded(stacks, {.hide = {Pattern("^[ac]")}}) == "b 1\nm;b 2\nm 1\n");
-  CHECK(folded(stacks, {.focus = {Pattern("^b")}, .hide = {Pattern("^b")}}) == "m;a 1\nm 1\n");
-  CHECK(folded(stacks, {.threads = {Pattern("worker")}}).empty());
+  CHECK(folded(stacks, {.focus = {"^a"}}) == "m;a;b 1\n");
+  CHECK(folded(stacks, {.focus = {"libz"}}) == "m;c 1\n");
+  CHECK(folded(stacks, {.ignore = {"^b"}}) == "m;c 1\n");
+  CHECK(folded(stacks, {.hide = {"^[ac]"}}) == "b 1\nm;b 2\nm 1\n");
+  CHECK(folded(stacks, {.focus = {"^b"}, .hide = {"^b"}}) == "m;a 1\nm 1\n");
+  CHECK(folded(stacks, {.threads = {"worker"}}).empty());
 }
 
 TEST_CASE("hiding the runtime charges callers and loses no sample") {
