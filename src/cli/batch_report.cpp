@@ -112,6 +112,7 @@ void BatchReport::report(const Task& task, const TaskResult& result) {
   ++counts_[index_of(result.status)];
   bytes_before_ += result.outcome.bytes_before;
   bytes_after_ += result.outcome.bytes_after;
+  worth_summing_ |= task.job.in_place || task.other_kind || result.outcome.edited;
   dropped_ += result.outcome.dropped;
   if (bar_) bar_->clear();
   if (json_) print(json_line(json::quoted(task.job.input), task.job, result));
@@ -128,12 +129,12 @@ void BatchReport::report(const Task& task, const TaskResult& result) {
 }
 
 int BatchReport::finish() {
-  if (several_ && !quiet_) {
+  if (several_ && !quiet_ && (bar_ || worth_summing_)) {
     std::vector<std::string> counts;
     for (std::size_t i = 0; i < counts_.size(); ++i)
       counts.push_back(fmt::format("{} {}", counts_[i], kStatusNames[i]));
-    say(fmt::format("{}; {}{}{}", fmt::join(counts, ", "), sizes(bytes_before_, bytes_after_),
-                    losses(dropped_), bar_ ? "; read " + bar_->summary() : ""));
+    say(fmt::format("{}{}; {}{}", fmt::join(counts, ", "), bar_ ? "; read " + bar_->summary() : "",
+                    sizes(bytes_before_, bytes_after_), losses(dropped_)));
   }
   return counts_[index_of(Status::kFailed)] > 0 ? 1 : 0;
 }

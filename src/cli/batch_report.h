@@ -33,6 +33,7 @@ class BatchReport {
   bool json_;
   bool quiet_;
   bool several_;
+  bool worth_summing_ = false;  // Even off a terminal, since the lines for each file do not say it all.
   std::array<std::size_t, 4> counts_{};  // By Status.
   std::uint64_t bytes_before_ = 0;
   std::uint64_t bytes_after_ = 0;

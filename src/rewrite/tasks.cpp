@@ -65,7 +65,7 @@ class Planner {
         if (!fs::equivalent(entry, destination_.directory, error)) search(entry, relative / name);
       } else if (is_candidate(name) || is_gzipped_profile(entry)) {
         add_file(entry, relative / name, true);
-      } else if (stem_of(name.string()).size() == name.string().size() && !name.string().starts_with('.')) {
+      } else if (stem_of(name.string()).size() == name.string().size() && entry.is_regular_file(error)) {
         tasks.push_back({.job = {entry.path()},
                          .found_by_search = true,
                          .other_kind = true,

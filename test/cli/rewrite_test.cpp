@@ -140,6 +140,7 @@ TEST_CASE("a search converts profiles and passes over everything else", "[thread
   const Outcome outcome =
       shell(dir, "profilt in --out-dir in/out -q; profilt in --out-dir in/out --json -j4 | cut -d, -f1-4");
   CHECK(outcome.out == R"({"input":"in/a.json","output":"in/out/a.json","status":"rewritten","names":1
+{"input":"in/a.json.bak","output":null,"status":"skipped","names":0
 {"input":"in/bad.json","output":null,"status":"failed","names":0
 {"input":"in/link.json","output":null,"status":"skipped","names":0
 {"input":"in/package.json","output":null,"status":"skipped","names":0

@@ -184,7 +184,7 @@ TEST_CASE("bad indexes, cycles and short columns are refused by name") {
       {"/shared/stackTable/prefixOffset/1", 2, "prefixOffset[1] is 2"},
       {"/shared/stackTable/frame", json::array({0}), "stackTable.frame is short"},
       {"/shared/stackTable/length", 4e9, "its columns are shorter"},
-      {"/shared/stackTable", json::parse(R"({"length":2,"frame":[0,0],"prefix":[1,0]})"), "cyclic"},
+      {"/shared/stackTable/prefixOffset/0", -3, "cyclic"},
       {"/threads/0/samples", json::parse(R"({"length":1,"stack":[50]})"), "samples.stack[0] is 50"},
   }));
   json profile = json::parse(read_bytes(testdata("demo-viewer-v75.json")));

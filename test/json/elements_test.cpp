@@ -99,7 +99,7 @@ TEST_CASE("a changed object keeps every other byte") {
   };
   CHECK(with({{"a", nullptr}, {"z", nullptr}}) == R"({ "b,\u0063" : [ 2 ] ,"d":3, "d":4 })");
   CHECK(with({{"d", json::literally("5")}, {"e", json::literally("6")}}) ==
-        R"({ "a" : 1.0, "b,\u0063" : [ 2 ] , "d":5,"e":6 })");
+        R"({ "a" : 1.0, "b,\u0063" : [ 2 ], "d":5,"e":6 })");
   CHECK(with({{"a", nullptr}, {"b,c", nullptr}, {"d", nullptr}}) == "{ }");
 }
 

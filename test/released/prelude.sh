@@ -43,7 +43,7 @@ fetch_from() {
   server=$!
   exec 3<printed
   read -r link <&3
-  [[ $link =~ ^https://profiler.firefox.com/from-url/http%3A%2F%2F127.0.0.1%3A([0-9]+)(%2F.*)/$ ]] || return
+  [[ $link =~ ^https://profiler.firefox.com/from-url/http%3A%2F%2F127.0.0.1%3A([0-9]+)(%2F[^/]*)/($|\?) ]] || return
   exec 4<>"/dev/tcp/127.0.0.1/${BASH_REMATCH[1]}"
   printf 'GET %s HTTP/1.0\r\nHost: 127.0.0.1:%s\r\n\r\n' "${BASH_REMATCH[2]//%2F//}" "${BASH_REMATCH[1]}" >&4
   sed $'1,/^\r$/d' <&4 | gzip -dcf

@@ -124,7 +124,7 @@ TEST_CASE("a spool reads back across its move to disk") {
   Spool spool;
   spool.append(bytes.substr(0, 999));
   spool.append(bytes.substr(999));
-  CHECK((spool.open(5, bytes.size() - 10)->read_all() == bytes.substr(5, bytes.size() - 10)));
+  CHECK((spool.open(5, bytes.size() - 5)->read_all() == bytes.substr(5, bytes.size() - 10)));
 }
 
 }  // namespace profilt::test

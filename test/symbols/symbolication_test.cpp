@@ -136,7 +136,7 @@ TEST_CASE("a rebuilt, truncated or missing binary gives no name, and a later run
 
   json earlier = raw;
   earlier["meta"]["symbolicated"] = true;
-  CHECK(program.symbolicate(earlier).empty());
+  CHECK_THAT(program.symbolicate(earlier), Has("still addresses") && !Has("resolved"));
   program.symbolicate(earlier, {.directories = {saved.path()}});
   CHECK(weights_of(program.out) == work_alone());
 }
