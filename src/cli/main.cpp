@@ -1,8 +1,3 @@
-#include <sys/resource.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 #include <algorithm>
 #include <csignal>
 #include <filesystem>
@@ -13,6 +8,7 @@
 #include "cli/terminal.h"
 #include "os/cleanup.h"
 #include "os/file.h"
+#include "os/heap.h"
 #include "os/signals.h"
 
 namespace profilt::cli {
@@ -20,14 +16,6 @@ namespace {
 
 constexpr int kFailed = 1;
 constexpr int kBadUsage = 2;
-
-/// glibc sets 64 MB of addresses aside for each thread's heap, which would use up a `ulimit -v`.
-void share_heap_if_capped() {
-#ifdef __GLIBC__
-  rlimit limit{};
-  if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) mallopt(M_ARENA_MAX, 1);
-#endif
-}
 
 std::string generate(const std::vector<Usage>& usages, const std::string& what) {
   if (what == "man") return man_page(usages);
@@ -100,6 +88,7 @@ int dispatch(std::vector<std::string> arguments, std::string& invoked) {
     invoked += ' ' + arguments.front();
     arguments.erase(arguments.begin());
   }
+  if (chosen != 0) share_heap();  // Only the default command runs batches.
   if (parse(usages[chosen], arguments)) return commands[chosen]->run();
   print(named == usages.end() ? program_help(usages) : command_help(*named));
   return 0;
@@ -112,7 +101,7 @@ int main(int argc, char** argv) {
   using namespace profilt;
   std::string invoked = "profilt";
   try {
-    cli::share_heap_if_capped();
+    tune_heap();
     handle_signals();
     return cli::dispatch({argv + 1, argv + argc}, invoked);
   } catch (const ClosedPipe&) {

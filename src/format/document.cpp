@@ -63,7 +63,7 @@ StoredTable stored(Value owner, TableId id) { return StoredTable(owner[spec_of(i
 }  // namespace
 
 Document::Document(const Seekable& text, const Summary& summary, Purpose purpose, ThreadBudget& threads)
-    : summary_(summary), purpose_(purpose), outline_(choose, &text) {
+    : summary_(summary), purpose_(purpose), budget_(threads), outline_(choose, &text) {
   const auto scan = [this](std::string_view chunk, bool last) {
     outline_.feed(chunk);
     if (last) outline_.finish();

@@ -23,6 +23,7 @@ class Document {
   Document(const Seekable& text, const Summary& summary, Purpose purpose, ThreadBudget& threads);
 
   [[nodiscard]] const Summary& summary() const { return summary_; }
+  [[nodiscard]] ThreadBudget& budget() const { return budget_; }
   [[nodiscard]] Purpose purpose() const { return purpose_; }
   [[nodiscard]] json::Value root() const { return top_level(outline_.root()); }
   [[nodiscard]] json::Value meta() const { return root()["meta"]; }
@@ -55,6 +56,7 @@ class Document {
 
   Summary summary_;
   Purpose purpose_;
+  ThreadBudget& budget_;
   json::Outline outline_;
   json::Value shared_;
   std::vector<Place> threads_;

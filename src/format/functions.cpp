@@ -100,8 +100,9 @@ SourceFiles::SourceFiles(Texts& texts) : texts_(texts) {
 }
 
 void SourceFiles::set(Table& funcs, Row func, const std::string& file) {
-  const std::string_view column = funcs.has("source") ? "source" : "fileName";
-  if (file.empty() || !funcs.has("source")) {
+  const std::string_view column = funcs.has("fileName") ? "fileName" : "source";
+  if (file.empty() && funcs.indexes(column)[func] == kNone) return;
+  if (file.empty() || column == "fileName") {
     funcs.edit_indexes(column)[func] = file.empty() ? kNone : texts_.strings.add(file);
     return;
   }

@@ -52,9 +52,10 @@ class Reader {
           weight_by_unit[unit_of(thread.samples)] += magnitude_of(thread.samples);
       }
       select_threads(group, selection_);
-      if (symbols_.improved > 0) symbolicate(group, symbols_.lookups, demangler_);
+      if (symbols_.improved > 0) symbolicate(group, symbols_.index, demangler_);
       for (Scope& held : group.scopes) {
         Scope scope = std::move(held);
+        scope.stacks.read_both("prefix", "frame", document_.budget());
         if (range_) cut_range(scope, *range_);
         select_frames(scope, selection_, demangler_);
         if (!loaded.costs) builder.add(group, scope);

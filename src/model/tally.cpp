@@ -16,6 +16,17 @@ struct Run {
   Index end = 0;
 };
 
+constexpr Index kAhead = 4;
+
+/// A sample's own callers mostly lie just before it, but the next sample is far away.
+void prefetch_callers(Stacks stacks, const std::vector<Run>& runs, Index leaf) {
+  for (Index back = 0; back <= std::min<Index>(leaf, 40); back += 8) {
+    __builtin_prefetch(&runs[leaf - back]);
+    __builtin_prefetch(&stacks.parents[leaf - back]);
+    __builtin_prefetch(&stacks.frames[leaf - back]);
+  }
+}
+
 /// Gives each stack its run, and returns the samples in that order.
 std::vector<Model::Sample> order_samples(std::span<const Index> parents,
                                          std::span<const Model::Thread> threads, std::vector<Run>& runs) {
@@ -76,6 +87,7 @@ void tally(Stacks stacks, const std::vector<Key>& key_of_frame, std::span<const 
   };
   for (Index first = 0; first < samples.size(); ++first) {
     const Model::Sample& sample = samples[first];
+    if (first + kAhead < samples.size()) prefetch_callers(stacks, runs, samples[first + kAhead].stack);
     costs.by_key[key_of_frame[stacks.frames[sample.stack]]].self += sample.weight;
     costs.whole += std::abs(sample.weight);
     for (Index row = sample.stack; row != Model::kNone && runs[row].end - runs[row].size == first;

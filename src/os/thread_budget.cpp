@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <future>
 
 namespace profilt {
 namespace {
@@ -40,6 +41,17 @@ void ThreadBudget::finish(std::vector<std::thread>& crew) {
   ++spare_;
   for (std::thread& thread : crew) thread.join();
   --spare_;
+}
+
+void ThreadBudget::run_both(const std::function<void()>& first, const std::function<void()>& second) {
+  std::packaged_task<void()> one(first);
+  std::packaged_task<void()> other(second);
+  std::vector<std::thread> crew;
+  const bool started = try_start(crew, [&] { other(); });
+  one();
+  started ? finish(crew) : other();
+  one.get_future().get();
+  other.get_future().get();
 }
 
 }  // namespace profilt

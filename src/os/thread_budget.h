@@ -20,6 +20,9 @@ class ThreadBudget {
   /// Gives up the calling thread's share while it waits for `crew`.
   void finish(std::vector<std::thread>& crew);
 
+  /// Does both, at once if the budget allows. If both throw, the first one's error is passed on.
+  void run_both(const std::function<void()>& first, const std::function<void()>& second);
+
  private:
   std::atomic<int> spare_;
 };

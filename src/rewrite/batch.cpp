@@ -55,9 +55,9 @@ class Batch {
     // A file may be read more than once; only new ground counts.
     std::uint64_t furthest = 0;
     const auto progress = [&](std::uint64_t reached) {
-      if (!observer_.advanced || reached <= furthest) return;
+      if (!observer_.advanced) return;
       const std::lock_guard lock(mutex_);
-      observer_.advanced(reached - std::exchange(furthest, reached));
+      if (reached > furthest) observer_.advanced(reached - std::exchange(furthest, reached));
     };
     TaskResult result = attempt(rewriter_, task, progress);
     progress(task.size);

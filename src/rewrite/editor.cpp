@@ -20,6 +20,7 @@
 #include "passes/scrub/scrub.h"
 #include "passes/symbolicate/sites.h"
 #include "passes/symbolicate/symbolicate.h"
+#include "rewrite/lookahead.h"
 
 namespace profilt {
 namespace {
@@ -55,7 +56,7 @@ class Editor {
       range_ = chosen_range(timeline, edits_.selection.options);
       cut_range(plan, *range_, timeline);
     }
-    if (naming_.lookups != nullptr) mark_symbolicated(plan);
+    if (naming_.symbols != nullptr) mark_symbolicated(plan);
     if (scrubber_) scrubber_->scrub(plan);
     if (upgrade_) {
       waiting_ = next();
@@ -119,7 +120,7 @@ class Editor {
       if (marker_thinner_) marker_thinner_->thin(scope);
       if (scrubber_) scrubber_->drop_screenshots(scope);
     }
-    if (naming_.lookups != nullptr) symbolicate(group, *naming_.lookups, *naming_.demangler);
+    if (naming_.symbols != nullptr) symbolicate(group, *naming_.symbols, *naming_.demangler);
     check_tables(group.scopes);
     for (Scope& scope : group.scopes) {
       if (naming_.demangler != nullptr) select_frames(scope, edits_.selection, *naming_.demangler);
@@ -236,16 +237,18 @@ SourcePtr edit_profile(const Document& document, const Edits& edits, Naming nami
   return source_from([editor, json](std::span<char> buffer) { return json->read(buffer); });
 }
 
-SourcePtr symbolicate_profile(const Document& document, Naming naming) {
+Symbolicated symbolicate_profile(const Document& document, Naming naming) {
+  const auto groups = std::make_shared<Lookahead<Group>>(
+      [&document, naming, next = Row{0}]() mutable -> std::optional<Group> {
+        if (next == document.group_count()) return std::nullopt;
+        Group group = document.open(next++);
+        symbolicate(group, *naming.symbols, *naming.demangler);
+        return group;
+      });
   Plan plan(document);
   mark_symbolicated(plan);
-  plan.next_group = [&document, naming, next = Row{0}]() mutable -> std::optional<Group> {
-    if (next == document.group_count()) return std::nullopt;
-    Group group = document.open(next++);
-    symbolicate(group, *naming.lookups, *naming.demangler);
-    return group;
-  };
-  return write_profile(std::move(plan));
+  plan.next_group = [groups] { return groups->next(); };
+  return {write_profile(std::move(plan)), [groups] { groups->prepare(); }};
 }
 
 void check_editable(const Summary& summary) {

@@ -40,7 +40,7 @@ struct Edits {
 /// How new names are found. Without them, names stay as they are.
 struct Naming {
   const Demangler* demangler = nullptr;
-  const Lookups* lookups = nullptr;  ///< Null if they improve nothing.
+  const SymbolIndex* symbols = nullptr;  ///< Null if they improve nothing.
 };
 
 /// What a profile has, or what was dropped from it.
@@ -65,7 +65,7 @@ struct EditReport {
   std::vector<std::string> notes;
 
   [[nodiscard]] Leftovers leftovers(const Symbolication& symbols) const {
-    return {!addresses.empty(), names > 0, symbols.lookups.empty() ? addresses.size() : 0};
+    return {!addresses.empty(), names > 0, !symbols.attempted ? addresses.size() : 0};
   }
 };
 
@@ -79,8 +79,13 @@ enum class Faults {
 SourcePtr edit_profile(const Document& document, const Edits& edits, Naming naming, EditReport& report,
                        Faults faults = Faults::kWhileReading);
 
+struct Symbolicated {
+  SourcePtr json;
+  std::function<void()> prepare;  ///< For PipelineOptions.
+};
+
 /// The profile with the symbols in `naming`, and otherwise as it is. Nothing is demangled.
-SourcePtr symbolicate_profile(const Document& document, Naming naming);
+Symbolicated symbolicate_profile(const Document& document, Naming naming);
 
 /// Throws BadInput, saying what to do, unless a profile of this version can be edited.
 void check_editable(const Summary& summary);

@@ -70,7 +70,7 @@ Symbolication Rewriter::look_up(const Document& document, const Input& input) {
   try {
     Symbolication symbols = find_symbols(document, input.path(), symbolizer_, demangler_);
     if (document.summary().is_newer_than_known() && symbols.improved > 0)
-      symbolicate_profile(document, naming(symbols))->drain();
+      symbolicate_profile(document, naming(symbols)).json->drain();
     return symbols;
   } catch (const DamagedProfile& fault) {
     if (!document.summary().is_newer_than_known()) throw;
@@ -81,7 +81,7 @@ Symbolication Rewriter::look_up(const Document& document, const Input& input) {
 }
 
 Naming Rewriter::naming(const Symbolication& symbols) const {
-  return {&demangler_, symbols.improved > 0 ? &symbols.lookups : nullptr};
+  return {&demangler_, symbols.improved > 0 ? &symbols.index : nullptr};
 }
 
 void Rewriter::write_renamed(ProfileFile& profile, const Encoding& encoding, JobOutput& output,
@@ -91,12 +91,14 @@ void Rewriter::write_renamed(ProfileFile& profile, const Encoding& encoding, Job
   if (symbolizer_.wants(profile.summary(), input.path()))
     document.emplace(profile.text(), profile.summary(), Document::Purpose::kWriting, threads_);
   const Symbolication symbols = document ? look_up(*document, input) : Symbolication();
-  SourcePtr json = symbols.improved > 0 ? symbolicate_profile(*document, naming(symbols)) : nullptr;
+  auto [json, prepare] =
+      symbols.improved > 0 ? symbolicate_profile(*document, naming(symbols)) : Symbolicated();
 
   if (!output.gzipped() && !input.gzipped()) output.expect(input.size());
   NameRewriter names(demangler_);
   PipelineOptions pipeline{.gzip_level = encoding.gzip_level, .threads = &threads_};
   if (encoding.slabs == nullptr) {
+    pipeline.prepare = prepare;
     pipeline.filter = [&](std::string_view chunk, bool last) { return names.filter(chunk, last); };
     run_pipeline(*(json ? std::move(json) : input.open(Input::Pass::kLast)), output, pipeline);
   } else if (json) {

@@ -54,7 +54,7 @@ class Pipeline {
       : source_(source), sink_(sink), options_(options) {}
 
   void run() {
-    work();
+    work(false);
     if (!helpers_.empty()) options_.threads->finish(helpers_);
     if (error_) std::rethrow_exception(error_);
   }
@@ -77,9 +77,10 @@ class Pipeline {
     std::exception_ptr error;
   };
 
-  void work() noexcept {
+  void work(bool is_helper) noexcept {
     Workspace space;
     while (true) {
+      if (is_helper && options_.prepare && !stopped_) options_.prepare();
       Chunk chunk{next_chunk_++};
       bool ended = false;
       reading_.pass(chunk.number, [&] {
@@ -119,7 +120,7 @@ class Pipeline {
     if (chunk.last) {
       stopped_ = true;
     } else if (options_.threads != nullptr && helpers_.size() < kMaxHelpers) {
-      options_.threads->try_start(helpers_, [this] { work(); });
+      options_.threads->try_start(helpers_, [this] { work(true); });
     }
   }
 

@@ -22,6 +22,10 @@ struct PipelineOptions {
   int gzip_level = 0;               ///< 0 writes them uncompressed.
   ThreadBudget* threads = nullptr;  ///< None uses only the calling thread.
   std::size_t chunk_size = 256 << 10;
+
+  /// Work that would otherwise hold up the source later. Helper threads call it between chunks. It must not
+  /// throw.
+  std::function<void()> prepare;
 };
 
 /// Copies `source` to `sink`. Neither the bytes written nor the error thrown depends on the number of

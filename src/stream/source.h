@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <new>
 #include <span>
 #include <string>
 #include <string_view>
@@ -82,19 +81,18 @@ SourcePtr concatenate(std::function<SourcePtr()> next);
 /// returns.
 class Buffer {
  public:
-  explicit Buffer(std::size_t size) : bytes_(static_cast<char*>(operator new(size, kPage))), size_(size) {}
+  // Aligned by hand, since glibc cannot reuse the holes that its own aligned allocations leave.
+  explicit Buffer(std::size_t size) : storage_(new char[size + kPage]) {
+    span_ = {storage_.get() + -reinterpret_cast<std::uintptr_t>(storage_.get()) % kPage, size};
+  }
 
-  [[nodiscard]] std::span<char> span() const { return {bytes_.get(), size_}; }
+  [[nodiscard]] std::span<char> span() const { return span_; }
 
  private:
-  static constexpr std::align_val_t kPage{4096};
+  static constexpr std::size_t kPage = 4096;
 
-  struct Delete {
-    void operator()(char* bytes) const { operator delete(bytes, kPage); }
-  };
-
-  std::unique_ptr<char, Delete> bytes_;
-  std::size_t size_;
+  std::unique_ptr<char[]> storage_;
+  std::span<char> span_;
 };
 
 }  // namespace profilt

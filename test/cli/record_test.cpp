@@ -152,7 +152,7 @@ TEST_CASE("record turns to perf where the kernel refuses samply") {
   CHECK(studio.dir.files().back().ends_with("/samply.log"));
 }
 
-TEST_CASE("--stack-size reaches perf, and is said not to reach samply") {
+TEST_CASE("the stack size reaches perf, and is said not to reach samply") {
   SKIP_UNLESS(kernel_may_refuse(), "this kernel refuses nothing");
   const Studio studio;
   const Words arguments{"--no-serve", "--stack-size", "4096", "--", "true"};

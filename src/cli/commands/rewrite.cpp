@@ -7,6 +7,7 @@
 #include "cli/flags.h"
 #include "cli/terminal.h"
 #include "json/spelling.h"
+#include "os/heap.h"
 #include "stream/gzip.h"
 
 namespace profilt::cli {
@@ -77,6 +78,7 @@ class RewriteCommand final : public Command {
     if (std::all_of(tasks.begin(), tasks.end(), [](const Task& task) { return task.other_kind; }) && !quiet_)
       say("Found no profiles; a search looks for .json and .jslb files, gzipped or not");
 
+    if (tasks.size() == 1) share_heap();
     Rewriter rewriter(options, level_ == 0 ? Level::kAsInput : Level::kRecompress);
     BatchReport report(tasks, json_, quiet_);
     run_batch(rewriter, tasks, report.observer());

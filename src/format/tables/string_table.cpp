@@ -59,6 +59,11 @@ Row Strings::add(const std::string& text) {
   return found->second;
 }
 
+Row Strings::add_new(std::string text) {
+  entries_.push_back({std::move(text)});
+  return size() - 1;
+}
+
 void Strings::keep(const RowMask& mask) {
   keep_rows(entries_, mask);
   untouched_ = kNone;

@@ -32,6 +32,9 @@ class Strings {
   /// Adds `text`, unless this has added it before.
   Row add(const std::string& text);
 
+  /// For a caller that knows which texts it has added.
+  Row add_new(std::string text);
+
   // The rest is for format/.
 
   void keep(const RowMask& mask);

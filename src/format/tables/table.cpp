@@ -67,11 +67,27 @@ std::vector<std::string_view> Table::unknown_columns() const {
   return keys;
 }
 
+Table::Column& Table::slot(std::string_view name) {
+  auto found = columns_.find(name);
+  if (found == columns_.end())
+    found = columns_.emplace(first_spelling(id_, name).name, Column{find(name)}).first;
+  return found->second;
+}
+
+void Table::read_both(std::string_view first, std::string_view second, ThreadBudget& threads) {
+  constexpr Row kWorthAThread = 20'000;
+  if (size() < kWorthAThread) return;
+  slot(first);
+  slot(second);
+  threads.run_both([&] { load(first); }, [&] { load(second); });
+}
+
 Table::Column& Table::load(std::string_view name) {
+  Column& column = slot(name);
+  if (column.indexes.size() + column.numbers.size() == size()) return column;
+
   const ColumnSpec& oldest = first_spelling(id_, name);
   const bool as_indexes = oldest.is_reference();
-  Column& column = columns_.try_emplace(oldest.name, Column{find(name)}).first->second;
-  if (column.indexes.size() + column.numbers.size() == size()) return column;
   if (column.spec == nullptr && !oldest.is_needed()) {
     as_indexes ? column.indexes.assign(size(), kNone) : column.numbers.assign(size(), json::kNull);
   } else if (const ColumnSpec& spec = column.spec != nullptr ? *column.spec : oldest; as_indexes) {

@@ -8,6 +8,7 @@
 
 #include "format/tables/rows.h"
 #include "format/tables/schema.h"
+#include "os/thread_budget.h"
 
 namespace profilt {
 
@@ -49,6 +50,9 @@ class Table {
   /// json::kNull where there is none.
   const std::vector<double>& numbers(std::string_view name) { return load(name).numbers; }
   std::vector<double>& edit_numbers(std::string_view name) { return edit(name).numbers; }
+
+  /// Reads two columns now, at once if they are long.
+  void read_both(std::string_view first, std::string_view second, ThreadBudget& threads);
 
   /// These leave references to this table as they are; see `renumber`.
   void keep(const RowMask& mask);
@@ -102,6 +106,7 @@ class Table {
   void settle_flags();
 
  private:
+  Column& slot(std::string_view name);
   Column& load(std::string_view name);
   Column& edit(std::string_view name);
   [[nodiscard]] bool is_stored(const ColumnSpec& spec) const;

@@ -39,11 +39,4 @@ std::vector<Site> sites_of(Scope& scope) {
   return sites;
 }
 
-bool improves(const Symbol& symbol, Detail known, std::string_view name, const Demangler& demangler) {
-  if (detail_of(symbol) > known) return true;
-  const std::string& function = symbol.calls.front().function;
-  std::string readable;
-  return symbol.corrected && name != function && !(demangler.append(function, readable) && name == readable);
-}
-
 }  // namespace profilt

@@ -3,7 +3,6 @@
 #include <string_view>
 #include <vector>
 
-#include "demangle/demangler.h"
 #include "format/functions.h"
 #include "symbols/detail.h"
 
@@ -22,8 +21,5 @@ struct Site {
 
 /// For each frame. Valid until the strings change.
 std::vector<Site> sites_of(Scope& scope);
-
-/// Whether `symbol` should replace what is known, which is called `name`.
-bool improves(const Symbol& symbol, Detail known, std::string_view name, const Demangler& demangler);
 
 }  // namespace profilt

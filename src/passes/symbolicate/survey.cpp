@@ -55,14 +55,15 @@ class Survey {
   }
 
   Symbolication finish(const std::string& path, Symbolizer& symbolizer, const Demangler& demangler) {
-    Symbolication result{lookups()};
-    for (auto& [index, finding] : symbolizer.resolve(result.lookups, path)) {
-      Lookup& lookup = result.lookups[index];
+    Symbolication result{.attempted = true};
+    Lookups lookups = list_addresses();
+    for (auto& [index, finding] : symbolizer.resolve(lookups, path)) {
+      Lookup& lookup = lookups[index];
       if (obstacle_ && document_.purpose() == Document::Purpose::kWriting && drop_inlines(lookup.symbols)) {
         result.warning =
             "inlined calls were left out, since they would renumber the stacks and " + *obstacle_;
       }
-      LibraryAccount account = account_for(index, lookup, demangler);
+      LibraryAccount account = account_for(index, lookup, result.index, demangler);
       account.finding = std::move(finding);
       result.improved += account.improved;
       result.unresolved += account.unresolved.addresses;
@@ -89,7 +90,7 @@ class Survey {
     return by_frame;
   }
 
-  [[nodiscard]] Lookups lookups() const {
+  [[nodiscard]] Lookups list_addresses() const {
     Lookups lookups;
     for (const auto& [index, loaded_at] : loaded_at_) {
       const json::Value lib = libs_[index];
@@ -115,21 +116,28 @@ class Survey {
     return any;
   }
 
-  [[nodiscard]] LibraryAccount account_for(Row index, const Lookup& lookup,
-                                           const Demangler& demangler) const {
+  /// Also adds the symbols to `found`.
+  LibraryAccount account_for(Row index, const Lookup& lookup, SymbolIndex& found,
+                             const Demangler& demangler) const {
     LibraryAccount account{lookup.library.name};
+    auto symbol = lookup.symbols.begin();
     for (const Address address : lookup.addresses) {
-      const Known& known = known_.at(Site{index, address}.key());
-      const auto symbol = lookup.symbols.find(address);
-      const bool better =
-          symbol != lookup.symbols.end() && improves(symbol->second, known.detail, known.name, demangler);
-      const Detail::Name name = better ? detail_of(symbol->second).name : known.detail.name;
+      const Site site{index, address};
+      const Known& known = known_.at(site.key());
+      while (symbol != lookup.symbols.end() && symbol->first < address) ++symbol;
+      Detail::Name name = known.detail.name;
+      if (symbol != lookup.symbols.end() && symbol->first == address) {
+        const SymbolIndex::Entry& entry = found.add(site, symbol->second);
+        if (found.improves(entry, known.detail, known.name, demangler)) {
+          name = entry.detail.name;
+          ++account.improved;
+        }
+      }
       LibraryAccount::Part& part = name == Detail::kSymbol  ? account.named
                                    : name == Detail::kStart ? account.by_start
                                                             : account.unresolved;
       ++part.addresses;
       part.share += whole_ > 0 ? known.weight / whole_ : 0;
-      account.improved += better ? 1 : 0;
     }
     return account;
   }

@@ -5,6 +5,7 @@
 
 #include "demangle/demangler.h"
 #include "format/document.h"
+#include "passes/symbolicate/symbol_index.h"
 #include "symbols/symbolizer.h"
 
 namespace profilt {
@@ -34,7 +35,8 @@ struct LibraryAccount {
 
 /// What the sources know of a profile's addresses.
 struct Symbolication {
-  Lookups lookups;
+  bool attempted = false;
+  SymbolIndex index;
   std::vector<LibraryAccount> libraries;  ///< Those that gained something or lack something.
   std::uint64_t improved = 0;
   std::uint64_t unresolved = 0;

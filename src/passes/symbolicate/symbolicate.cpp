@@ -1,40 +1,48 @@
 #include "passes/symbolicate/symbolicate.h"
 
 #include <algorithm>
+#include <map>
+#include <tuple>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
 
 #include "json/spelling.h"
 #include "passes/symbolicate/inline_stacks.h"
-#include "passes/symbolicate/sites.h"
 
 namespace profilt {
 namespace {
 
-/// A name in a file is one function, inlined or not. With no file, only the symbol's start tells two apart.
-std::string function_key(Row library, Address start, std::string_view name, std::string_view file) {
-  const std::array<Row, 2> place{library, file.empty() ? start : 0};
-  std::string key(reinterpret_cast<const char*>(place.data()), sizeof place);
-  return key.append(name).append(1, '\0').append(file);
-}
+using Entry = SymbolIndex::Entry;
+
+/// What the scopes of a group share.
+struct Shared {
+  const SymbolIndex& symbols;
+  const Demangler& demangler;
+  Strings& strings;
+  SourceFiles files;
+  std::unordered_map<Row, Row> string_rows;
+
+  Row string_row(Row name) {
+    const auto [found, fresh] = string_rows.try_emplace(name);
+    if (fresh) found->second = strings.add_new(symbols.text(name));
+    return found->second;
+  }
+};
 
 class ScopeSymbolicator {
  public:
-  ScopeSymbolicator(Scope& scope, SourceFiles& files, const Demangler& demangler)
-      : scope_(scope), files_(files), demangler_(demangler) {}
+  ScopeSymbolicator(Scope& scope, Shared& shared)
+      : scope_(scope), shared_(shared), symbols_(shared.symbols) {}
 
-  void run(const Lookups& lookups) {
+  void run() {
     const std::vector<Site> sites = sites_of(scope_);
-    std::vector<std::pair<Row, const Symbol*>> better;
+    std::vector<std::pair<Row, const Entry*>> better;
     for (Row row = 0; row < sites.size(); ++row) {
       const Site& site = sites[row];
-      const auto lookup = site.inlined ? lookups.end() : lookups.find(site.library);
-      if (lookup == lookups.end()) continue;
-      const auto symbol = lookup->second.symbols.find(site.address);
-      if (symbol == lookup->second.symbols.end()) continue;
-      if (improves(symbol->second, site.detail, site.function.name, demangler_))
-        better.emplace_back(row, &symbol->second);
+      const Entry* const entry = site.inlined ? nullptr : symbols_.find(site);
+      if (entry != nullptr && symbols_.improves(*entry, site.detail, site.function.name, shared_.demangler))
+        better.emplace_back(row, entry);
     }
     if (better.empty()) return;
     remember_earlier_run(sites);
@@ -42,20 +50,22 @@ class ScopeSymbolicator {
     const Row old_funcs = scope_.funcs.size();
     std::vector<Inlining> inlinings(sites.size());
     std::unordered_set<std::uint64_t> replaced;
-    for (const auto& [row, symbol] : better) {
-      inlinings[row] = resolve(row, sites[row].library, *symbol);
+    for (const auto& [row, entry] : better) {
+      inlinings[row] = {scope_.frames.size() + static_cast<Row>(inlined_.size()), entry->call_count - 1};
+      for (Row depth = 1; depth < entry->call_count; ++depth) inlined_.push_back(row);
       if (sites[row].detail.place > Detail::kLine) replaced.insert(sites[row].key());
     }
     for (Row row = 0; row < sites.size(); ++row)
       inlinings[row].superseded = sites[row].inlined && replaced.contains(sites[row].key());
-    if (std::any_of(inlinings.begin(), inlinings.end(),
-                    [](const Inlining& each) { return each.count > 0 || each.superseded; })) {
-      expand_stacks(scope_, inlinings);
-    }
-    if (!earlier_.empty()) disown_files(old_funcs);
+    resolve(better, inlinings);
+    if (!inlined_.empty() || !replaced.empty()) expand_stacks(scope_, inlinings);
+    if (had_files_) disown_files(old_funcs);
   }
 
  private:
+  /// The library, the start or 0 as in SymbolIndex::Function, the name and the file.
+  using Earlier = std::tuple<Row, Address, std::string, std::string>;
+
   struct Native {
     Row row = kNone;
     bool current = false;
@@ -67,61 +77,74 @@ class ScopeSymbolicator {
     const std::vector<double>& starts = scope_.natives.numbers("address");
     for (Row row = 0; row < sites.size(); ++row) {
       const Site& site = sites[row];
+      const FunctionText& function = site.function;
+      had_files_ |= !function.file.empty();
       if (site.detail.name == Detail::kAddress || natives[row] == kNone) continue;
       const double start = starts[natives[row]];
       const Site symbol{site.library, start >= 0 && start <= UINT32_MAX ? static_cast<Address>(start) : 0};
       natives_.try_emplace(symbol.key(), Native{natives[row]});
-      earlier_.try_emplace(function_key(site.library, symbol.address, site.function.name, site.function.file),
-                           funcs[row]);
+      earlier_.try_emplace(
+          Earlier(site.library, function.file.empty() ? symbol.address : 0, function.name, function.file),
+          funcs[row]);
     }
   }
 
-  Inlining resolve(Row frame, Row library, const Symbol& symbol) {
+  void resolve(const std::vector<std::pair<Row, const Entry*>>& better,
+               const std::vector<Inlining>& inlinings) {
     Table& frames = scope_.frames;
-    const Row model = frames.indexes("func")[frame];
-    const Row native = native_symbol(library, symbol);
-    frames.edit_indexes("nativeSymbol")[frame] = native;
-    const Inlining inlining{frames.size(), static_cast<Row>(symbol.calls.size() - 1)};
-    for (Row depth = 0; depth < symbol.calls.size(); ++depth) {
-      const Symbol::Call& call = symbol.calls[depth];
-      const Row row = depth == 0 ? frame : frames.add_row(frame);
-      frames.edit_indexes("func")[row] = function(model, library, symbol.start, call);
-      if (call.line != 0 || frames.numbers("line")[row] > 0)
-        frames.edit_numbers("line")[row] = call.line != 0 ? call.line : json::kNull;
-      if (depth > 0) frames.edit_numbers("inlineDepth")[row] = depth;
+    for (const Row outer : inlined_) frames.add_row(outer);
+    std::vector<Row>& funcs = frames.edit_indexes("func");
+    std::vector<Row>& natives = frames.edit_indexes("nativeSymbol");
+    const std::vector<double>& lines = frames.numbers("line");
+    for (const auto& [frame, entry] : better) {
+      const Row model = funcs[frame];
+      const Row native = native_symbol(*entry);
+      const std::span<const SymbolIndex::Call> calls = symbols_.calls(*entry);
+      for (Row depth = 0; depth < calls.size(); ++depth) {
+        const Row row = depth == 0 ? frame : inlinings[frame].first + depth - 1;
+        const auto [function, line] = calls[depth];
+        natives[row] = native;
+        funcs[row] = func_of(function, model);
+        if (line != 0 || lines[row] > 0) frames.edit_numbers("line")[row] = line != 0 ? line : json::kNull;
+        if (depth > 0) frames.edit_numbers("inlineDepth")[row] = depth;
+      }
     }
-    return inlining;
   }
 
-  Row native_symbol(Row library, const Symbol& symbol) {
+  Row native_symbol(const Entry& entry) {
+    const SymbolIndex::Function& function = symbols_.function(symbols_.calls(entry).front().function);
     Table& natives = scope_.natives;
-    Native& native = natives_[Site{library, symbol.start}.key()];
+    Native& native = natives_[Site{function.library, entry.start}.key()];
     if (std::exchange(native.current, true)) return native.row;
-    if (native.row == kNone && natives.has("address")) native.row = natives.add_row();
+    if (native.row == kNone) native.row = natives.add_row();
     if (native.row == kNone) return kNone;
-    natives.edit_indexes("libIndex")[native.row] = library;
-    natives.edit_numbers("address")[native.row] = symbol.start;
-    natives.edit_indexes("name")[native.row] = scope_.strings().add(symbol.calls.front().function);
-    natives.edit_numbers("functionSize")[native.row] = symbol.size ? *symbol.size : json::kNull;
+    natives.edit_indexes("libIndex")[native.row] = function.library;
+    natives.edit_numbers("address")[native.row] = entry.start;
+    natives.edit_indexes("name")[native.row] = shared_.string_row(function.name);
+    natives.edit_numbers("functionSize")[native.row] = entry.size ? *entry.size : json::kNull;
     return native.row;
   }
 
-  Row function(Row model, Row library, Address start, const Symbol::Call& call) {
-    const auto [found, fresh] =
-        functions_.try_emplace(function_key(library, start, call.function, call.file), kNone);
-    Row& func = found->second;
-    if (!fresh) return func;
-    // An earlier run may have named other addresses of it, and demangled the name since.
-    std::string readable;
-    auto earlier = earlier_.find(found->first);
-    if (earlier == earlier_.end() && !earlier_.empty() && demangler_.append(call.function, readable)) {
-      earlier = earlier_.find(function_key(library, start, readable, call.file));
-    }
-    if (earlier != earlier_.end() && taken_.insert(earlier->second).second) return func = earlier->second;
+  /// An earlier run may have named other addresses of it, and demangled the name since. Each such function is
+  /// taken once, since two symbols that print alike are still two.
+  Row take_earlier(const SymbolIndex::Function& function) {
+    Earlier key(function.library, function.start, symbols_.text(function.name), symbols_.text(function.file));
+    if (std::string readable; !earlier_.contains(key) && shared_.demangler.append(std::get<2>(key), readable))
+      std::get<2>(key) = readable;
+    const auto earlier = earlier_.extract(key);
+    return earlier ? earlier.mapped() : kNone;
+  }
 
+  Row func_of(Row number, Row model) {
+    const auto [found, fresh] = funcs_.try_emplace(number, kNone);
+    Row& func = found->second;
+    const SymbolIndex::Function& function = symbols_.function(number);
+    if (fresh && !earlier_.empty()) func = take_earlier(function);
+    if (func != kNone) return func;
     func = scope_.funcs.add_row(model);
-    scope_.funcs.edit_indexes("name")[func] = scope_.strings().add(call.function);
-    files_.set(scope_.funcs, func, call.file);
+    scope_.funcs.edit_indexes("name")[func] = shared_.string_row(function.name);
+    if (function.file != kNone || had_files_)
+      shared_.files.set(scope_.funcs, func, symbols_.text(function.file));
     return func;
   }
 
@@ -131,25 +154,25 @@ class ScopeSymbolicator {
     RowMask used(scope_.funcs.size());
     for (const Row func : scope_.frames.indexes("func")) used[func] = true;
     for (Row func = 0; func < old_funcs; ++func) {
-      if (!used[func]) files_.set(scope_.funcs, func, "");
+      if (!used[func]) shared_.files.set(scope_.funcs, func, "");
     }
   }
 
   Scope& scope_;
-  SourceFiles& files_;
-  const Demangler& demangler_;
+  Shared& shared_;
+  const SymbolIndex& symbols_;
+  std::vector<Row> inlined_;  // For each new frame, the one that it is inlined at.
   std::unordered_map<std::uint64_t, Native> natives_;
-  std::unordered_map<std::string, Row> functions_;
-  std::unordered_map<std::string, Row> earlier_;
-  std::unordered_set<Row>
-      taken_;  // Of the earlier ones: two symbols that print alike are still two functions.
+  std::unordered_map<Row, Row> funcs_;
+  std::map<Earlier, Row> earlier_;
+  bool had_files_ = false;
 };
 
 }  // namespace
 
-void symbolicate(Group& group, const Lookups& lookups, const Demangler& demangler) {
-  SourceFiles files(*group.texts);
-  for (Scope& scope : group.scopes) ScopeSymbolicator(scope, files, demangler).run(lookups);
+void symbolicate(Group& group, const SymbolIndex& symbols, const Demangler& demangler) {
+  Shared shared{symbols, demangler, group.texts->strings, SourceFiles(*group.texts)};
+  for (Scope& scope : group.scopes) ScopeSymbolicator(scope, shared).run();
 }
 
 }  // namespace profilt
