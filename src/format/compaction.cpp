@@ -137,9 +137,9 @@ void drop_unused_rows(Group& group) {
   }
 }
 
-void merge_equal_rows(Group& group) {
+void merge_equal_rows(Group& group, TableId last) {
   std::for_each(kCompacted.rbegin(), kCompacted.rend(), [&](TableId id) {
-    if (!may_merge(id, group)) return;
+    if (id < last || !may_merge(id, group)) return;
     for_each_table(group, id, [&](Scopes scopes) { compact(id, scopes, number_equal(id, scopes.front())); });
   });
 }

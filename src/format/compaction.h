@@ -7,8 +7,8 @@ namespace profilt {
 /// Drops the rows that nothing refers to, from the stacks down to the strings. Rows keep their order.
 void drop_unused_rows(Group& group);
 
-/// Makes equal rows one, wherever the viewer would not tell them apart.
-void merge_equal_rows(Group& group);
+/// Makes equal rows one, wherever the viewer would not tell them apart: from the strings up to `last`.
+void merge_equal_rows(Group& group, TableId last = TableId::kStacks);
 
 /// In a group that was joined from profiles with `counts` functions each, makes equal functions of different
 /// ones one. Those that a profile keeps apart stay so: its second of a name joins the others' second.

@@ -107,14 +107,15 @@ void CallTree::walk(const std::vector<Key>& key_of_frame, const Visitor& visit) 
 }
 
 Costs CallTree::count(const std::vector<Key>& key_of_frame, std::size_t key_count) const {
-  Costs costs{.by_key = std::vector<Cost>(key_count), .sampled = std::vector<bool>(key_count)};
+  Costs costs;
+  costs.resize(key_count);
   std::vector<Index> parents(model_.stacks.size());
   std::vector<Index> frames(model_.stacks.size());
   for (std::size_t row = 0; row < parents.size(); ++row) {
     parents[row] = model_.stacks[row].parent;
     frames[row] = model_.stacks[row].frame;
   }
-  tally({parents, frames}, key_of_frame, model_.threads, costs);
+  Tally(parents, model_.threads).add(frames, key_of_frame, costs);
   if (!has_negative_weights(model_.threads)) return costs;
   costs.whole = 0;
   walk(key_of_frame, [&](std::span<const Call> path) { costs.whole += std::abs(path.back().self); });

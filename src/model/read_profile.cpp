@@ -1,5 +1,7 @@
 #include "model/read_profile.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -7,6 +9,7 @@
 #include "format/functions.h"
 #include "format/location.h"
 #include "format/tables/events.h"
+#include "model/call_tree.h"
 #include "model/model_reader.h"
 #include "passes/range.h"
 #include "passes/symbolicate/survey.h"
@@ -55,11 +58,14 @@ class Reader {
       if (symbols_.improved > 0) symbolicate(group, symbols_.index, demangler_);
       for (Scope& held : group.scopes) {
         Scope scope = std::move(held);
-        scope.stacks.read_both("prefix", "frame", document_.budget());
         if (range_) cut_range(scope, *range_);
         select_frames(scope, selection_, demangler_);
-        if (!loaded.costs) builder.add(group, scope);
-        if (loaded.costs && !add_costs(builder, group, scope, *loaded.costs)) return std::nullopt;
+        if (loaded.costs) {
+          if (!add_costs(builder, group, scope, *loaded.costs)) return std::nullopt;
+        } else {
+          scope.read_stacks(document_.budget());
+          builder.add(group, scope);
+        }
       }
     }
     loaded.model = std::move(builder.model);
@@ -71,13 +77,21 @@ class Reader {
   }
 
  private:
-  static bool add_costs(ModelBuilder& builder, const Group& group, Scope& scope, Costs& costs) {
-    const std::vector<Key> keys = builder.add_functions(group, scope);
-    const std::vector<Model::Thread> threads = builder.read_threads(scope);
-    if (has_negative_weights(threads)) return false;
-    costs.by_key.resize(builder.model.functions.size());
-    costs.sampled.resize(costs.by_key.size());
-    tally({scope.stacks.indexes("prefix"), scope.stacks.indexes("frame")}, keys, threads, costs);
+  bool add_costs(ModelBuilder& builder, const Group& group, Scope& scope, Costs& costs) const {
+    std::vector<Key> keys;
+    std::optional<Tally> tally;
+    const auto order = [&] {
+      const std::vector<Model::Thread> threads = builder.read_threads(scope);
+      if (!has_negative_weights(threads)) tally.emplace(scope.stacks.indexes("prefix"), threads);
+    };
+    const auto identify = [&] {
+      keys = builder.add_functions(group, scope);
+      scope.stacks.indexes("frame");
+    };
+    scope.stacks.in_parallel(document_.budget(), order, identify);
+    if (!tally) return false;
+    costs.resize(builder.model.functions.size());
+    tally->add(scope.stacks.indexes("frame"), keys, costs);
     return true;
   }
 
@@ -87,6 +101,26 @@ class Reader {
   const Demangler& demangler_;
   std::optional<TimeSpan> range_;
 };
+
+/// Recorders do not mark a stack that was too deep. But nothing calls a true root, such as `_start`, so a
+/// stack that starts in a library's function which is elsewhere seen called has lost its callers.
+std::optional<std::string> note_on_lost_roots(const Loaded& loaded) {
+  constexpr double kMany = 0.1;
+  const Model& model = loaded.model;
+  const auto count = [&] {
+    const CallTree tree(model);
+    return tree.count(tree.function_keys(), model.functions.size());
+  };
+  const Costs costs = loaded.costs ? *loaded.costs : count();
+  double lost = 0;
+  for (Key key = 0; key < costs.called.size(); ++key)
+    lost += costs.called[key] && !model.functions[key].lib.empty() ? costs.as_root[key] : 0;
+  if (lost <= kMany * costs.whole) return std::nullopt;
+  return fmt::format(
+      "{:.0f}% of the stacks are cut off before their roots, so callers' totals are too low; record with a "
+      "larger --stack-size, or with frame pointers",
+      100 * lost / costs.whole);
+}
 
 Loaded read_document(const Document& document, const Input& input, const Reading& reading, Need need) {
   const Demangler demangler(reading.names);
@@ -110,6 +144,8 @@ Loaded read_document(const Document& document, const Input& input, const Reading
     loaded.notes.emplace_back(
         "child processes are left out, since they are embedded as strings (Gecko format 4 or older)");
   }
+  if (const auto note = reading.selection.hide.empty() ? note_on_lost_roots(loaded) : std::nullopt)
+    loaded.notes.push_back(*note);
   if (loaded.weight_after == 0 && !reading.selection.is_everything()) {
     loaded.notes.push_back(input.name() + ": the selection leaves no sample; " + describe_contents(document));
   }

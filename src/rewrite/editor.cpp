@@ -121,6 +121,7 @@ class Editor {
       if (scrubber_) scrubber_->drop_screenshots(scope);
     }
     if (naming_.symbols != nullptr) symbolicate(group, *naming_.symbols, *naming_.demangler);
+    for (Scope& scope : group.scopes) scope.read_stacks(document_.budget());
     check_tables(group.scopes);
     for (Scope& scope : group.scopes) {
       if (naming_.demangler != nullptr) select_frames(scope, edits_.selection, *naming_.demangler);
@@ -134,7 +135,9 @@ class Editor {
 
   void edit_joined(Group& group) {
     if (upgrade_ && !group.shares_tables) {
-      merge_equal_rows(group);  // As the viewer would on loading, and while different symbols still differ.
+      merge_equal_rows(
+          group,
+          TableId::kFuncs);  // As the viewer would on loading, and while different symbols still differ.
       group.shares_strings = group.shares_tables = true;
     }
     if (edits_.options.merge_threads) merge_threads(group, edits_.merge_processes);

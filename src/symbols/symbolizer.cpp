@@ -24,36 +24,38 @@ void add_clause(std::string& text, const std::string& separator, const std::stri
 /// Other sources take a recorded address at its word, so a corrected one outranks them even without a name.
 auto rank_of(const Symbol& symbol) { return std::pair(symbol.corrected, detail_of(symbol)); }
 
+/// Takes each of `found` that outranks what `best` has. Returns whether any did.
+bool take_better(Symbols& best, Symbols found) {
+  const std::size_t known = best.size();
+  known == 0 ? best.swap(found) : best.merge(found);
+  bool any = best.size() > known;
+  for (auto& [address, symbol] : found) {
+    if (rank_of(symbol) <= rank_of(best[address])) continue;
+    best[address] = std::move(symbol);
+    any = true;
+  }
+  return any;
+}
+
 /// Asks each source about the addresses for which those before it had no line.
 Finding ask_all(Lookup& lookup, const std::vector<SymbolSource>& sources) {
-  std::map<Address, std::size_t> source_of;
-  std::vector<Finding> findings;
-  Lookup rest{lookup.library, lookup.addresses, {}, lookup.loaded_at_ms};
-  for (std::size_t source = 0; source < sources.size() && !rest.addresses.empty(); ++source) {
-    Finding& finding = findings.emplace_back(ask(sources[source], rest));
-    if (rest.symbols.empty() && finding.problem.empty() && !finding.origin.empty() &&
-        lookup.symbols.empty()) {
-      finding.problem = finding.origin + " has no symbol for them";
-    }
-    for (auto& [address, symbol] : std::exchange(rest.symbols, {})) {
-      Symbol& best = lookup.symbols[address];
-      if (!best.calls.empty() && rank_of(symbol) <= rank_of(best)) continue;
-      best = std::move(symbol);
-      source_of[address] = source;
-    }
-    std::erase_if(rest.addresses, [&](Address address) {
-      const auto best = lookup.symbols.find(address);
-      return best != lookup.symbols.end() &&
-             detail_of(best->second) >= Detail{Detail::kSymbol, Detail::kLine};
-    });
-  }
-
-  std::vector<bool> used(findings.size());
-  for (const auto& [address, source] : source_of) used[source] = true;
   Finding all;
-  for (std::size_t source = 0; source < findings.size(); ++source) {
-    if (used[source]) add_clause(all.origin, " and ", findings[source].origin);
-    add_clause(all.problem, "; ", findings[source].problem);
+  Lookup rest{lookup.library, lookup.addresses, {}, lookup.loaded_at_ms};
+  for (const SymbolSource& source : sources) {
+    if (rest.addresses.empty()) break;
+    const Finding finding = ask(source, rest);
+    add_clause(all.problem, "; ", finding.problem);
+    if (!take_better(lookup.symbols, std::exchange(rest.symbols, {}))) {
+      if (lookup.symbols.empty() && finding.problem.empty() && !finding.origin.empty())
+        add_clause(all.problem, "; ", finding.origin + " has no symbol for them");
+      continue;
+    }
+    add_clause(all.origin, " and ", finding.origin);
+    std::erase_if(rest.addresses, [&, best = lookup.symbols.begin()](Address address) mutable {
+      while (best != lookup.symbols.end() && best->first < address) ++best;
+      return best != lookup.symbols.end() && best->first == address && best->second.calls.front().line != 0 &&
+             detail_of(best->second).name == Detail::kSymbol;
+    });
   }
   return all;
 }

@@ -12,6 +12,11 @@ void Thread::list_windows() {
     changes["usedInnerWindowIDs"] = json::literally(fmt::format("[{:.0f}]", fmt::join(windows, ",")));
 }
 
+void Scope::read_stacks(ThreadBudget& budget) {
+  stacks.in_parallel(
+      budget, [this] { stacks.indexes("prefix"); }, [this] { stacks.indexes("frame"); });
+}
+
 Table& Scope::table(TableId id) {
   for (Table* table : {&stacks, &frames, &funcs, &natives, &resources, &texts->source_locations}) {
     if (table->id() == id) return *table;

@@ -66,6 +66,9 @@ struct Scope {
 
   [[nodiscard]] Strings& strings() const { return texts->strings; }
 
+  /// Reads the stacks' parents and frames now, which is quicker than in turn.
+  void read_stacks(ThreadBudget& budget);
+
   /// Those from the stacks to the resources, and the sources and their locations.
   [[nodiscard]] Table& table(TableId id);
 };

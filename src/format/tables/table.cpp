@@ -74,12 +74,14 @@ Table::Column& Table::slot(std::string_view name) {
   return found->second;
 }
 
-void Table::read_both(std::string_view first, std::string_view second, ThreadBudget& threads) {
+void Table::in_parallel(ThreadBudget& threads, const std::function<void()>& first,
+                        const std::function<void()>& second) {
   constexpr Row kWorthAThread = 20'000;
-  if (size() < kWorthAThread) return;
-  slot(first);
-  slot(second);
-  threads.run_both([&] { load(first); }, [&] { load(second); });
+  for (const ColumnSpec& spec : columns_of(id_)) {
+    if (spec.is_needed()) slot(spec.name);
+  }
+  ThreadBudget alone(1);
+  (size() < kWorthAThread ? alone : threads).run_both(first, second);
 }
 
 Table::Column& Table::load(std::string_view name) {

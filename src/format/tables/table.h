@@ -51,8 +51,9 @@ class Table {
   const std::vector<double>& numbers(std::string_view name) { return load(name).numbers; }
   std::vector<double>& edit_numbers(std::string_view name) { return edit(name).numbers; }
 
-  /// Reads two columns now, at once if they are long.
-  void read_both(std::string_view first, std::string_view second, ThreadBudget& threads);
+  /// Does both, at once if the table is long. Each may read a needed column that the other does not.
+  void in_parallel(ThreadBudget& threads, const std::function<void()>& first,
+                   const std::function<void()>& second);
 
   /// These leave references to this table as they are; see `renumber`.
   void keep(const RowMask& mask);

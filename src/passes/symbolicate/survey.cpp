@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_map>
 #include <utility>
 
 #include "format/tables/events.h"
@@ -16,10 +15,28 @@ namespace {
 
 /// The least that any thread knows of an address.
 struct Known {
+  std::uint64_t key;
   Detail detail;
-  std::string name;
-  double weight = 0;
+  double weight;
+  Row name;  ///< Among the survey's names; kNone if it is only an address.
 };
+
+/// Leaves one for each address, in order.
+void combine(std::vector<Known>& known) {
+  std::stable_sort(known.begin(), known.end(), [](const Known& a, const Known& b) { return a.key < b.key; });
+  std::size_t count = 0;
+  for (const Known& next : known) {
+    if (count == 0 || known[count - 1].key != next.key) {
+      known[count++] = next;
+      continue;
+    }
+    Known& last = known[count - 1];
+    const double weight = last.weight + next.weight;
+    if (next.detail < last.detail) last = next;
+    last.weight = weight;
+  }
+  known.resize(count);
+}
 
 double start_of(json::Value thread) { return thread["processStartupTime"].number().value_or(0); }
 
@@ -34,8 +51,11 @@ class Survey {
   }
 
   void add(Scope& scope) {
-    const std::vector<Site> sites = sites_of(scope);
-    const std::vector<double> weights = weigh_frames(scope);
+    constexpr std::size_t kFew = 50'000;
+    std::vector<Site> sites;
+    std::vector<double> weights;
+    scope.stacks.in_parallel(
+        document_.budget(), [&] { sites = sites_of(scope); }, [&] { weights = weigh_frames(scope); });
     double started = HUGE_VAL;
     for (const Thread& thread : scope.threads) started = std::min(started, start_of(thread.object));
     const double loaded =
@@ -44,18 +64,23 @@ class Survey {
     for (Row row = 0; row < sites.size(); ++row) {
       const Site& site = sites[row];
       if (site.library == kNone) continue;
-      Known& known = known_.try_emplace(site.key(), Known{{Detail::kSymbol, Detail::kInlines}}).first->second;
-      known.weight += weights[row];
-      if (!site.inlined && site.detail <= known.detail)
-        known = {site.detail, std::string(site.function.name), known.weight};
+      const Detail detail = site.inlined ? Detail{Detail::kSymbol, Detail::kInlines} : site.detail;
+      known_.push_back(
+          {site.key(), detail, weights[row],
+           detail.name == Detail::kAddress ? kNone : names_.add(std::string(site.function.name))});
       double& first_loaded = loaded_at_.try_emplace(site.library, loaded).first->second;
       first_loaded = std::min(first_loaded, loaded);
+    }
+    if (known_.size() > 2 * combined_ + kFew) {
+      combine(known_);
+      combined_ = known_.size();
     }
     if (!obstacle_) obstacle_ = obstacle_to_renumbering(TableId::kStacks, {&scope, 1});
   }
 
   Symbolication finish(const std::string& path, Symbolizer& symbolizer, const Demangler& demangler) {
     Symbolication result{.attempted = true};
+    combine(known_);
     Lookups lookups = list_addresses();
     for (auto& [index, finding] : symbolizer.resolve(lookups, path)) {
       Lookup& lookup = lookups[index];
@@ -100,9 +125,8 @@ class Survey {
                         {},
                         loaded_at};
     }
-    for (const auto& [key, known] : known_)
-      lookups[static_cast<Row>(key >> 32)].addresses.push_back(static_cast<Address>(key));
-    for (auto& [index, lookup] : lookups) std::sort(lookup.addresses.begin(), lookup.addresses.end());
+    for (const Known& known : known_)
+      lookups[static_cast<Row>(known.key >> 32)].addresses.push_back(static_cast<Address>(known.key));
     return lookups;
   }
 
@@ -121,14 +145,16 @@ class Survey {
                              const Demangler& demangler) const {
     LibraryAccount account{lookup.library.name};
     auto symbol = lookup.symbols.begin();
+    auto next = std::partition_point(known_.begin(), known_.end(),
+                                     [&](const Known& known) { return known.key >> 32 < index; });
     for (const Address address : lookup.addresses) {
       const Site site{index, address};
-      const Known& known = known_.at(site.key());
+      const Known& known = *next++;
       while (symbol != lookup.symbols.end() && symbol->first < address) ++symbol;
       Detail::Name name = known.detail.name;
       if (symbol != lookup.symbols.end() && symbol->first == address) {
         const SymbolIndex::Entry& entry = found.add(site, symbol->second);
-        if (found.improves(entry, known.detail, known.name, demangler)) {
+        if (found.improves(entry, known.detail, names_[known.name], demangler)) {
           name = entry.detail.name;
           ++account.improved;
         }
@@ -144,7 +170,9 @@ class Survey {
 
   const Document& document_;
   std::vector<json::Value> libs_;
-  std::unordered_map<std::uint64_t, Known> known_;
+  std::vector<Known> known_;
+  std::size_t combined_ = 0;
+  Strings names_;
   std::map<Row, double> loaded_at_;
   double first_start_ = HUGE_VAL;
   double whole_ = 0;

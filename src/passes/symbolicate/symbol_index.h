@@ -46,6 +46,7 @@ class SymbolIndex {
   SymbolIndex(SymbolIndex&&) = default;
   SymbolIndex& operator=(SymbolIndex&&) = default;
 
+  /// In the order of their sites' keys. The result is valid until the next call.
   const Entry& add(const Site& site, const Symbol& symbol);
 
   /// Null if it has no symbol.
@@ -64,8 +65,10 @@ class SymbolIndex {
 
  private:
   Row number_of(const std::string& text);
+  Row number_of(const Site& site, const Symbol& symbol, const Symbol::Call& call);
 
-  std::unordered_map<std::uint64_t, Entry> entries_;
+  std::vector<std::uint64_t> keys_;
+  std::vector<Entry> entries_;
   std::vector<Call> calls_;
   std::vector<Function> functions_;
   std::map<Function, Row> function_numbers_;
