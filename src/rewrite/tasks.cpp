@@ -61,6 +61,7 @@ class Planner {
     std::sort(entries.begin(), entries.end());
     for (const fs::directory_entry& entry : entries) {
       const fs::path name = entry.path().filename();
+      if (name.string().starts_with(kTemporaryPrefix)) continue;
       if (!entry.is_symlink(error) && entry.is_directory(error)) {
         if (!fs::equivalent(entry, destination_.directory, error)) search(entry, relative / name);
       } else if (is_candidate(name) || is_gzipped_profile(entry)) {

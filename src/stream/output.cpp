@@ -84,7 +84,7 @@ void Output::create_temporary(const std::string& name, mode_t mode) {
   cleanup_.emplace([&] {
     int descriptor = -1;
     do {  // Not mkstemp, which would keep the umask from applying.
-      temporary_ = fs::path(target_).replace_filename(".profilt-" + std::to_string(getpid()) + "-" +
+      temporary_ = fs::path(target_).replace_filename(kTemporaryPrefix + std::to_string(getpid()) + "-" +
                                                       std::to_string(counter++) + ".tmp");
       descriptor = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     } while (descriptor < 0 && errno == EEXIST);

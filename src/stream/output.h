@@ -10,6 +10,9 @@
 
 namespace profilt {
 
+/// Of the name of a file that is being written.
+inline constexpr const char* kTemporaryPrefix = ".profilt-";
+
 class Sink {
  public:
   virtual ~Sink() = default;

@@ -1,65 +1,69 @@
-// JsonSlabs files and the tables of JSON profiles: whatever is accepted must still be readable after editing.
+// JsonSlabs files and the tables of JSON profiles: what an edit accepts, it writes so that it can be read
+// again.
 
 #include <cstdlib>
+#include <set>
 
-#include "format/addresses.h"
 #include "format/name_rewriter.h"
-#include "format/slabs/slabs.h"
-#include "format/symbol_edits.h"
-#include "model/model_reader.h"
+#include "rewrite/drafts.h"
+#include "rewrite/editor.h"
 #include "stream/bad_input.h"
 
 namespace profilt {
 namespace {
 
-std::string rewrite_slabs(std::string_view bytes) {
-  MemorySource source(bytes);
-  SlabFile slabs(source);
-  const Demangler demangler({});
-  return slabs.edited(NameRewriter(demangler).edits(*slabs.json(SlabFile::Numbers::kOmitted)))->read_all();
-}
-
-/// The JSON that a container stands for, after a rewrite. Only the rewrite may fail.
-std::string through_slabs(std::string_view bytes) {
-  const std::string rewritten = rewrite_slabs(bytes);
-  MemorySource source(rewritten);
-  std::optional<SlabFile> slabs;
+/// The JSON that a container stands for, after its names were rewritten. Only the rewrite may fail.
+std::string through_slabs(std::string_view bytes, const Demangler& demangler) {
+  SlabFile slabs(*own(std::string(bytes)));
+  const std::string renamed =
+      slabs.edited(NameRewriter(demangler).edits(*slabs.json(SlabFile::Numbers::kOmitted)))->read_all();
+  std::optional<SlabFile> reread;
   try {
-    slabs.emplace(source);
+    reread.emplace(*own(renamed));
   } catch (const BadInput&) {
     std::abort();
   }
-  return slabs->json(SlabFile::Numbers::kPrinted)->read_all();
+  return reread->json(SlabFile::Numbers::kPrinted)->read_all();
 }
 
-double weight(Source& json, const Summary& summary) {
-  std::vector<std::string> notes;
-  const Model model = read_model(json, summary, notes);
-  double sum = 0;
-  for (const Model::Thread& thread : model.threads) {
-    for (const Model::Sample& sample : thread.samples) {
-      if (model.frames.at(model.stacks.at(sample.stack).frame).function >= model.functions.size())
-        std::abort();
-      sum += sample.weight;
+SymbolIndex invent_symbols(const Document& document) {
+  std::set<std::pair<Row, Address>> places;
+  for (Row number = 0; number < document.group_count(); ++number) {
+    for (Group group = document.open(number); Scope & scope : group.scopes) {
+      for (const Site& site : sites_of(scope)) {
+        if (site.library != kNone) places.emplace(site.library, site.address);
+      }
     }
   }
-  return sum;
+  SymbolIndex symbols;
+  for (const auto& [library, address] : places)
+    symbols.add({library, address},
+                {address & ~15U, 16, std::vector<Symbol::Call>(1 + address % 3, {"f", "f.c", 1})});
+  return symbols;
 }
 
-void read_and_symbolicate(const std::string& json) {
-  const Summary summary{.gecko = json.find("\"schema\"") != std::string::npos, .version = 75};
-  const double before = weight(*own(json), summary);
-  if (summary.gecko) return;
-  Lookups lookups = find_addresses(*own(json));
-  for (auto& [index, lookup] : lookups) {
-    for (const Address address : lookup.addresses) {
-      lookup.symbols[address] = {address & ~15U, 16,
-                                 std::vector<Symbol::Call>(1 + address % 3, {"f", "f.c", 1})};
-    }
-  }
-  const json::Edits edits = symbol_edits(*own(json), summary, lookups);
+/// Chosen by the input's size, so that a finding repeats.
+Edits some_edits(std::size_t bits) {
+  const auto has = [&](unsigned bit) { return (bits >> bit & 1) != 0; };
+  return {{.from_ms = has(0) ? std::optional(1.0) : std::nullopt, .hide_runtime = has(1)},
+          {.minify = true,
+           .upgrade = has(2),
+           .min_marker_ms = has(3) ? 1.0 : 0,
+           .merge_threads = has(4),
+           .scrub = has(5)}};
+}
+
+void edit_and_reread(const std::string& json, const Demangler& demangler) {
+  ThreadBudget threads(1);
+  Drafts drafts(threads);
+  const Document& document = drafts.add(*own(json));
+  check_editable(document.summary());
+  const SymbolIndex symbols = invent_symbols(document);
+  EditReport report;
+  const std::string edited =
+      edit_profile(document, some_edits(json.size()), {&demangler, &symbols}, report)->read_all();
   try {
-    if (weight(*json::patch(own(json), edits), summary) != before) std::abort();
+    if (contents_of(drafts.add(*own(edited))).samples != report.kept.samples) std::abort();
   } catch (const BadInput&) {
     std::abort();
   }
@@ -71,8 +75,9 @@ void read_and_symbolicate(const std::string& json) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace profilt;
   const std::string bytes(reinterpret_cast<const char*>(data), size);
+  const Demangler demangler({});
   try {
-    read_and_symbolicate(bytes.starts_with(kSlabsMagic) ? through_slabs(bytes) : bytes);
+    edit_and_reread(bytes.starts_with(kSlabsMagic) ? through_slabs(bytes, demangler) : bytes, demangler);
   } catch (const BadInput&) {
     return 0;
   }

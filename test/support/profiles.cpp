@@ -54,4 +54,25 @@ Weights viewer_weights(const std::string& path) {
   return by_name(rows);
 }
 
+std::string demo_symbols(const std::string& request) {
+  using nlohmann::json;
+  const json samply = json::parse(read_bytes(testdata("demo-v5-response.json")));
+  const json asked = json::parse(request);
+  const json& job = asked.contains("jobs") ? asked["jobs"][0] : asked;
+  std::vector<json> known;
+  for (const json& result : samply["results"]) {
+    known.insert(known.end(), result["stacks"][0].begin(), result["stacks"][0].end());
+  }
+  json frames = json::array();
+  for (const json& place : job["stacks"][0]) {
+    for (const json& frame : known) {
+      if (frame["module"] == job["memoryMap"][place[0].get<std::size_t>()][0] &&
+          std::stoul(frame["module_offset"].get<std::string>(), nullptr, 16) == place[1]) {
+        frames.push_back(frame);
+      }
+    }
+  }
+  return R"({"results":[{"stacks":[)" + frames.dump() + "]}]}";
+}
+
 }  // namespace profilt::test

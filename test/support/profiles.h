@@ -22,4 +22,7 @@ Weights weights_of(const std::string& path, const SymbolOptions& symbols = {.ena
 /// Reads what the viewer's own code printed, and demangles the names.
 Weights viewer_weights(const std::string& path);
 
+/// Answers a request for symbols as samply did for the demo recording.
+std::string demo_symbols(const std::string& request);
+
 }  // namespace profilt::test

@@ -3,7 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstring>
 #include <vector>
+
+#include "support/files.h"
 
 namespace profilt::test {
 namespace {
@@ -51,6 +56,46 @@ void keep_rows(json& table, const json& rows) {
 
 void append_word(std::string& bytes, std::size_t word) {
   for (int shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(word >> shift);
+}
+
+template <typename Number>
+json numbers(const std::string& bytes) {
+  json list = json::array();
+  for (std::size_t at = 0; at + sizeof(Number) <= bytes.size(); at += sizeof(Number)) {
+    Number number{};
+    std::memcpy(&number, bytes.data() + at, sizeof number);
+    list.push_back(number);
+  }
+  return list;
+}
+
+std::size_t word_at(const std::string& file, std::size_t offset) {
+  return numbers<std::uint32_t>(file.substr(offset, 4)).at(0);
+}
+
+json read_slab(const std::string& file, std::size_t index);
+
+void expand(const std::string& file, json& value) {
+  if (value.is_object() && value.size() == 1 && value.contains("$s")) {
+    value = read_slab(file, value["$s"]);
+  } else if (value.is_structured()) {
+    for (json& part : value) expand(file, part);
+  }
+}
+
+/// Shares no code with the product's reader, so that the two cannot agree on a mistake.
+json read_slab(const std::string& file, std::size_t index) {
+  constexpr std::array kByType{numbers<std::int8_t>,   numbers<std::uint8_t>, numbers<std::int16_t>,
+                               numbers<std::uint16_t>, numbers<std::int32_t>, numbers<std::uint32_t>,
+                               numbers<float>,         numbers<double>,       numbers<std::int64_t>,
+                               numbers<std::uint64_t>};
+  const std::size_t entry = 20 + 12 * index;
+  const std::size_t type = word_at(file, entry);
+  const std::string bytes = file.substr(word_at(file, entry + 4), word_at(file, entry + 8));
+  if (type != kByType.size()) return kByType.at(type)(bytes);
+  json value = json::parse(bytes);
+  expand(file, value);
+  return value;
 }
 
 }  // namespace
@@ -109,6 +154,11 @@ std::string as_slabs(json profile) {
     data += bytes;
   }
   return header + data;
+}
+
+json read_any_container(const std::string& path) {
+  const std::string bytes = read_unzipped(path);
+  return bytes.starts_with("\xdc\xdfJSLB") ? read_slab(bytes, word_at(bytes, 16)) : json::parse(bytes);
 }
 
 }  // namespace profilt::test

@@ -13,4 +13,7 @@ nlohmann::json without_symbols(nlohmann::json profile);
 /// A profile with shared tables as JsonSlabs: a slab for each table, and for each column of integers.
 std::string as_slabs(nlohmann::json profile);
 
+/// A profile in JSON or JsonSlabs, gzipped or not.
+nlohmann::json read_any_container(const std::string& path);
+
 }  // namespace profilt::test

@@ -4,6 +4,7 @@
 
 #include <compare>
 #include <iosfwd>
+#include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,9 @@ std::ostream& operator<<(std::ostream& out, const ViewerFunction& function);
 /// Every function that the viewer shows for all threads together, sorted. Takes a second or more.
 /// Throws if the viewer rejects the profile.
 std::vector<ViewerFunction> viewer_top(const std::string& path);
+
+/// The same from what `top --json` prints.
+std::vector<ViewerFunction> as_in_viewer(const nlohmann::json& top);
 
 /// What is wrong with the indexes of a processed profile from version 41 on, in any container; "" if nothing.
 /// With `compact`, rows that nothing refers to are faults too.

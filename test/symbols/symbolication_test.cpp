@@ -29,25 +29,6 @@ std::string demo_copy(const TempDir& dir) {
   return dir.write(kDemo, gzipped(profile.dump()));
 }
 
-/// Answers as samply did for the demo recording.
-std::string replay_samply(const std::string& request) {
-  const json job = json::parse(request)["jobs"][0];
-  const json recorded = json::parse(read_bytes(testdata("demo-v5-response.json")));
-  json known = json::array();
-  for (const json& result : recorded["results"]) {
-    for (const json& stack : result["stacks"]) known.insert(known.end(), stack.begin(), stack.end());
-  }
-  json frames = json::array();
-  for (const json& pair : job["stacks"][0]) {
-    for (const json& frame : known) {
-      const bool same_address =
-          std::stoul(frame["module_offset"].get<std::string>(), nullptr, 16) == pair[1].get<unsigned>();
-      if (same_address && frame["module"] == job["memoryMap"][0][0]) frames.push_back(frame);
-    }
-  }
-  return R"({"results":[{"stacks":[)" + frames.dump() + "]}]}";
-}
-
 }  // namespace
 
 TEST_CASE("ELF symbols, lines and inlined calls fill the tables of every layout") {
@@ -223,7 +204,7 @@ TEST_CASE("a sidecar gives outer functions only, and a bad one gives nothing") {
 
 TEST_CASE("a symbol server's answers give the viewer's weights") {
   const TempDir dir;
-  const MockServer server(replay_samply);
+  const MockServer server(demo_symbols);
   rewrite(demo_copy(dir), dir / "out.json", {.symbols = {.server = server.url() + "/token"}});
   CHECK(weights_of(dir / "out.json") == viewer_weights(testdata("demo-functions.expected.json")));
 }

@@ -8,6 +8,7 @@
 
 #include "profilt/demangle.h"
 #include "support/loopback.h"
+#include "support/profiles.h"
 #include "support/raw_layouts.h"
 
 namespace profilt::test {
@@ -46,27 +47,6 @@ void check_demangling(const std::string& input, bool checkable) {
   CHECK_FALSE(before.empty());
   CHECK(viewer_top(output) == demangled(before));
   if (checkable) CHECK_THAT(reference_faults(output), Catch::Matchers::Equals(""));
-}
-
-/// Answers as samply did for the demo program.
-std::string demo_symbols(const std::string& request) {
-  const json samply = json::parse(read_bytes(testdata("demo-v5-response.json")));
-  const json asked = json::parse(request);
-  const json& job = asked.contains("jobs") ? asked["jobs"][0] : asked;
-  std::vector<json> known;
-  for (const json& result : samply["results"]) {
-    known.insert(known.end(), result["stacks"][0].begin(), result["stacks"][0].end());
-  }
-  json frames = json::array();
-  for (const json& place : job["stacks"][0]) {
-    for (const json& frame : known) {
-      if (frame["module"] == job["memoryMap"][place[0].get<std::size_t>()][0] &&
-          std::stoul(frame["module_offset"].get<std::string>(), nullptr, 16) == place[1]) {
-        frames.push_back(frame);
-      }
-    }
-  }
-  return R"({"results":[{"stacks":[)" + frames.dump() + "]}]}";
 }
 
 TEST_CASE("viewer: demangling keeps the weights of our own recordings") {

@@ -26,6 +26,7 @@ Table& Scope::table(TableId id) {
 
 void Group::drop_idle_scopes() {
   if (!shares_tables) std::erase_if(scopes, [](const Scope& scope) { return scope.threads.empty(); });
+  if (scopes.empty() && !shares_strings) texts = empty_texts(version);
 }
 
 Scope empty_scope(Texts& texts, int version) {

@@ -82,7 +82,7 @@ struct Group {
   std::unique_ptr<Texts> texts;
   std::vector<Scope> scopes;
 
-  /// Drops those without a thread, but never the one that `shared` holds.
+  /// Drops those without a thread, and strings that were theirs alone, but never the one that `shared` holds.
   void drop_idle_scopes();
 };
 

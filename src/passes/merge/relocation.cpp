@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -13,6 +14,10 @@ namespace profilt {
 namespace {
 
 enum class Meaning { kOther, kTime, kPid, kTid, kWindow, kType };
+
+bool is_digits(std::string_view id) {
+  return !id.empty() && id.find_first_not_of("0123456789") == std::string_view::npos;
+}
 
 class Mover {
  public:
@@ -38,7 +43,8 @@ class Mover {
                            : meaning == Meaning::kTid  ? lookup(to_.tids, text)
                            : meaning == Meaning::kType ? lookup(to_.renamed.types, text)
                                                        : text;
-    return id != text ? json::quoted(id) : std::string(cell);
+    if (id == text) return std::string(cell);
+    return std::isfinite(number) && is_digits(id) ? id : json::quoted(id);
   }
 
   void move_payload(std::string& payload) const {
@@ -68,6 +74,14 @@ class Mover {
     std::vector<double> times = times_of(events);
     for (double& time : times) time = rounded_time(time - to_.zero);
     set_times(events, times);
+  }
+
+  void move_thread_ids(Table& events) const {
+    if (to_.tids.empty() || !events.has("threadId")) return;
+    std::vector<double> ids = events.numbers("threadId");
+    for (double& id : ids) id = json::to_number(moved(json::number_text(id), Meaning::kTid));
+    if (std::any_of(ids.begin(), ids.end(), [](double id) { return !std::isnan(id); }))
+      events.put("threadId", std::move(ids));
   }
 
   template <typename Map, typename Key>
@@ -103,7 +117,10 @@ void move_thread(Thread& thread, const std::shared_ptr<const Mover>& mover, cons
   mover->move_members(thread.object, thread.changes, Meaning::kTid, {"tid"});
   mover->move_members(thread.object, thread.changes, Meaning::kTime,
                       {"registerTime", "unregisterTime", "processStartupTime", "processShutdownTime"});
-  for (Table* events : thread.events()) mover->move_times(*events);
+  for (Table* events : thread.events()) {
+    mover->move_times(*events);
+    mover->move_thread_ids(*events);
+  }
   for (const double window : std::exchange(thread.windows, {}))
     thread.windows.insert(Mover::lookup(to.renamed.windows, window));
   thread.list_windows();
@@ -120,10 +137,13 @@ void move_thread(Thread& thread, const std::shared_ptr<const Mover>& mover, cons
 std::map<std::string, std::string> IdRegistry::claim(const std::set<std::string>& ids) {
   std::map<std::string, std::string> renamed;
   for (const std::string& id : ids) {
-    if (!taken_.try_emplace(id, 1).second) renamed[id] = id;
+    if (!taken_.try_emplace(id, 0).second) renamed[id] = id;
   }
   for (auto& [id, fresh] : renamed) {
-    while (!taken_.try_emplace(fresh, 1).second) fresh = fmt::format("{}.{}", id, ++taken_[id]);
+    while (!taken_.try_emplace(fresh, 0).second) {
+      const int use = ++taken_[id];
+      fresh = is_digits(id) ? fmt::format("{}{:0>7}", use, id) : fmt::format("{}.{}", id, use);
+    }
   }
   return renamed;
 }

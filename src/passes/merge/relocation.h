@@ -11,12 +11,11 @@ namespace profilt {
 /// Gives out ids of processes or threads, so that no two profiles share one.
 class IdRegistry {
  public:
-  /// What each of `ids` that is taken becomes: "12" may become "12.2", as samply marks an id that is used
-  /// again.
+  /// What each of `ids` that is taken becomes. A number stays one: 12 becomes 10000012, then 20000012.
   std::map<std::string, std::string> claim(const std::set<std::string>& ids);
 
  private:
-  std::map<std::string, int> taken_;  // With the last suffix that was tried.
+  std::map<std::string, int> taken_;  // With how many others were made of it.
 };
 
 /// Moves one profile's times and ids to their place in a merged one, wherever they are mentioned.

@@ -1,0 +1,139 @@
+// Random options on generated profiles of every layout.
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <filesystem>
+
+#include "support/editing.h"
+#include "support/generated_profile.h"
+#include "support/raw_layouts.h"
+#include "support/real_viewer.h"
+#include "support/unfolded_profile.h"
+
+namespace profilt::test {
+namespace {
+
+using nlohmann::json;
+
+/// A generated profile, and options for it both as the library and as the command take them.
+struct Case {
+  Case(unsigned seed, int version)
+      : dice(seed * 100 + static_cast<unsigned>(version)), profile(generate_profile(seed, version)) {
+    const bool slabs = version >= 60 && dice.one_in(3);
+    input = dir.write("in", slabs ? as_slabs(profile) : profile.dump(dice.one_in(3) ? 1 : -1));
+    if (seed % 5 != 0) choose();
+  }
+
+  void choose() {
+    const auto text = [&](Arguments& flags, const char* flag, Arguments& values, const json& choices) {
+      while (dice.one_in(5)) flags = flags + Arguments{flag, values.emplace_back(dice.among(choices))};
+    };
+    const auto toggle = [&](Arguments& flags, const char* flag, bool& value) {
+      if ((value = dice.one_in(4))) flags.emplace_back(flag);
+    };
+    text(select_flags, "--thread", select.threads, {"main", "worker", "[23]$"});
+    text(select_flags, "--tid", select.tids, {"100", "101", "102", "10"});
+    text(select_flags, "--pid", select.pids, {"1", "2"});
+    // What a run focuses on must not be hidden, or a second run would find nothing.
+    text(select_flags, "--focus", select.focus, {"f[03]", "A\\.b"});
+    text(select_flags, "--ignore", select.ignore, {"f4", "s2\\.c"});
+    text(select_flags, "--hide", select.hide, {"f[12]", "libwork", "f5"});
+    toggle(select_flags, "--hide-runtime", select.hide_runtime);
+    if (dice.one_in(3)) {
+      select.from_ms = dice.below(8);
+      select.to_ms = *select.from_ms + 1 + dice.below(12);
+      range_flags = {"--range", fmt::format("{}ms..{}ms", *select.from_ms, *select.to_ms)};
+    }
+    text(edit_flags, "--drop-markers", edit.drop_markers, {"^draw", "Note"});
+    toggle(edit_flags, "--no-markers", edit.no_markers);
+    toggle(edit_flags, "--merge-threads", edit.merge_threads);
+    toggle(edit_flags, "--upgrade", edit.upgrade);
+    if (dice.one_in(4))
+      edit_flags = edit_flags + Arguments{"--min-marker", fmt::format("{}ms", edit.min_marker_ms = 1.5)};
+  }
+
+  [[nodiscard]] Arguments flags() const { return select_flags + range_flags + edit_flags; }
+  [[nodiscard]] Outcome run() const { return run_profilt(Arguments{input, "-o", output} + flags()); }
+  [[nodiscard]] std::string describe() const { return fmt::format("{}", fmt::join(flags(), " ")); }
+
+  Dice dice;
+  json profile;
+  TempDir dir;
+  std::string input;
+  std::string output = dir / "out";
+  SelectOptions select;
+  EditOptions edit{.minify = true};
+  Arguments select_flags;
+  Arguments range_flags;
+  Arguments edit_flags{"--minify"};
+};
+
+/// Where the timeline starts follows from the rest, and the oldest versions do not say which thread is main.
+json comparable(json unfolded) {
+  unfolded.erase("zero");
+  for (json& thread : unfolded["threads"]) thread.erase("main");
+  return unfolded;
+}
+
+void check_case(unsigned seed, int version) {
+  const Case test(seed, version);
+  CAPTURE(seed, version, test.describe());
+  const json expected = plainly_edited(unfold(test.profile), test.select, test.edit);
+  const Outcome outcome = test.run();
+  CAPTURE(outcome.err);
+  REQUIRE(outcome.status == (expected.is_null() ? 1 : 0));
+  if (expected.is_null()) {
+    CHECK_THAT(outcome.err, Has("leaves no sample") && Has("main (tid 100, pid 1)") && Has("it lasts 0.0"));
+    CHECK_FALSE(std::filesystem::exists(test.output));
+    return;
+  }
+  const json written = read_any_container(test.output);
+  CHECK(written["meta"]["preprocessedProfileVersion"] ==
+        (test.edit.upgrade ? std::max(version, 70) : version));
+  CHECK(difference(comparable(expected), comparable(unfold(written))) == "[]");
+  CHECK(top_of(test.output) == top_of(test.input, test.select_flags + test.range_flags));
+
+  const std::string again = test.dir / "again";
+  REQUIRE(run_profilt(Arguments{test.output, "-o", again} + test.select_flags + test.edit_flags).status == 0);
+  CHECK(difference(written, read_any_container(again)) == "[]");
+  CHECK((read_bytes(again) == read_bytes(test.output)));
+
+  rewrite(test.input, again, {.threads = 1, .select = test.select, .edit = test.edit});
+  CHECK((read_bytes(again) == read_bytes(test.output)));
+}
+
+TEST_CASE("an edit agrees with top and with a plain implementation, and a second one changes nothing") {
+  for (const int version : kLayouts) {
+    for (const unsigned seed : seeds(6)) check_case(seed, version);
+  }
+}
+
+TEST_CASE("an edit leaves every index right, and no row unused") {
+  NEEDS_VIEWER();
+  for (const int version : kLayouts) {
+    for (const unsigned seed : seeds(6)) {
+      const Case test(seed, version);
+      CAPTURE(seed, version, test.describe());
+      if (seed % 5 == 0) CHECK_THAT(reference_faults(test.input, true), Has("unused rows") && !Has(" is "));
+      if (test.run().status == 0)
+        CHECK_THAT(reference_faults(test.output, true), Catch::Matchers::Equals(""));
+    }
+  }
+}
+
+TEST_CASE("viewer: a generated profile has the weights that top promised, minified or edited") {
+  NEEDS_VIEWER();
+  for (const int version : kLayouts) {
+    for (const unsigned seed : {0U, 1U + static_cast<unsigned>(version) % 4}) {
+      const Case test(seed, version);
+      CAPTURE(seed, version, test.describe());
+      if (test.run().status != 0) continue;
+      CHECK(viewer_top(test.output) ==
+            as_in_viewer(top_of(test.input, test.select_flags + test.range_flags)));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace profilt::test
