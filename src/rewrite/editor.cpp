@@ -163,8 +163,9 @@ class Editor {
 
   /// A counter is drawn only beside a thread, and the viewer refuses a profile without any.
   [[nodiscard]] bool is_needed(const Thread& thread) const {
+    const Row last = document_.is_one_group() ? document_.thread_count() - 1 : batches_.back().back();
     return threads_with_tracks_.contains(thread.numbers.front()) ||
-           (!saw_thread_ && thread.numbers.front() + 1 == document_.thread_count());
+           (!saw_thread_ && thread.numbers.front() == last);
   }
 
   const Document& document_;

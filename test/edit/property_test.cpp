@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "support/editing.h"
@@ -70,9 +71,13 @@ struct Case {
 };
 
 /// Where the timeline starts follows from the rest, and the oldest versions do not say which thread is main.
-json comparable(json unfolded) {
+json comparable(json unfolded, bool any_order) {
+  json& threads = unfolded["threads"];
+  if (any_order)
+    std::sort(threads.begin(), threads.end(),
+              [](const json& a, const json& b) { return a["tid"] < b["tid"]; });
   unfolded.erase("zero");
-  for (json& thread : unfolded["threads"]) thread.erase("main");
+  for (json& thread : threads) thread.erase("main");
   return unfolded;
 }
 
@@ -91,7 +96,8 @@ void check_case(unsigned seed, int version) {
   const json written = read_any_container(test.output);
   CHECK(written["meta"]["preprocessedProfileVersion"] ==
         (test.edit.upgrade ? std::max(version, 70) : version));
-  CHECK(difference(comparable(expected), comparable(unfold(written))) == "[]");
+  const bool merged = test.edit.merge_threads;
+  CHECK(difference(comparable(expected, merged), comparable(unfold(written), merged)) == "[]");
   CHECK(top_of(test.output) == top_of(test.input, test.select_flags + test.range_flags));
 
   const std::string again = test.dir / "again";

@@ -34,6 +34,11 @@ SourcePtr write_thread(const Group& group, Scope& scope, Thread& thread) {
   for (Table* table :
        {&thread.samples, &thread.js_allocations, &thread.native_allocations, &thread.js_tracer})
     add_table(changes, *table);
+  for (const Table* table : {&thread.js_allocations, &thread.native_allocations}) {
+    // The viewer takes the first time of a table that exists, and without one shows no thread's samples.
+    if (table->size() == 0 && !table->rows().untouched())
+      changes[std::string(spec_of(table->id()).key)] = nullptr;
+  }
   if (thread.markers.table().object().exists())
     changes["markers"] = [&thread] { return write_table(thread.markers); };
   return json::changed(thread.object, changes);
