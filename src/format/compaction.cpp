@@ -131,8 +131,9 @@ bool may_merge(TableId id, const Group& group) {
 
 }  // namespace
 
-void drop_unused_rows(Group& group) {
+void drop_unused_rows(Group& group, TableId first) {
   for (const TableId id : kCompacted) {
+    if (id < first) continue;
     for_each_table(group, id, [&](Scopes scopes) { compact(id, scopes, number_used(id, scopes)); });
   }
 }

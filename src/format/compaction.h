@@ -4,8 +4,8 @@
 
 namespace profilt {
 
-/// Drops the rows that nothing refers to, from the stacks down to the strings. Rows keep their order.
-void drop_unused_rows(Group& group);
+/// Drops the rows that nothing refers to, from `first` down to the strings. Rows keep their order.
+void drop_unused_rows(Group& group, TableId first = TableId::kStacks);
 
 /// Makes equal rows one, wherever the viewer would not tell them apart: from the strings up to `last`.
 void merge_equal_rows(Group& group, TableId last = TableId::kStacks);

@@ -70,11 +70,17 @@ class Editor {
     if (waiting_) return std::exchange(waiting_, std::nullopt);
     if (next_batch_ == batches_.size()) return std::nullopt;
     std::optional<Group> joined;
-    for (const Row number : batches_[next_batch_++]) {
-      Group group = document_.open(number);
-      edit_alone(group);
-      joined ? join_texts(*joined, std::move(group)) : void(joined = std::move(group));
-      if (upgrade_) join_all_scopes(*joined);
+    const std::vector<Row>& batch = batches_[next_batch_++];
+    Group following = open(batch.front());
+    for (std::size_t done = 1; done <= batch.size(); ++done) {
+      const auto edit = [&, group = std::make_shared<Group>(std::move(following))] {
+        edit_alone(*group);
+        joined ? join_texts(*joined, std::move(*group)) : void(joined = std::move(*group));
+        if (upgrade_) join_all_scopes(*joined);
+      };
+      done < batch.size() ? document_.budget().run_both(
+                                edit, [&] { following = open(batch[done]); })
+                          : edit();
     }
     edit_joined(*joined);
     for (const Scope& scope : joined->scopes) {
@@ -110,8 +116,14 @@ class Editor {
     }
   }
 
-  void edit_alone(Group& group) {
+  [[nodiscard]] Group open(Row number) const {
+    Group group = document_.open(number);
     select_threads(group, edits_.selection);
+    for (Scope& scope : group.scopes) scope.read_stacks(document_.budget());
+    return group;
+  }
+
+  void edit_alone(Group& group) {
     for (Scope& scope : group.scopes) {
       if (edits_.options.no_markers) drop_all_markers(scope);
       if (range_) cut_range(scope, *range_);
@@ -121,7 +133,6 @@ class Editor {
       if (scrubber_) scrubber_->drop_screenshots(scope);
     }
     if (naming_.symbols != nullptr) symbolicate(group, *naming_.symbols, *naming_.demangler);
-    for (Scope& scope : group.scopes) scope.read_stacks(document_.budget());
     check_tables(group.scopes);
     for (Scope& scope : group.scopes) {
       if (naming_.demangler != nullptr) select_frames(scope, edits_.selection, *naming_.demangler);
@@ -135,9 +146,8 @@ class Editor {
 
   void edit_joined(Group& group) {
     if (upgrade_ && !group.shares_tables) {
-      merge_equal_rows(
-          group,
-          TableId::kFuncs);  // As the viewer would on loading, and while different symbols still differ.
+      // As the viewer would on loading, and while different symbols still differ.
+      merge_equal_rows(group, TableId::kFuncs);
       group.shares_strings = group.shares_tables = true;
     }
     if (edits_.options.merge_threads) merge_threads(group, edits_.merge_processes);
@@ -145,7 +155,7 @@ class Editor {
     if (naming_.demangler != nullptr) report_.names += demangle_strings(group, *naming_.demangler);
     if (scrubber_) {
       scrubber_->scrub(group);
-      drop_unused_rows(group);
+      drop_unused_rows(group, TableId::kStrings);
     }
     merge_equal_rows(group);
     for (Scope& scope : group.scopes) {
@@ -227,8 +237,8 @@ Contents contents_of(const Document& document) {
   return contents;
 }
 
-SourcePtr edit_profile(const Document& document, const Edits& edits, Naming naming, EditReport& report,
-                       Faults faults) {
+Planned edit_profile(const Document& document, const Edits& edits, Naming naming, EditReport& report,
+                     Faults faults) {
   if (document.thread_count() == 0) throw BadInput("it has no threads, so there is nothing to edit");
   const auto editor = std::make_shared<Editor>(document, edits, naming, report);
   Plan plan = editor->plan();
@@ -236,12 +246,12 @@ SourcePtr edit_profile(const Document& document, const Edits& edits, Naming nami
     EditReport unused;
     plan.threads = rehearse({document, edits, naming, unused});
   }
-  plan.next_group = [editor] { return editor->next(); };
-  const std::shared_ptr<Source> json = editor->finish(write_profile(std::move(plan)));
-  return source_from([editor, json](std::span<char> buffer) { return json->read(buffer); });
+  const auto groups = std::make_shared<Lookahead<Group>>([editor] { return editor->next(); });
+  plan.next_group = [groups] { return groups->next(); };
+  return {editor->finish(write_profile(std::move(plan))), [groups] { groups->prepare(); }};
 }
 
-Symbolicated symbolicate_profile(const Document& document, Naming naming) {
+Planned symbolicate_profile(const Document& document, Naming naming) {
   const auto groups = std::make_shared<Lookahead<Group>>(
       [&document, naming, next = Row{0}]() mutable -> std::optional<Group> {
         if (next == document.group_count()) return std::nullopt;

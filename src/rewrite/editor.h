@@ -74,18 +74,19 @@ enum class Faults {
   kFirst,  ///< Takes longer, for output that cannot be taken back.
 };
 
-/// The edited profile as JSON, planned and printed as it is read. `report` is complete once it has ended.
-/// Throws BadInput, now or while it is read. All arguments must outlive it.
-SourcePtr edit_profile(const Document& document, const Edits& edits, Naming naming, EditReport& report,
-                       Faults faults = Faults::kWhileReading);
-
-struct Symbolicated {
+/// A profile as JSON, planned and printed as it is read.
+struct Planned {
   SourcePtr json;
   std::function<void()> prepare;  ///< For PipelineOptions.
 };
 
+/// `report` is complete once the JSON has ended. Throws BadInput, now or while it is read. All arguments must
+/// outlive it.
+Planned edit_profile(const Document& document, const Edits& edits, Naming naming, EditReport& report,
+                     Faults faults = Faults::kWhileReading);
+
 /// The profile with the symbols in `naming`, and otherwise as it is. Nothing is demangled.
-Symbolicated symbolicate_profile(const Document& document, Naming naming);
+Planned symbolicate_profile(const Document& document, Naming naming);
 
 /// Throws BadInput, saying what to do, unless a profile of this version can be edited.
 void check_editable(const Summary& summary);

@@ -6,10 +6,10 @@
 
 namespace profilt {
 
-void encode(Source& json, const Encoding& encoding, Sink& sink) {
+void encode(Source& json, const Encoding& encoding, Sink& sink, const std::function<void()>& prepare) {
   const SourcePtr packed = encoding.slabs != nullptr ? pack_slabs(json, *encoding.slabs) : nullptr;
   run_pipeline(packed ? *packed : json, sink,
-               {.gzip_level = encoding.gzip_level, .threads = encoding.threads});
+               {.gzip_level = encoding.gzip_level, .threads = encoding.threads, .prepare = prepare});
 }
 
 int matching_level(Input& input) {
@@ -27,11 +27,11 @@ int matching_level(Input& input) {
   return 9;
 }
 
-SourcePtr compared(SourcePtr source, const Seekable& original, bool& differs) {
+SourcePtr compared(Source& source, const Seekable& original, bool& differs) {
   differs = false;
-  return source_from([source = std::move(source), other = original.open(0, UINT64_MAX),
-                      expected = std::string(), &differs](std::span<char> buffer) mutable {
-    const std::size_t count = source->read(buffer);
+  return source_from([&source, other = original.open(0, UINT64_MAX), expected = std::string(),
+                      &differs](std::span<char> buffer) mutable {
+    const std::size_t count = source.read(buffer);
     if (differs) return count;
     expected.resize(std::max<std::size_t>(count, 1));
     differs = other->fill(expected) != std::string_view(buffer.data(), count);

@@ -17,12 +17,13 @@ struct Encoding {
   ThreadBudget* threads = nullptr;
 };
 
-void encode(Source& json, const Encoding& encoding, Sink& sink);
+/// `prepare` is as in PipelineOptions.
+void encode(Source& json, const Encoding& encoding, Sink& sink, const std::function<void()>& prepare);
 
 /// The lowest level that compresses the start of a gzipped `input` about as well as it is compressed now.
 int matching_level(Input& input);
 
 /// Passes on the bytes of `source`, and sets `differs` unless they are all of `original`.
-SourcePtr compared(SourcePtr source, const Seekable& original, bool& differs);
+SourcePtr compared(Source& source, const Seekable& original, bool& differs);
 
 }  // namespace profilt

@@ -51,7 +51,7 @@ class Fitter {
     const std::string steps = fmt::format("{}", fmt::join(steps_, ", "));
     report.notes.push_back(fmt::format("to fit {:.0f} bytes, it was {}", limit_, steps));
     report.kept = best_.report.kept;
-    compared(draft_->root().open(), document.root().text(), best_.differs)->drain();
+    compared(*draft_->root().open(), document.root().text(), best_.differs)->drain();
     best_.differs |= lossy_;
     best_.report = std::move(report);
     return std::move(best_);
@@ -63,9 +63,9 @@ class Fitter {
     Fitted fitted;
     CappedSink sink(fitted.bytes, cap);
     try {
-      encode(*compared(edit_profile(document, edits, naming, fitted.report), document.root().text(),
-                       fitted.differs),
-             encoding_, sink);
+      const Planned edited = edit_profile(document, edits, naming, fitted.report);
+      encode(*compared(*edited.json, document.root().text(), fitted.differs), encoding_, sink,
+             edited.prepare);
     } catch (const TooLarge&) {
       return HUGE_VAL;
     }
@@ -78,14 +78,14 @@ class Fitter {
     if (const int wanted = std::exchange(edits.version, kUpgradedVersion);
         wanted == 0 && document.summary().version < kUpgradedVersion) {
       try {
-        const Document& draft = drafts_.add(*edit_profile(document, edits, naming, report));
+        const Document& draft = drafts_.add(*edit_profile(document, edits, naming, report).json);
         steps_.push_back(fmt::format("upgraded to format {}", kUpgradedVersion));
         return draft;
       } catch (const BadInput&) {
         edits.version = 0;  // An unknown column may forbid only this. Any other fault comes again.
       }
     }
-    return drafts_.add(*edit_profile(document, edits, naming, report));
+    return drafts_.add(*edit_profile(document, edits, naming, report).json);
   }
 
   /// Returns whether that is enough.

@@ -82,7 +82,7 @@ Outcome Rewriter::merge(const std::vector<std::string>& inputs, const Job& job) 
                               Document::Purpose::kWriting, threads_);
       const Symbolication symbols = look_up(document, input);
       EditReport report;
-      merged.push_back({label, &drafts.add(*edit_profile(document, each, naming(symbols), report))});
+      merged.push_back({label, &drafts.add(*edit_profile(document, each, naming(symbols), report).json)});
       input.check_not_modified();
       if (each.options.scrub || !each.redact.empty())
         merged.back().label = Scrubber(document, each.options.scrub, each.redact).scrubbed(label);

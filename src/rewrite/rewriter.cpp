@@ -91,8 +91,7 @@ void Rewriter::write_renamed(ProfileFile& profile, const Encoding& encoding, Job
   if (symbolizer_.wants(profile.summary(), input.path()))
     document.emplace(profile.text(), profile.summary(), Document::Purpose::kWriting, threads_);
   const Symbolication symbols = document ? look_up(*document, input) : Symbolication();
-  auto [json, prepare] =
-      symbols.improved > 0 ? symbolicate_profile(*document, naming(symbols)) : Symbolicated();
+  auto [json, prepare] = symbols.improved > 0 ? symbolicate_profile(*document, naming(symbols)) : Planned();
 
   if (!output.gzipped() && !input.gzipped()) output.expect(input.size());
   NameRewriter names(demangler_);
@@ -146,8 +145,8 @@ EditReport Rewriter::write(const Document& document, const Edits& edits, Naming 
   }
   EditReport report;
   const Faults faults = output.can_be_taken_back() ? Faults::kWhileReading : Faults::kFirst;
-  encode(*compared(edit_profile(document, edits, naming, report, faults), document.root().text(), differs),
-         encoding, output);
+  const Planned edited = edit_profile(document, edits, naming, report, faults);
+  encode(*compared(*edited.json, document.root().text(), differs), encoding, output, edited.prepare);
   return report;
 }
 

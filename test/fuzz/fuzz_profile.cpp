@@ -61,7 +61,7 @@ void edit_and_reread(const std::string& json, const Demangler& demangler) {
   const SymbolIndex symbols = invent_symbols(document);
   EditReport report;
   const std::string edited =
-      edit_profile(document, some_edits(json.size()), {&demangler, &symbols}, report)->read_all();
+      edit_profile(document, some_edits(json.size()), {&demangler, &symbols}, report).json->read_all();
   try {
     if (contents_of(drafts.add(*own(edited))).samples != report.kept.samples) std::abort();
   } catch (const BadInput&) {

@@ -129,6 +129,14 @@ SourcePtr print_column(const Table& table, const ColumnSpec* spec, std::string_v
   if (table.size() == 0) return own("[]");
   const Table::Column* column = spec != nullptr ? table.computed(*spec) : nullptr;
   if (column != nullptr && !column->indexes.empty()) return print_indexes(column->indexes, *spec);
+  if (column == nullptr && spec != nullptr && table.id() == TableId::kStacks) {
+    // Every known column of this longest table holds indexes, which go many times faster than cells.
+    const auto indexes =
+        std::make_shared<std::vector<Row>>(read_indexes(table.rows(), *spec, json::kBadIndex));
+    return source_from([indexes, text = print_indexes(*indexes, *spec)](std::span<char> buffer) {
+      return text->read(buffer);
+    });
+  }
   const auto cells = column == nullptr ? std::make_shared<Cells>(table.rows(), spec, key) : nullptr;
   return json::generated_array([&table, spec, column, cells, row = Row{0}](std::string& out) mutable {
     if (cells) {

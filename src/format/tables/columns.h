@@ -2,6 +2,7 @@
 
 // From the spelling of a column to its values, and back.
 
+#include <type_traits>
 #include <vector>
 
 #include "format/tables/table.h"
@@ -27,7 +28,12 @@ void keep_rows(std::vector<T>& values, const RowMask& mask) {
   auto keeps = mask.begin();
   std::size_t kept = 0;
   for (T& value : values) {
-    if (*keeps++) std::swap(values[kept++], value);
+    if constexpr (std::is_arithmetic_v<T>) {  // Without a branch, which would often be mispredicted.
+      values[kept] = value;
+      kept += *keeps++ ? 1U : 0U;
+    } else if (*keeps++) {
+      std::swap(values[kept++], value);
+    }
   }
   values.resize(kept);
 }

@@ -95,7 +95,7 @@ void PrivateText::learn(const Document& document) {
       users.insert(inner + last);
     return false;
   });
-  const SourcePtr json = document.root().open();
+  const SourcePtr json = document.without_stacks();
   const Buffer buffer(1 << 16);
   std::string unused;
   for (std::string_view bytes; !(bytes = json->fill(buffer.span())).empty(); unused.clear())

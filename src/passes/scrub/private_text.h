@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <memory>
 #include <set>
@@ -16,7 +17,7 @@ enum class Private { kHome, kUser, kHost, kArguments, kUrl, kPath, kScreenshot, 
 /// Finds what identifies a user or a machine in the texts of one profile.
 class PrivateText {
  public:
-  /// Reads all of the profile, to learn the names of its users, hosts and programs.
+  /// Reads the profile, to learn the names of its users, hosts and programs.
   explicit PrivateText(const Document& document);
   ~PrivateText();
 
@@ -35,8 +36,10 @@ class PrivateText {
   /// "<URL 3>": the same for the same text.
   std::string numbered(const std::string& text);
 
-  void note(Private kind) { removed_.insert(kind); }
-  [[nodiscard]] const std::set<Private>& removed() const { return removed_; }
+  void note(Private kind) { removed_ |= 1U << static_cast<unsigned>(kind); }
+  [[nodiscard]] bool has_removed(Private kind) const {
+    return (removed_ >> static_cast<unsigned>(kind) & 1) != 0;
+  }
 
  private:
   struct Rules;
@@ -47,7 +50,7 @@ class PrivateText {
   std::unique_ptr<Rules> rules_;
   std::set<std::string, std::less<>> programs_;
   std::map<std::string, std::size_t> numbers_;
-  std::set<Private> removed_;
+  std::atomic<unsigned> removed_ = 0;
 };
 
 }  // namespace profilt

@@ -62,7 +62,9 @@ Scrubber::Scrubber(const Document& document, bool remove_private, std::vector<Pa
 bool Scrubber::scrub(std::string& text, Role role) {
   const std::string before = text;
   if (private_) private_->scrub(text, role);
-  for (const Pattern& pattern : redacted_) any_redacted_ |= pattern.replace_all(text, kBlackedOut);
+  for (const Pattern& pattern : redacted_) {
+    if (pattern.replace_all(text, kBlackedOut)) any_redacted_ = true;
+  }
   return text != before;
 }
 
@@ -198,8 +200,9 @@ std::vector<std::string> Scrubber::notes() const {
   std::vector<std::string> notes;
   if (private_) {
     std::vector<std::string_view> names;
-    for (const Private kind : private_->removed())
-      names.emplace_back(kNames.at(static_cast<std::size_t>(kind)));
+    for (std::size_t kind = 0; kind < kNames.size(); ++kind) {
+      if (private_->has_removed(static_cast<Private>(kind))) names.emplace_back(kNames[kind]);
+    }
     notes.push_back(names.empty() ? "--scrub found nothing to remove"
                                   : fmt::format("--scrub removed {}", fmt::join(names, ", ")));
   }

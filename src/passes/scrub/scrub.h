@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <optional>
 #include <set>
@@ -12,7 +13,8 @@
 
 namespace profilt {
 
-/// `--scrub` and `--redact`, for one profile. It must outlive the writing of all that it is given.
+/// `--scrub` and `--redact`, for one profile. It must outlive the writing of all that it is given. One thread
+/// may scrub a group while another writes the last.
 class Scrubber {
  public:
   Scrubber(const Document& document, bool remove_private, std::vector<Pattern> redacted);
@@ -47,7 +49,7 @@ class Scrubber {
 
   std::optional<PrivateText> private_;
   std::vector<Pattern> redacted_;
-  bool any_redacted_ = false;
+  std::atomic<bool> any_redacted_ = false;
   std::set<std::pair<std::string, std::string>> private_fields_;  // By the type of payload, and the key.
 };
 
