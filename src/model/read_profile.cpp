@@ -113,9 +113,13 @@ std::optional<std::string> note_on_lost_roots(const Loaded& loaded) {
   };
   const Costs costs = loaded.costs ? *loaded.costs : count();
   double lost = 0;
-  for (Key key = 0; key < costs.called.size(); ++key)
-    lost += costs.called[key] && !model.functions[key].lib.empty() ? costs.as_root[key] : 0;
-  if (lost <= kMany * costs.whole) return std::nullopt;
+  double labelled = 0;
+  for (Key key = 0; key < costs.called.size(); ++key) {
+    const bool is_label = model.functions[key].lib.empty();
+    if (is_label || costs.called[key]) (is_label ? labelled : lost) += costs.as_root[key];
+  }
+  // Where stacks are put under a label, as for each CPU, true roots are called too.
+  if (lost <= std::max(kMany * costs.whole, labelled)) return std::nullopt;
   return fmt::format(
       "{:.0f}% of the stacks are cut off before their roots, so callers' totals are too low; record with a "
       "larger --stack-size, or with frame pointers",

@@ -4,7 +4,7 @@
 #include "support/catch.h"
 #include "support/loopback.h"
 #include "support/program.h"
-#include "support/run.h"
+#include "support/real_viewer.h"
 
 namespace profilt::test {
 namespace {
@@ -145,20 +145,9 @@ TEST_CASE("the viewer's own code gets a source file through serve") {
   const TempDir outside;
   const Served served({"/build/a.c", outside.write("b.c", "int secret;\n")});
   served.dir.write("src/a.c", "int shown;\n");
-  const auto viewer = [&](const Words& arguments) {
-    Words command{"env",         "-u",         "HTTP_PROXY",
-                  "-u",          "http_proxy", "PROFILER_CLI_SESSION_DIR=" + outside.path(),
-                  "profiler-cli"};
-    command.insert(command.end(), arguments.begin(), arguments.end());
-    command.insert(command.end(), {"--session", "v", "--symbol-server", served.symbol_server});
-    return command;
-  };
-  // `profiler-cli load` would give its daemon only half a second to start.
-  const Running daemon(viewer({"--daemon", served_url(served.server)}));
-  output_of({"timeout", "60", "sh", "-c", R"(until grep -qs 'loaded successfully' "$0"; do sleep 0.1; done)",
-             outside / "v.log"});
+  const Viewer viewer(served_url(served.server), served.symbol_server);
   const auto annotate = [&](const char* function) {
-    return output_of(viewer({"function", "annotate", function, "--context", "file"}));
+    return viewer.ask({"function", "annotate", function, "--context", "file"});
   };
   CHECK_THAT(annotate("f-0"), Has("int shown;"));
   CHECK_THAT(annotate("f-1"), !Has("int secret;") && Has("b.c"));

@@ -5,6 +5,8 @@
 #include <ostream>
 #include <stdexcept>
 
+#include "support/editing.h"
+#include "support/program.h"
 #include "support/raw_layouts.h"
 
 namespace profilt::test {
@@ -28,6 +30,25 @@ std::vector<ViewerFunction> viewer_top(const std::string& path) {
   const Outcome outcome = run({"bash", corpus("tools/viewer-top.sh"), path, "0"});
   if (outcome.status != 0) throw std::runtime_error("the viewer did not load " + path + ": " + outcome.err);
   return as_in_viewer({{"functions", json::parse(outcome.out)}});
+}
+
+// `profiler-cli load` would give its daemon only half a second to start.
+Viewer::Viewer(const std::string& profile, const std::string& symbol_server)
+    : symbol_server_(symbol_server), daemon_(command({"--daemon", profile})) {
+  output_of({"timeout", "60", "sh", "-c", R"(until grep -qs 'loaded successfully' "$0"; do sleep 0.1; done)",
+             session_ / "v.log"});
+}
+
+std::string Viewer::ask(const Arguments& arguments) const { return output_of(command(arguments)); }
+
+Arguments Viewer::command(const Arguments& arguments) const {
+  const Arguments env{"env", "-u",         "HTTP_PROXY",
+                      "-u",  "http_proxy", "PROFILER_CLI_SESSION_DIR=" + session_.path()};
+  return env +
+         (symbol_server_.empty()
+              ? Arguments{"PROFILER_CLI_NO_SYMBOLICATE=1", "profiler-cli"} + arguments
+              : Arguments{"profiler-cli"} + arguments + Arguments{"--symbol-server", symbol_server_}) +
+         Arguments{"--session", "v"};
 }
 
 std::string reference_faults(const std::string& path, bool compact) {

@@ -31,6 +31,22 @@ std::vector<ViewerFunction> viewer_top(const std::string& path);
 /// The same from what `top --json` prints.
 std::vector<ViewerFunction> as_in_viewer(const nlohmann::json& top);
 
+/// The viewer with a profile loaded, from a file or a URL. It asks no symbol server but the one given.
+class Viewer {
+ public:
+  explicit Viewer(const std::string& profile, const std::string& symbol_server = "");
+
+  /// What `profiler-cli` prints. Throws if it fails.
+  [[nodiscard]] std::string ask(const std::vector<std::string>& arguments) const;
+
+ private:
+  [[nodiscard]] std::vector<std::string> command(const std::vector<std::string>& arguments) const;
+
+  TempDir session_;
+  std::string symbol_server_;
+  Running daemon_;
+};
+
 /// What is wrong with the indexes of a processed profile from version 41 on, in any container; "" if nothing.
 /// With `compact`, rows that nothing refers to are faults too.
 std::string reference_faults(const std::string& path, bool compact = false);

@@ -6,6 +6,8 @@
 #include "cli/top_table.h"
 #include "model/read_profile.h"
 #include "support/catch.h"
+#include "support/program.h"
+#include "support/run.h"
 #include "views/folded.h"
 #include "views/html/flame_graph.h"
 
@@ -45,6 +47,17 @@ std::string folded(const Stacks& stacks, const SelectOptions& filters = {}) {
   write_folded(
       CallTree(model), [&](std::string_view piece) { text += piece; }, notes);
   return text;
+}
+
+TEST_CASE("every view warns when many stacks lost their roots, but not of stacks under a label") {
+  nlohmann::json profile = raw_profile({{"name", "busy"}}, {1, 2, 3}, 75);
+  profile["shared"]["stackTable"] = {{"length", 4}, {"frame", {0, 1, 2, 1}}, {"prefixOffset", {0, 1, 1, 0}}};
+  const auto said = [&](const char* view) { return run_profilt({view, "-"}, profile.dump()).err; };
+  CHECK_THAT(said("top"), !Has("cut off"));
+  profile["threads"][0]["samples"]["stack"][0] = 3;
+  for (const char* view : {"top", "folded"}) CHECK_THAT(said(view), Has("50% of the stacks are cut off"));
+  profile["shared"]["funcTable"]["flags"][0] = 0;
+  CHECK_THAT(said("top"), !Has("cut off"));
 }
 
 TEST_CASE("counting by node equals counting by sample") {
