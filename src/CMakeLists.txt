@@ -61,7 +61,7 @@ if(PROFILT_COMMAND)
   target_link_libraries(profilt_commands PUBLIC profilt nlohmann_json::nlohmann_json fmt::fmt PRIVATE CLI11::CLI11)
   target_compile_definitions(profilt_commands PRIVATE PROFILT_VERSION="${PROJECT_VERSION}")
   # CLI11 takes twice as long to optimise fully, and runs once.
-  set_source_files_properties(cli/parser.cpp PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+  set_source_files_properties(cli/options/parser.cpp PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
   include(views/html/assets.cmake)
 
   add_executable(profilt_main cli/main.cpp)

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cli/quantities.h"
+#include "cli/options/quantities.h"
 #include "cli/terminal.h"
 #include "json/spelling.h"
 #include "views/figures.h"

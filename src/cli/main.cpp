@@ -3,8 +3,8 @@
 #include <filesystem>
 
 #include "cli/command.h"
-#include "cli/manual.h"
-#include "cli/parser.h"
+#include "cli/options/manual.h"
+#include "cli/options/parser.h"
 #include "cli/terminal.h"
 #include "os/cleanup.h"
 #include "os/file.h"

@@ -6,7 +6,7 @@
 
 #include <cstdio>
 
-#include "cli/quantities.h"
+#include "cli/options/quantities.h"
 #include "cli/terminal.h"
 
 namespace profilt::cli {

@@ -1,4 +1,4 @@
-#include "cli/manual.h"
+#include "cli/options/manual.h"
 #include "demangle/native/libiberty.h"
 #include "json/kernel.h"
 #include "stream/codec.h"

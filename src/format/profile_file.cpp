@@ -1,5 +1,7 @@
 #include "format/profile_file.h"
 
+#include <fmt/core.h>
+
 #include "format/pointers.h"
 #include "stream/seekable_input.h"
 
@@ -114,6 +116,21 @@ const Seekable& ProfileFile::text() {
   }
   if (!text_) text_ = seekable(input_);
   return *text_;
+}
+
+void check_editable(const Summary& summary) {
+  if (!summary.can_be_edited()) {
+    throw BadInput(fmt::format(
+        "profilt edits only processed profiles from version {} on, and this is {}; to convert it, open it in "
+        "the Firefox Profiler and save it from there",
+        kOldestEditable, summary.gecko ? "in Gecko's format" : fmt::format("version {}", summary.version)));
+  }
+  if (summary.is_newer_than_known()) {
+    throw BadInput(
+        fmt::format("its format version {} is newer than the {} that profilt knows, so an edit could leave "
+                    "indexes wrong; use a newer profilt",
+                    summary.version, kNewestKnown));
+  }
 }
 
 Summary summarise(Source& json) { return Probe().run(json); }

@@ -22,6 +22,9 @@ struct Summary {
   [[nodiscard]] bool is_newer_than_known() const { return version > kNewestKnown; }
 };
 
+/// Throws BadInput, saying what to do, unless a profile of this version can be edited.
+void check_editable(const Summary& summary);
+
 /// An input that holds a profile, in either container.
 class ProfileFile {
  public:

@@ -3,8 +3,6 @@
 
 #include "rewrite/editor.h"
 
-#include <fmt/core.h>
-
 #include <map>
 #include <set>
 #include <utility>
@@ -38,7 +36,7 @@ class Editor {
         naming_(naming),
         report_(report = {}),
         marker_thinner_(edits.marker_thinner) {
-    if (edits.version > document.summary().version) upgrade_.emplace(document, edits.version);
+    if (needs_upgrade(document.summary(), edits.version)) upgrade_.emplace(document, edits.version);
     if (edits.options.scrub || !edits.redact.empty())
       scrubber_ = std::make_shared<Scrubber>(document, edits.options.scrub, edits.redact);
     list_batches();
@@ -145,11 +143,7 @@ class Editor {
   }
 
   void edit_joined(Group& group) {
-    if (upgrade_ && !group.shares_tables) {
-      // As the viewer would on loading, and while different symbols still differ.
-      merge_equal_rows(group, TableId::kFuncs);
-      group.shares_strings = group.shares_tables = true;
-    }
+    if (upgrade_) Upgrade::share(group);
     if (edits_.options.merge_threads) merge_threads(group, edits_.merge_processes);
     if (group.scopes.empty()) return;
     if (naming_.demangler != nullptr) report_.names += demangle_strings(group, *naming_.demangler);
@@ -263,21 +257,6 @@ Planned symbolicate_profile(const Document& document, Naming naming) {
   mark_symbolicated(plan);
   plan.next_group = [groups] { return groups->next(); };
   return {write_profile(std::move(plan)), [groups] { groups->prepare(); }};
-}
-
-void check_editable(const Summary& summary) {
-  if (!summary.can_be_edited()) {
-    throw BadInput(fmt::format(
-        "profilt edits only processed profiles from version {} on, and this is {}; to convert it, open it in "
-        "the Firefox Profiler and save it from there",
-        kOldestEditable, summary.gecko ? "in Gecko's format" : fmt::format("version {}", summary.version)));
-  }
-  if (summary.is_newer_than_known()) {
-    throw BadInput(
-        fmt::format("its format version {} is newer than the {} that profilt knows, so an edit could leave "
-                    "indexes wrong; use a newer profilt",
-                    summary.version, kNewestKnown));
-  }
 }
 
 }  // namespace profilt

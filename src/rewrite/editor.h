@@ -88,7 +88,4 @@ Planned edit_profile(const Document& document, const Edits& edits, Naming naming
 /// The profile with the symbols in `naming`, and otherwise as it is. Nothing is demangled.
 Planned symbolicate_profile(const Document& document, Naming naming);
 
-/// Throws BadInput, saying what to do, unless a profile of this version can be edited.
-void check_editable(const Summary& summary);
-
 }  // namespace profilt

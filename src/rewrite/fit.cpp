@@ -76,7 +76,7 @@ class Fitter {
 
   const Document& upgraded(const Document& document, Edits& edits, Naming naming, EditReport& report) {
     if (const int wanted = std::exchange(edits.version, kUpgradedVersion);
-        wanted == 0 && document.summary().version < kUpgradedVersion) {
+        wanted == 0 && needs_upgrade(document.summary(), kUpgradedVersion)) {
       try {
         const Document& draft = drafts_.add(*edit_profile(document, edits, naming, report).json);
         steps_.push_back(fmt::format("upgraded to format {}", kUpgradedVersion));

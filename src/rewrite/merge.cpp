@@ -60,7 +60,7 @@ Outcome Rewriter::merge(const std::vector<std::string>& inputs, const Job& job) 
   SlabLayout layout;
   for (const std::string& path : inputs) {
     const auto opened = std::make_shared<Opened>(path);
-    each.version = std::max(each.version, opened->profile->summary().version);
+    each.version = common_version(each.version, opened->profile->summary());
     if (const SlabFile* slabs = opened->profile->slabs()) layout = slabs->layout();
     if (!most_private || readers_of(opened->input) < readers_of(most_private->input)) most_private = opened;
     pipes.push_back(path == "-" || !S_ISREG(opened->input.status().st_mode) ? opened : nullptr);

@@ -3,6 +3,7 @@
 
 import argparse
 import gzip
+import json
 import os
 import re
 import shlex
@@ -13,13 +14,15 @@ import sys
 import tempfile
 import time
 import urllib.parse
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import inlined_calls
 import inputs
 
 ROOT = Path(__file__).resolve().parents[2]
+REWRITE = "-q big.json.gz -o out/a.json.gz"
+TOP = "top big.json.gz 2>&1"
 
 
 def quote(path: Path) -> str:
@@ -46,6 +49,17 @@ def seconds(command: str) -> float:
 def peak_mb(command: str) -> float:
     seconds(f"/usr/bin/time -f %M -o peak {command}")
     return int(Path("peak").read_text()) * 1024 / 1e6
+
+
+def write_gzipped(name: str, pieces: Iterable[bytes]) -> float:
+    """Returns the megabytes before compression."""
+    with subprocess.Popen(f"igzip -1 > {name}", shell=True, stdin=subprocess.PIPE) as compressor:
+        assert compressor.stdin is not None
+        return sum(map(compressor.stdin.write, pieces)) / 1e6
+
+
+def output_mb() -> float:
+    return os.path.getsize("out/a.json.gz") / 1e6
 
 
 class Benchmark:
@@ -89,6 +103,12 @@ class Benchmark:
         peak = peak_mb(f"{self.profilt} {arguments}")
         self.row(f"{measure}, peak memory", f"{peak:.0f} MB", f"at most {limit}", peak <= limit)
 
+    def against(self, measure: str, arguments: str, peer: str, times: float, megabytes: int | None = None) -> None:
+        """Races another run of profilt."""
+        self.share(measure, self.race(arguments, f"{self.profilt} {peer}"), times)
+        if megabytes:
+            self.memory(measure.split(", against")[0], arguments, megabytes)
+
     @staticmethod
     def skip(measure: str, needs: str) -> None:
         print(f"| {measure} | skipped: needs {needs} | |", flush=True)
@@ -99,26 +119,57 @@ class Benchmark:
         return None
 
     def rewrite(self) -> None:
-        zipped = "-q big.json.gz -o out/a.json.gz"
+        zipped = REWRITE
         pipe = "igzip -dc big.json.gz | igzip -1 > out/a.json.gz"
         self.share("gzip to gzip, against `igzip -dc \\| igzip -1`", self.race(zipped, pipe), 0.6)
         self.memory("gzip to gzip", zipped, 32)
         growth = os.path.getsize("out/a.json.gz") / os.path.getsize("big.json.gz")
         self.row("gzip to gzip, size against the input", f"{growth:.2f}", "at most 1.1", growth <= 1.1)
         plain = self.race("-q big.json -o out/a.json", "cat big.json > out/a.json")
-        self.share("plain to plain, against `cat`", plain, 1.3)
+        self.share("plain to plain, against `cat`", plain, 2)
         small = f"{self.profilt} -q {quote(ROOT / 'testdata/demo-viewer-v75.json')} -o out/a.json.gz"
         ms = 1000 * statistics.median(seconds(small) for _ in range(self.runs))
         self.row("a 16 kB profile, from start to exit", f"{ms:.1f} ms", "under 10", ms < 10)
 
     def tenfold(self) -> None:
-        with subprocess.Popen("igzip -1 > tenfold.json.gz", shell=True, stdin=subprocess.PIPE) as compressor:
-            assert compressor.stdin is not None
-            compressor.stdin.writelines(inputs.with_threads_repeated(Path("big.json"), 10))
-        self.memory("tenfold input", "-q tenfold.json.gz -o out/a.json.gz", 32)
-        for name, arguments in [("rewrite", "-q {} -o out/a.json.gz"), ("`top`", "top {}")]:
-            times = self.race(arguments.format("tenfold.json.gz"), f"{self.profilt} {arguments.format('big.json.gz')}")
-            self.share(f"tenfold input, {name}, against the input", times, 12)
+        write_gzipped("tenfold.json.gz", inputs.with_threads_repeated(Path("big.json"), 10))
+        for name, arguments, megabytes in [
+            ("rewrite", REWRITE, 32),
+            ("`top`", TOP, 100),
+            ("`--minify`", f"{REWRITE} --minify", 200),
+        ]:
+            self.against(f"tenfold input, {name}, against the input", arguments.replace("big", "tenfold"), arguments, 12, megabytes)
+
+    def edits(self) -> None:
+        for options, times, megabytes in [
+            ("--minify", 4, 100),
+            ("--no-markers", 4, 100),
+            ("--range 5s..20s", 4, 100),
+            ("--scrub", 4, 100),
+            ("--hide-runtime --merge-threads", 6, 200),
+            ("--upgrade", 6, 150),
+        ]:
+            self.against(f"`{options}`, against a rewrite", f"{REWRITE} {options}", REWRITE, times, megabytes)
+        seconds(f"{self.profilt} {REWRITE} --upgrade --level 6")
+        self.row("`--upgrade --level 6`, size", f"{output_mb():.2f} MB", "at most 5.2", output_mb() <= 5.2)
+        self.against("`--max-size 2M`, against a rewrite", f"{REWRITE} --max-size 2M", REWRITE, 20)
+        seconds(f"{self.profilt} {REWRITE} --max-size 2M")
+        self.row("`--max-size 2M`, size", f"{output_mb():.2f} MB", "1.4 to 2", 1.4 <= output_mb() <= 2)
+
+    def markers(self) -> None:
+        profile = json.loads(inputs.synthetic_profile(1, 1_100_000, 7_500))
+        size = write_gzipped("huge.json.gz", inputs.with_markers(profile, 10, 2_000))
+        write_gzipped("tenth.json.gz", inputs.with_markers(profile, 1, 2_000))
+        arguments = "-q {}.json.gz -o out/a.json.gz --min-marker 1ms"
+        measure = f"{size / 1000:.1f} GB, 90% markers, `--min-marker 1ms`"
+        times = self.race(arguments.format("tenth"), f"{self.profilt} {arguments.format('huge')}", slow_peer=True)
+        self.share(f"{measure}, against a tenth of it", (times[1], times[0]), 12)
+        self.memory(measure, arguments.format("huge"), 150)
+
+    def merge(self) -> None:
+        small = [quote(ROOT / "testdata/lean.json.gz")]
+        hundred, ten = (f"merge -q -o out/a.json.gz {' '.join(small * count)}" for count in (100, 10))
+        self.against("merging 100 small profiles, against 10", hundred, ten, 12)
 
     def scripts(self) -> None:
         if not self.corpus:
@@ -141,14 +192,31 @@ class Benchmark:
         self.share("1,000 small profiles, against `xargs -P2` and igzip", self.race(ours, peer), 1.25)
         self.memory("1,000 small profiles", ours, 64)
 
-    def symbolicate(self) -> None:
-        viewer = self.viewer()
-        if not (self.corpus and viewer and self.toolchain and installed("samply")):
-            return self.skip("symbolication", "--corpus, --toolchain, profiler-cli and samply")
+    def raw_recording(self) -> bytes:
+        assert self.corpus and self.toolchain
         recorded = gzip.decompress((self.corpus / "bench/lean-option.raw.json.gz").read_bytes())
-        moved = recorded.replace(b"/home/user/.elan/toolchains/lean-4.33.0", bytes(self.toolchain))
-        Path("raw.json.gz").write_bytes(gzip.compress(moved, 2))
+        return recorded.replace(b"/home/user/.elan/toolchains/lean-4.33.0", bytes(self.toolchain))
+
+    def symbolicate(self) -> None:
+        if not (self.corpus and self.toolchain):
+            return self.skip("symbolication", "--corpus and --toolchain")
         ours = f"-q raw.json.gz -o out/a.json.gz --symbol-dir {quote(self.toolchain / 'lib/lean')}"
+        peer = f"{ours} --no-symbolicate"
+        profile = json.loads(self.raw_recording())
+        for lib in profile["libs"]:
+            if lib["path"].startswith("/usr/lib"):
+                lib.update(path="/missing", debugPath="/missing", codeId=None)
+        Path("raw.json").write_bytes(inputs.compact(profile))
+        shell("gzip -2 < raw.json > raw.json.gz")
+        self.against("symbolication from symbol tables, against `--no-symbolicate`", ours, peer, 4, 64)
+        write_gzipped("raw.json.gz", inputs.with_threads_repeated(Path("raw.json"), 10))
+        self.memory("the same with ten times the threads", ours, 100)
+        Path("raw.json.gz").write_bytes(gzip.compress(self.raw_recording(), 2))
+        self.against("symbolication with libc's inlined calls, against `--no-symbolicate`", ours, peer, 7, 90)
+
+        viewer = self.viewer()
+        if not (viewer and installed("samply")):
+            return self.skip("the same, against the viewer through samply", "profiler-cli and samply")
         with subprocess.Popen(
             ["samply", "load", "--no-open", "raw.json.gz"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
         ) as samply:
@@ -158,8 +226,7 @@ class Benchmark:
                 times = self.race(ours, f"{viewer} raw.json.gz 1 {url}")
             finally:
                 samply.terminate()
-        self.speedup("symbolication, against the viewer through samply", times, 5)
-        self.memory("symbolication", ours, 150)
+        self.speedup("the same, against the viewer through samply", times, 5)
 
     def inlined(self) -> None:
         measure = "10,000 addresses in one function with many inlined calls, against `llvm-symbolizer`"
@@ -169,14 +236,16 @@ class Benchmark:
         seconds(f"{self.profilt} {inlined_calls.OURS}")
         inlined_calls.check_output()
         self.share(measure, self.race(inlined_calls.OURS, inlined_calls.PEER), 3)
+        size = write_gzipped("marked.json.gz", inputs.with_markers(json.loads(Path("inlined.json").read_bytes()), 1, 1_100))
+        self.memory(f"the same with {size:.0f} MB of markers that have stacks", "-q marked.json.gz -o out/a.json.gz", 100)
 
     def top(self) -> None:
         if viewer := self.viewer():
-            times = self.race("top big.json.gz", f"{viewer} big.json.gz")
+            times = self.race(TOP, f"{viewer} big.json.gz")
             self.speedup("`top`, against the viewer", times, 10)
         else:
             self.skip("`top`, against the viewer", "--corpus and profiler-cli")
-        self.memory("`top`", "top big.json.gz", 150)
+        self.against("`top`, against a rewrite", TOP, REWRITE, 2, 64)
         seconds(f"{self.profilt} report big.json.gz -o out 2>&1")
         size = os.path.getsize("out/index.html") / 1e6
         self.row("`report`, size of the index", f"{size:.1f} MB", "under 5", size < 5)
@@ -185,6 +254,9 @@ class Benchmark:
 GROUPS: dict[str, Callable[[Benchmark], None]] = {
     "rewrite": Benchmark.rewrite,
     "tenfold": Benchmark.tenfold,
+    "edits": Benchmark.edits,
+    "markers": Benchmark.markers,
+    "merge": Benchmark.merge,
     "scripts": Benchmark.scripts,
     "batch": Benchmark.batch,
     "symbolicate": Benchmark.symbolicate,

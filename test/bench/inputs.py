@@ -1,5 +1,6 @@
 """Makes the benchmark's inputs: a stand-in for a long Lean recording, and scaled copies of a real one."""
 
+import itertools
 import json
 import random
 from collections.abc import Iterator
@@ -66,4 +67,29 @@ def with_threads_repeated(profile: Path, times: int) -> Iterator[bytes]:
     yield compact(rest)[:-1] + b',"threads":['
     for copy in range(times):
         yield b"," + threads if copy else threads
+    yield b"]}"
+
+
+def with_markers(profile: dict[str, Any], copies: int, count: int) -> Iterator[bytes]:
+    """The JSON of `profile`, in pieces, with `copies` of every thread that has samples.
+
+    Each gets `count` thousand markers with stacks, of about 110 bytes. One in ten lasts over a millisecond.
+    """
+    threads = [thread for thread in profile["threads"] if thread["samples"]["length"]]
+    yield compact({key: value for key, value in profile.items() if key != "threads"})[:-1] + b',"threads":['
+    for number, thread in enumerate(threads * copies):
+        rng = random.Random(number)
+        stacks = thread["samples"]["stack"]
+        payloads = [{"type": "Event", "target": f"element {n}", "cause": {"stack": rng.choice(stacks)}} for n in range(1000)]
+        starts = [round(rng.uniform(0, 10_000), 6) for _ in payloads]
+        ends = [round(start + rng.uniform(0, 1.11), 6) for start in starts]
+        columns = {"name": [0] * 1000, "category": [0] * 1000, "phase": [1] * 1000, "startTime": starts, "endTime": ends, "data": payloads}
+        rest = compact({key: value for key, value in thread.items() if key != "markers"})
+        yield b"," * (number > 0) + rest[:-1] + b',"markers":{"length":%d' % (1000 * count)
+        for key, values in columns.items():
+            cells = compact(values)[1:-1]
+            yield b',"%s":[%s' % (key.encode(), cells)
+            yield from itertools.repeat(b"," + cells, count - 1)
+            yield b"]"
+        yield b"}}"
     yield b"]}"

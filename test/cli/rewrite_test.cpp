@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "cli/command.h"
-#include "cli/parser.h"
+#include "cli/options/parser.h"
 #include "os/file.h"
 #include "support/catch.h"
 #include "support/profiles.h"

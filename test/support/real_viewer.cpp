@@ -13,6 +13,15 @@ namespace profilt::test {
 
 using nlohmann::json;
 
+std::string ascii_only(const std::string& name) {
+  std::string text;
+  for (const char c : name) {
+    const bool ascii = static_cast<unsigned char>(c) < 0x80;
+    if (ascii || !text.ends_with('?')) text += ascii ? c : '?';
+  }
+  return text;
+}
+
 std::ostream& operator<<(std::ostream& out, const ViewerFunction& function) {
   return out << function.name << " (" << function.lib << ") " << function.self << '/' << function.total;
 }
@@ -20,7 +29,8 @@ std::ostream& operator<<(std::ostream& out, const ViewerFunction& function) {
 std::vector<ViewerFunction> as_in_viewer(const json& top) {
   std::vector<ViewerFunction> functions;
   for (const json& row : top["functions"]) {
-    functions.push_back({row["name"], row["lib"].is_null() ? "" : row["lib"], row["self"], row["total"]});
+    functions.push_back(
+        {ascii_only(row["name"]), row["lib"].is_null() ? "" : row["lib"], row["self"], row["total"]});
   }
   std::sort(functions.begin(), functions.end());
   return functions;

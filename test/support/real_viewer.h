@@ -14,13 +14,17 @@
 namespace profilt::test {
 
 struct ViewerFunction {
-  std::string name;
-  std::string lib;  ///< Empty if it has none.
+  std::string name;  ///< See `ascii_only`.
+  std::string lib;   ///< Empty if it has none.
   double self = 0;
   double total = 0;
 
   auto operator<=>(const ViewerFunction&) const = default;
 };
+
+/// With a "?" for each run of other bytes, since profiler-cli garbles a character that spans two of its
+/// reads.
+std::string ascii_only(const std::string& name);
 
 std::ostream& operator<<(std::ostream& out, const ViewerFunction& function);
 

@@ -28,7 +28,7 @@ std::string rewritten(const std::string& input, const TempDir& dir, std::vector<
 }
 
 Functions demangled(Functions functions) {
-  for (ViewerFunction& function : functions) function.name = demangle(function.name);
+  for (ViewerFunction& function : functions) function.name = ascii_only(demangle(function.name));
   std::sort(functions.begin(), functions.end());
   return functions;
 }
@@ -126,7 +126,8 @@ TEST_CASE("viewer: an imported profile has the weights that top shows for the or
   REQUIRE(run_profilt({"import", testdata(name), "-o", dir / "out.json"}).status == 0);
   const json top = json::parse(run_profilt({"top", testdata(name), "--json", "--limit", "0"}).out);
   std::map<std::string, double> difference;
-  for (const json& row : top["functions"]) difference[row["name"]] += row["self"].get<double>() * scale;
+  for (const json& row : top["functions"])
+    difference[ascii_only(row["name"])] += row["self"].get<double>() * scale;
   for (const ViewerFunction& function : viewer_top(dir / "out.json"))
     difference[function.name] -= function.self;
   CHECK_FALSE(difference.empty());

@@ -1,7 +1,7 @@
 #include "views/folded.h"
 
+#include "cli/options/view_flags.h"
 #include "cli/terminal.h"
-#include "cli/view_flags.h"
 
 namespace profilt::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "cli/flags.h"
+#include "cli/options/flags.h"
 #include "cli/terminal.h"
 #include "model/load.h"
 #include "model/model_writer.h"

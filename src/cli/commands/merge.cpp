@@ -3,7 +3,7 @@
 
 #include "cli/batch_report.h"
 #include "cli/command.h"
-#include "cli/flags.h"
+#include "cli/options/flags.h"
 #include "cli/terminal.h"
 
 namespace profilt::cli {

@@ -1,7 +1,7 @@
 #include <unistd.h>
 
 #include "cli/command.h"
-#include "cli/flags.h"
+#include "cli/options/flags.h"
 #include "cli/terminal.h"
 #include "demangle/text_filter.h"
 #include "os/file.h"

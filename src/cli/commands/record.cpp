@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "cli/command.h"
-#include "cli/flags.h"
-#include "cli/parser.h"
+#include "cli/options/flags.h"
+#include "cli/options/parser.h"
 #include "cli/recorder.h"
 #include "cli/terminal.h"
 #include "cli/viewer.h"

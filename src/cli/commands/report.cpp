@@ -1,9 +1,9 @@
 #include <climits>
 #include <filesystem>
 
-#include "cli/parser.h"
+#include "cli/options/parser.h"
+#include "cli/options/view_flags.h"
 #include "cli/terminal.h"
-#include "cli/view_flags.h"
 #include "model/load.h"
 #include "views/html/site.h"
 

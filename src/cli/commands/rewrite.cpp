@@ -4,7 +4,7 @@
 
 #include "cli/batch_report.h"
 #include "cli/command.h"
-#include "cli/flags.h"
+#include "cli/options/flags.h"
 #include "cli/terminal.h"
 #include "json/spelling.h"
 #include "os/heap.h"

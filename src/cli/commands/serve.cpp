@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "cli/flags.h"
+#include "cli/options/flags.h"
 #include "cli/terminal.h"
 #include "cli/viewer.h"
 #include "os/cleanup.h"

@@ -5,9 +5,9 @@
 #include <climits>
 #include <cmath>
 
+#include "cli/options/view_flags.h"
 #include "cli/terminal.h"
 #include "cli/top_table.h"
-#include "cli/view_flags.h"
 
 namespace profilt::cli {
 namespace {

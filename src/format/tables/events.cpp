@@ -9,21 +9,33 @@
 
 #include "format/tables/columns.h"
 #include "format/tables/damage.h"
+#include "json/spelling.h"
 
 namespace profilt {
+namespace {
+
+double checked_weight(const Table& events, Row row, double weight) {
+  constexpr double kMaxWeight = 1e290;
+  if (std::abs(weight) > kMaxWeight)
+    throw DamagedProfile(
+        fmt::format("{}.weight[{}] is so large that sums overflow", spec_of(events.id()).key, row));
+  return std::isnan(weight) ? 1 : weight;
+}
+
+}  // namespace
 
 double rounded_time(double ms) { return std::round(ms * 1e6) / 1e6; }
 
 std::vector<double> weights_of(Table& events) {
-  constexpr double kMaxWeight = 1e290;
   std::vector<double> weights = events.numbers("weight");
-  for (double& weight : weights) {
-    if (std::isnan(weight)) weight = 1;
-    if (std::abs(weight) <= kMaxWeight) continue;
-    throw DamagedProfile(fmt::format("{}.weight[{}] is so large that sums overflow", spec_of(events.id()).key,
-                                     &weight - weights.data()));
-  }
+  for (Row row = 0; row < weights.size(); ++row) weights[row] = checked_weight(events, row, weights[row]);
   return weights;
+}
+
+void check_weights(const Table& events) {
+  if (!events.has("weight")) return;
+  Cells cells(events.rows(), events.find("weight"), "weight");
+  for (Row row = 0; row < events.size(); ++row) checked_weight(events, row, json::to_number(cells.next()));
 }
 
 std::vector<double> cpu_times_of(Table& events) {
@@ -57,6 +69,14 @@ void restore_times(Table& events, std::vector<double> times, const std::vector<R
   if (!events.has("timeDeltas")) return;
   select_rows(times, order, 0.0);
   set_times(events, times);
+}
+
+void change_thread_ids(Table& events, const std::function<double(double)>& change) {
+  if (!events.has("threadId")) return;
+  const std::vector<double>& ids = events.numbers("threadId");
+  for (Row row = 0; row < ids.size(); ++row) {
+    if (!std::isnan(ids[row])) events.edit_numbers("threadId")[row] = change(ids[row]);
+  }
 }
 
 void keep_events(Table& events, const RowMask& mask) {

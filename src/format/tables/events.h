@@ -2,6 +2,7 @@
 
 // Tables whose rows happen in time: samples, allocations and counters' samples.
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,9 @@ namespace profilt {
 
 /// 1 where there is none. Throws DamagedProfile for one so large that sums could overflow.
 std::vector<double> weights_of(Table& events);
+
+/// Throws likewise, but holds nothing.
+void check_weights(const Table& events);
 
 /// Empty unless they were recorded.
 std::vector<double> cpu_times_of(Table& events);
@@ -27,6 +31,9 @@ void set_times(Table& events, const std::vector<double>& times);
 
 /// After rows that had `times` were put in `order`: differences no longer add up to them.
 void restore_times(Table& events, std::vector<double> times, const std::vector<Row>& order);
+
+/// Where rows say which thread they came from, by a number.
+void change_thread_ids(Table& events, const std::function<double(double)>& change);
 
 /// As Table::keep, but the rows that are left keep their times.
 void keep_events(Table& events, const RowMask& mask);

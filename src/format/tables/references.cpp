@@ -96,7 +96,7 @@ void check_tables(Scopes scopes) {
   for (Scope& scope : scopes) {
     for (Thread& thread : scope.threads) {
       thread.markers.check();
-      for (Table* events : thread.events()) weights_of(*events);
+      for (Table* events : thread.events()) check_weights(*events);
     }
   }
   for (Table* table : tables_of(scopes)) table->check();

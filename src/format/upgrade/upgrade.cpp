@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "format/compaction.h"
 #include "format/functions.h"
 #include "format/tables/references.h"
 #include "format/upgrade/descriptions.h"
@@ -147,6 +148,12 @@ void Upgrade::convert(Group& group) {
   group.texts->sources.convert(to_);
   group.texts->source_locations.convert(to_);
   group.version = to_;
+}
+
+void Upgrade::share(Group& group) {
+  // As the viewer would on loading, and while different symbols still differ.
+  if (!group.shares_tables) merge_equal_rows(group, kFuncs);
+  group.shares_strings = group.shares_tables = true;
 }
 
 void Upgrade::convert(Plan& plan) {

@@ -3,6 +3,7 @@
 // From version 41 or later to 70 or later, keeping what the viewer's own upgrade keeps. Where only a column's
 // spelling changes, the schema does it; this is the rest.
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <string>
@@ -15,6 +16,12 @@ namespace profilt {
 /// The newest version that every current viewer reads.
 inline constexpr int kUpgradedVersion = 70;
 
+/// Whether a profile is older than `version`.
+inline bool needs_upgrade(const Summary& summary, int version) { return summary.version < version; }
+
+/// The oldest version that neither `version` nor a profile is newer than.
+inline int common_version(int version, const Summary& summary) { return std::max(version, summary.version); }
+
 class Upgrade {
  public:
   /// Throws DamagedProfile.
@@ -22,6 +29,9 @@ class Upgrade {
 
   /// Gives the group's tables the columns of the new version. They are not joined.
   void convert(Group& group);
+
+  /// Makes the tables of converted groups, once they are joined, the shared ones.
+  static void share(Group& group);
 
   /// Call it once every group has been converted.
   void convert(Plan& plan);

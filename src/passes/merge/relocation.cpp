@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -77,11 +76,9 @@ class Mover {
   }
 
   void move_thread_ids(Table& events) const {
-    if (to_.tids.empty() || !events.has("threadId")) return;
-    std::vector<double> ids = events.numbers("threadId");
-    for (double& id : ids) id = json::to_number(moved(json::number_text(id), Meaning::kTid));
-    if (std::any_of(ids.begin(), ids.end(), [](double id) { return !std::isnan(id); }))
-      events.put("threadId", std::move(ids));
+    if (to_.tids.empty()) return;
+    change_thread_ids(
+        events, [this](double id) { return json::to_number(moved(json::number_text(id), Meaning::kTid)); });
   }
 
   template <typename Map, typename Key>

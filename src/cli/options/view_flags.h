@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/flags.h"
+#include "cli/options/flags.h"
 #include "model/read_profile.h"
 #include "stream/input.h"
 

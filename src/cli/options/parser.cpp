@@ -1,6 +1,6 @@
 // The only file that knows CLI11.
 
-#include "cli/parser.h"
+#include "cli/options/parser.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "cli/manual.h"
+#include "cli/options/manual.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -6,7 +6,7 @@
 #include <sstream>
 #include <utility>
 
-#include "cli/parser.h"
+#include "cli/options/parser.h"
 
 namespace profilt::cli {
 namespace {

@@ -1,9 +1,9 @@
-#include "cli/flags.h"
+#include "cli/options/flags.h"
 
 #include <filesystem>
 #include <sstream>
 
-#include "cli/quantities.h"
+#include "cli/options/quantities.h"
 #include "demangle/demangler.h"
 #include "rewrite/editor.h"
 

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "cli/manual.h"
-#include "cli/parser.h"
+#include "cli/options/manual.h"
+#include "cli/options/parser.h"
 
 namespace profilt::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "cli/view_flags.h"
+#include "cli/options/view_flags.h"
 
 #include <fmt/core.h>
 
