@@ -51,8 +51,9 @@ std::string json_line(const std::string& input, const Job& job, const TaskResult
                       {"libraries", json_array(libraries)},
                       {"bytes_before", done ? fmt::to_string(outcome.bytes_before) : "null"},
                       {"bytes_after", done ? fmt::to_string(outcome.bytes_after) : "null"},
-                      {"dropped", fmt::format(R"({{"threads":{},"samples":{},"markers":{}}})",
-                                              dropped.threads, dropped.samples, dropped.markers)},
+                      {"dropped",
+                       fmt::format(R"({{"threads":{},"samples":{},"markers":{},"allocations":{}}})",
+                                   dropped.threads, dropped.samples, dropped.markers, dropped.allocations)},
                       {"notes", json_array(notes)}}) +
          '\n';
 }
@@ -65,8 +66,10 @@ std::string sizes(std::uint64_t before, std::uint64_t after) {
 /// "; dropped 2 threads and 10 markers", or nothing.
 std::string losses(const Contents& dropped) {
   std::vector<std::string> parts;
-  for (const auto& [count, what] :
-       {std::pair(dropped.threads, "thread"), {dropped.samples, "sample"}, {dropped.markers, "marker"}}) {
+  for (const auto& [count, what] : {std::pair(dropped.threads, "thread"),
+                                    {dropped.samples, "sample"},
+                                    {dropped.markers, "marker"},
+                                    {dropped.allocations, "allocation"}}) {
     if (count > 0) parts.push_back(fmt::format("{} {}{}", count, what, count == 1 ? "" : "s"));
   }
   return parts.empty() ? "" : fmt::format("; dropped {}", fmt::join(parts, ", "));

@@ -33,7 +33,8 @@ void check_for_slip(const std::vector<Usage>& usages, const std::string& word) {
   names.reserve(usages.size());
   for (const Usage& usage : usages) names.emplace_back(usage.name);
   const std::string guess = nearest(word, names);
-  if (!guess.empty()) throw UsageError(word + " is no command or file (did you mean " + guess + "?)");
+  if (!guess.empty() && guess != word)
+    throw UsageError(word + " is no command or file (did you mean " + guess + "?)");
 }
 
 /// `merge` is also a path for the default command, which never took several inputs with -o. So it is the

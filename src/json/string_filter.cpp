@@ -1,5 +1,7 @@
 #include "json/string_filter.h"
 
+#include <algorithm>
+
 #include "json/spelling.h"
 
 namespace profilt::json {
@@ -27,12 +29,12 @@ void StringFilter::feed(std::string_view bytes, std::string& out) {
 }
 
 void StringFilter::finish_string(bool is_key, std::string& out) {
-  if (is_key) {
-    key_.assign(literal_, 1, literal_.size() - 2);
-  } else {
+  if (is_key) key_.assign(literal_, 1, literal_.size() - 2);
+  if (!is_key ||
+      std::any_of(key_.begin(), key_.end(), [](char c) { return c == '/' || c == '\\' || c == ' '; })) {
     const std::optional<std::string_view> text = unquote(literal_);
     text ? text_ = *text : text_ = unquote_lossy(literal_);
-    if (edit_(key_, text_)) return append_quoted(out, text_);
+    if (edit_(is_key ? std::string_view() : key_, text_)) return append_quoted(out, text_);
   }
   out += literal_;
 }

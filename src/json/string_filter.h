@@ -1,7 +1,7 @@
 #pragma once
 
-// Sees every string value within a valid JSON object or array. Numbers are passed over at the speed of
-// memchr, and spacing after a string is dropped.
+// Sees every string value within a valid JSON object or array, and the keys that hold a path or a phrase.
+// Numbers are passed over at the speed of memchr, and spacing after a string is dropped.
 
 #include <functional>
 #include <string>
@@ -11,8 +11,8 @@
 
 namespace profilt::json {
 
-/// `key` is the last one before the string, as it is written: its own, or else mostly its array's. Returns
-/// whether it changed `text`.
+/// `key` is the last one before the string, as it is written: its own, or else mostly its array's; empty for
+/// a key. Returns whether it changed `text`.
 using StringEdit = std::function<bool(std::string_view key, std::string& text)>;
 
 class StringFilter {

@@ -121,8 +121,9 @@ std::optional<std::string> note_on_lost_roots(const Loaded& loaded) {
   // Where stacks are put under a label, as for each CPU, true roots are called too.
   if (lost <= std::max(kMany * costs.whole, labelled)) return std::nullopt;
   return fmt::format(
-      "{:.0f}% of the stacks are cut off before their roots, so callers' totals are too low; record with a "
-      "larger --stack-size, or with frame pointers",
+      "{:.0f}% of the stacks are cut off before their roots, so callers' totals are too low; unless the "
+      "roots "
+      "were hidden, record with a larger --stack-size, or with frame pointers",
       100 * lost / costs.whole);
 }
 

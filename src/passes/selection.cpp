@@ -93,7 +93,9 @@ std::string describe_contents(const Document& document) {
   Row count = 0;
   for (Row number = 0; number < document.thread_count(); ++number) {
     const Thread thread = document.thread_alone(number);
-    if (thread.samples.size() == 0 || ++count > kMaxListed) continue;
+    const Row events =
+        thread.samples.size() + thread.js_allocations.size() + thread.native_allocations.size();
+    if (events == 0 || ++count > kMaxListed) continue;
     list += fmt::format("{}{} (tid {}, pid {})", count > 1 ? ", " : "", thread.name, thread.tid, thread.pid);
   }
   if (count == 0) return "it has no samples";

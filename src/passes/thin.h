@@ -5,13 +5,16 @@
 #include <cstdint>
 #include <map>
 
-#include "format/document.h"
+#include "format/writer/plan.h"
 
 namespace profilt {
 
 /// Keeps about `share` of each thread's samples and allocations, evenly spread and at least one. Each takes
 /// on the weight and CPU time of its dropped neighbours, so totals stay.
 void thin_samples(Scope& scope, double share);
+
+/// Likewise for counters.
+void thin_counters(Plan& plan, double share);
 
 /// How many markers a profile has of each duration, to within a hundredth.
 using MarkerDurations = std::map<std::uint32_t, std::uint64_t>;

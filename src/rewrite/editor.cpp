@@ -54,6 +54,7 @@ class Editor {
       range_ = chosen_range(timeline, edits_.selection.options);
       cut_range(plan, *range_, timeline);
     }
+    if (edits_.sample_share < 1) thin_counters(plan, edits_.sample_share);
     if (naming_.symbols != nullptr) mark_symbolicated(plan);
     if (scrubber_) scrubber_->scrub(plan);
     if (upgrade_) {
@@ -215,12 +216,16 @@ bool Edits::any() const {
          !redact.empty() || options.max_size > 0;
 }
 
-void Contents::add(const Thread& thread) { *this += {1, thread.samples.size(), thread.markers.size()}; }
+void Contents::add(const Thread& thread) {
+  *this += {1, thread.samples.size(), thread.markers.size(),
+            thread.js_allocations.size() + thread.native_allocations.size()};
+}
 
 Contents& Contents::operator+=(const Contents& other) {
   threads += other.threads;
   samples += other.samples;
   markers += other.markers;
+  allocations += other.allocations;
   return *this;
 }
 

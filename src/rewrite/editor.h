@@ -48,11 +48,13 @@ struct Contents {
   std::uint64_t threads = 0;
   std::uint64_t samples = 0;
   std::uint64_t markers = 0;
+  std::uint64_t allocations = 0;
 
   void add(const Thread& thread);
   Contents& operator+=(const Contents& other);
   [[nodiscard]] Contents operator-(const Contents& other) const {
-    return {threads - other.threads, samples - other.samples, markers - other.markers};
+    return {threads - other.threads, samples - other.samples, markers - other.markers,
+            allocations - other.allocations};
   }
 };
 

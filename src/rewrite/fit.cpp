@@ -126,9 +126,13 @@ class Fitter {
                                          : fmt::format("stripped of the shortest {} of its {} markers",
                                                        all.markers - kept.markers, all.markers));
     }
-    if (kept.samples < all.samples)
-      steps_.push_back(fmt::format("thinned to {} of its {} samples, whose weights were raised to match",
-                                   kept.samples, all.samples));
+    if (bare <= limit_) return;
+    std::string rows = fmt::format("{} of its {} samples", kept.samples, all.samples);
+    if (kept.allocations < all.allocations)
+      rows += fmt::format(" and {} of its {} allocations", kept.allocations, all.allocations);
+    const bool counters = !draft_->root()["counters"].children().empty();
+    steps_.push_back(fmt::format("thinned to {}, whose weights were raised to match{}", rows,
+                                 counters ? ", and its counters likewise" : ""));
   }
 
   /// Finds a share that nearly fills the limit, given the sizes at 0 and 1. Either is only a guess.

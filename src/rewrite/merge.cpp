@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
+#include <set>
 
 #include "format/upgrade/upgrade.h"
 #include "format/writer/profile_writer.h"
 #include "passes/merge/merge_profiles.h"
-#include "passes/scrub/scrub.h"
 #include "rewrite/drafts.h"
 #include "rewrite/rewriter.h"
 #include "rewrite/tasks.h"
@@ -30,16 +30,19 @@ struct Opened {
   std::unique_ptr<ProfileFile> profile;
 };
 
-/// Base names without their extensions, or whole paths where those are alike.
+/// Base names without their extensions, or whole paths where those are alike. Each is one word, and differs.
 std::vector<std::string> labels_of(const std::vector<std::string>& paths) {
   std::vector<std::string> labels;
+  std::map<std::string, std::set<std::string>> owners;
+  for (const std::string& path : paths)
+    owners[labels.emplace_back(path == "-" ? "stdin"
+                                           : stem_of(std::filesystem::path(path).filename().string()))]
+        .insert(path);
   std::map<std::string, int> uses;
-  for (const std::string& path : paths) {
-    ++uses[labels.emplace_back(path == "-" ? "stdin"
-                                           : stem_of(std::filesystem::path(path).filename().string()))];
-  }
   for (std::size_t i = 0; i < paths.size(); ++i) {
-    if (uses[labels[i]] > 1) labels[i] = stem_of(paths[i]);
+    if (owners[labels[i]].size() > 1) labels[i] = stem_of(paths[i]);
+    std::replace(labels[i].begin(), labels[i].end(), ' ', '_');
+    if (const int use = ++uses[labels[i]]; use > 1) labels[i] += '#' + std::to_string(use);
   }
   return labels;
 }
@@ -52,7 +55,8 @@ mode_t readers_of(const Input& input) {
 
 Outcome Rewriter::merge(const std::vector<std::string>& inputs, const Job& job) {
   Edits each = edits_;
-  each.options.merge_threads = false;
+  each.options.merge_threads = each.options.scrub = false;
+  each.redact.clear();
   each.may_keep_nothing = true;
   each.version = kUpgradedVersion;
   std::vector<std::shared_ptr<Opened>> pipes;
@@ -84,8 +88,6 @@ Outcome Rewriter::merge(const std::vector<std::string>& inputs, const Job& job) 
       EditReport report;
       merged.push_back({label, &drafts.add(*edit_profile(document, each, naming(symbols), report).json)});
       input.check_not_modified();
-      if (each.options.scrub || !each.redact.empty())
-        merged.back().label = Scrubber(document, each.options.scrub, each.redact).scrubbed(label);
       if (report.kept.samples == 0 && contents.empty())
         contents = input.name() + ": " + describe_contents(document);
 
@@ -105,7 +107,10 @@ Outcome Rewriter::merge(const std::vector<std::string>& inputs, const Job& job) 
   }
 
   const Document& joined = drafts.add(*write_profile(merge_profiles(merged, outcome.notes)));
-  Edits whole({}, {.merge_threads = edits_.options.merge_threads, .max_size = edits_.options.max_size});
+  Edits whole({}, {.merge_threads = edits_.options.merge_threads,
+                   .scrub = edits_.options.scrub,
+                   .redact = edits_.options.redact,
+                   .max_size = edits_.options.max_size});
   whole.merge_processes = whole.options.merge_threads;
   const EditReport report =
       write(joined, whole, {}, {output.gzipped() ? level_ : 0, slabs ? &layout : nullptr, &threads_}, output,

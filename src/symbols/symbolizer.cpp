@@ -113,6 +113,7 @@ std::string Symbolizer::advice(const Summary& summary) const {
     return "profilt symbolicates only processed profiles from version 41 on, so open it in the Firefox "
            "Profiler and save it from there";
   }
+  if (options_.enabled && !summary.raw) return "to look them up again, pass --symbol-dir or --server";
   return options_.enabled ? "symbolicate it on the machine that recorded it, or pass --symbol-dir or --server"
                           : "to symbolicate it, run profilt without --compat and --no-symbolicate";
 }

@@ -116,7 +116,9 @@ TEST_CASE("merging puts profiles of any layouts side by side, from time 0, with 
     CHECK(summed_tops({merged.output}) == summed_tops(merged.inputs));
 
     const Merged summed(profiles, {"--merge-threads", "--hide", "f1", "--pid", "1"});
-    CHECK(read_any_container(summed.output)["threads"].size() == 1);
+    const json one = unfold(read_any_container(summed.output));
+    CHECK(one["threads"].size() == 1);
+    for (const json& counter : one["counters"]) CHECK(counter["pid"] == one["threads"][0]["pid"]);
     CHECK(summed_tops({summed.output}) == summed_tops(summed.inputs, {"--hide", "f1", "--pid", "1"}));
   }
 }
@@ -158,6 +160,16 @@ TEST_CASE("marker schemas of one name that disagree about strings stay apart") {
   CHECK(merged["threads"][1]["markers"]["data"][0] == json{{"type", "Note 2"}, {"text", 1}});
   CHECK(merged["meta"]["markerSchema"][1]["name"] == "Note 2");
   CHECK(unfold(merged)["threads"][0]["markers"][0]["data"]["text"] == indexed["shared"]["stringArray"][1]);
+}
+
+TEST_CASE("merging moves pauses and traces with the samples") {
+  json profile = generate_profile(1, 70);
+  profile["meta"].update({{"profilingStartTime", 5}, {"profilingEndTime", 90}});
+  profile["threads"][0].update(json::parse(R"({"pausedRanges":[{"startTime":6,"endTime":null}],
+    "jsTracer":{"length":1,"events":[0],"timestamps":[7000]}})"));
+  const json thread = read_any_container(Merged({profile, profile}, {}).output)["threads"][0];
+  CHECK(thread["pausedRanges"][0] == json{{"startTime", 1}, {"endTime", nullptr}});
+  CHECK(thread["jsTracer"]["timestamps"][0] == 2000);
 }
 
 TEST_CASE("merging names a damaged input, and never replaces one") {

@@ -25,7 +25,7 @@ constexpr const char* kPlantedPayloads = R"([
   {"type":"File","path":"notes/hunter2.txt","link":"hunter2.example","secret":"hunter2"},
   {"type":"Network","id":1,"URI":"https://hunter2.example/","RedirectURI":"hunter2"},
   {"type":"PreferenceRead","prefName":"a","prefValue":"hunter2"},
-  {"type":"Other","nested":{"list":["opened /var/hunter2/x"]}}])";
+  {"type":"Other","key":"/home/quentin","nested":{"/home/quentin/x":1,"list":["opened /var/hunter2/x"]}}])";
 
 constexpr const char* kPlantedMembers = R"json({
   "meta": {"product":"app --key hunter2 on zanzibar.example (perf version 6.1)", "oscpu":"Linux zanzibar 6.1",
@@ -127,6 +127,53 @@ TEST_CASE("scrubbing sees through escapes, and through the labels of a merge") {
       {"merge", dir.write("quentin.json", text), dir.write("b.json", text), "-o", "-", "--scrub"});
   CHECK(outcome.status == 0);
   CHECK(outcome.out.find("uentin") == std::string::npos);
+}
+
+/// What becomes of `text` at `pointer`, in a profile of quentin's.
+std::string scrubbed_at(const std::string& pointer, const std::string& text) {
+  json profile = generate_profile(1, 70);
+  profile["libs"][0]["path"] = "/afs/site/user/q/quentin/app";
+  profile["threads"][1]["processName"] = "app key";
+  profile["threads"][0]["markers"]["data"][0] = {{"type", "Text"}, {"name", ""}};
+  profile[json::json_pointer(pointer)] = text;
+  return Edited(profile, {"--scrub"}).profile()[json::json_pointer(pointer)];
+}
+
+TEST_CASE("scrubbing tells homes from folders, and command lines from names") {
+  const std::string file = "/meta/note";
+  const std::string marker = "/threads/0/markers/data/0/name";
+  const std::string thread = "/threads/0/name";
+  const std::string process = "/threads/0/processName";
+  const std::vector<std::array<std::string, 3>> rows{
+      {file, "/srv/app/src/home/index.js", "/srv/app/src/home/index.js"},
+      {file, "src/Users/Create.cs", "src/Users/Create.cs"},
+      {file, "/big/disk/home/Quentin/a.c", "/big/disk/home/<user>/a.c"},
+      {file, "/run/media/ann/disk cc -I/home2/bob/x", "~/disk cc -I~/x"},
+      {file, R"(C:\Users\Ann Smith\a.c)", R"(~\a.c)"},
+      {file, "data:text/html,<h1>my page</h1>", "<URL>"},
+      {marker, R"(open C:\Users\Ann Smith\a.pdf now)", "open <path> now"},
+      {marker, "open `/data/my own files/tax.pdf`", "open `<path>`"},
+      {marker, R"(open \\server\share)", "open <path>"},
+      {marker, "//anon", "//anon"},
+      {marker, "ran app key twice", "ran app twice"},
+      {thread, "app worker 3", "app worker 3"},
+      {thread, "CPU 1", "CPU 1"},
+      {thread, "cc -o secret", "cc"},
+      {process, "Web Content", "Web Content"},
+      {process, "python3 secret.py", "python3"},
+      {process, "run1: app secret", "run1: app"}};
+  for (const auto& [pointer, text, expected] : rows) CHECK(scrubbed_at(pointer, text) == expected);
+}
+
+TEST_CASE("a merged profile can be scrubbed later") {
+  const TempDir dir;
+  REQUIRE(run_profilt({"merge", dir.write("a.json", generate_profile(1, 70).dump()),
+                       dir.write("b c.json", planted_profile(49).dump()), "-o", dir / "all.json"})
+              .status == 0);
+  const std::string scrubbed = run_profilt({dir / "all.json", "--scrub"}).out;
+  CHECK_THAT(json::parse(scrubbed)["threads"].back()["processName"], Has("b_c: app"));
+  for (const char* name : {"quentin", "ZANZIBAR", "key hunter2", "app hunter2"})
+    CHECK(scrubbed.find(name) == std::string::npos);
 }
 
 TEST_CASE("a function that is called as the user is keeps its name") {

@@ -86,6 +86,38 @@ TEST_CASE("a size limit gives up markers before samples, keeps totals, and uses 
   }
 }
 
+TEST_CASE("thinning keeps each sign's total, a counter's sum, and allocations with their releases") {
+  json profile = long_profile(70);
+  json& thread = profile["threads"][0];
+  json& allocations = thread["nativeAllocations"] = {{"length", kRows}, {"weightType", "bytes"}};
+  json counter{{"length", kRows}};
+  for (int row = 0; row < kRows; ++row) {
+    thread["samples"]["weight"].push_back(row % 2 == 0 ? 3 : -2);
+    const int block = row / 2;
+    const json allocation{{"time", row},
+                          {"stack", 0},
+                          {"memoryAddress", 64 * block},
+                          {"weight", (row % 2 == 0 ? 1 : -1) * (8 + block % 9)}};
+    for (const auto& [column, value] : allocation.items()) allocations[column].push_back(value);
+    counter["time"].push_back(row);
+    counter["count"].push_back(row % 7);
+  }
+  profile["counters"] = json::array({{{"mainThreadIndex", 0}, {"pid", "1"}, {"samples", counter}}});
+  const Edited edited(profile, {"--max-size", "20k"});
+  CHECK_THAT(edited.outcome.err, Has("of its 3000 allocations") && Has("its counters likewise"));
+  const auto sums = [&](const json& whole, const char* pointer) {
+    std::array<double, 2> by_sign{};
+    for (const double value : whole[json::json_pointer(pointer)]) by_sign[value < 0 ? 1 : 0] += value;
+    return by_sign;
+  };
+  const json after = edited.profile();
+  for (const char* pointer : {"/threads/0/samples/weight", "/counters/0/samples/count"})
+    CHECK(sums(after, pointer) == sums(profile, pointer));
+  const auto [allocated, released] = sums(after, "/threads/0/nativeAllocations/weight");
+  CHECK(allocated == -released);
+  CHECK(allocated == Approx(sums(profile, "/threads/0/nativeAllocations/weight")[0]).epsilon(0.01));
+}
+
 TEST_CASE("a size limit keeps the version of a profile that fits, and fails if nothing can") {
   const json profile = long_profile(49);
   CHECK(Edited(profile, {"--max-size", "1M"}).profile() == Edited(profile, {"--minify"}).profile());

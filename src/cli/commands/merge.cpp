@@ -5,6 +5,7 @@
 #include "cli/command.h"
 #include "cli/options/flags.h"
 #include "cli/terminal.h"
+#include "stream/gzip.h"
 
 namespace profilt::cli {
 namespace {
@@ -20,6 +21,7 @@ class MergeCommand final : public Command {
                {"-o,--output", "FILE", "Write here, gzipped if it ends in .gz; - is stdout", &job_.output,
                 true},
                {"--dry-run", "", "Read and check everything, but write nothing", &job_.dry_run},
+               {"--gzip", "", "Compress stdout", &gzip_},
                {"--level", "N", "Compress from 1 (fastest, the default) to 9 (smallest)",
                 Number{&level_, 1, 9}},
                {"-j,--jobs", "N", "Use this many threads (default: one a core)", Number{&jobs_, 1, 1024}},
@@ -37,6 +39,9 @@ class MergeCommand final : public Command {
     if (std::count(inputs_.begin(), inputs_.end(), "-") > 1) throw UsageError("stdin can be read only once");
     if (json_ && job_.output == "-" && !job_.dry_run)
       throw UsageError("--json and the profile cannot both go to stdout; give -o a file");
+    if (gzip_ && job_.output != "-" && !has_extension(job_.output, ".gz"))
+      throw UsageError("--gzip is for stdout; to compress a file, end its name in .gz");
+    if (gzip_) job_.compression = Job::Compression::kGzip;
     for (const std::string& input : inputs_) {
       std::error_code missing;
       if (std::filesystem::equivalent(input, job_.output, missing))
@@ -55,6 +60,7 @@ class MergeCommand final : public Command {
   RewriteFlags flags_;
   int level_ = 1;
   int jobs_ = 0;
+  bool gzip_ = false;
   bool json_ = false;
   bool quiet_ = false;
 };

@@ -34,12 +34,22 @@ std::vector<double> weights_of(Table& events) {
 
 void check_weights(const Table& events) {
   if (!events.has("weight")) return;
-  Cells cells(events.rows(), events.find("weight"), "weight");
-  for (Row row = 0; row < events.size(); ++row) checked_weight(events, row, json::to_number(cells.next()));
+  for (const StoredTable& table : events.rows().stored()) {
+    StoredCells cells(table, events.find("weight"), "weight");
+    for (Row row = 0; row < table.size; ++row) checked_weight(events, row, json::to_number(cells.next()));
+  }
 }
 
 std::vector<double> cpu_times_of(Table& events) {
   return events.has("threadCPUDelta") ? events.numbers("threadCPUDelta") : std::vector<double>();
+}
+
+std::vector<double> memory_addresses_of(Table& events) {
+  if (!events.has("memoryAddress")) return {};
+  const std::vector<double>& addresses = events.numbers("memoryAddress");
+  return std::all_of(addresses.begin(), addresses.end(), [](double each) { return std::isfinite(each); })
+             ? addresses
+             : std::vector<double>();
 }
 
 std::string unit_of(const Table& samples) {

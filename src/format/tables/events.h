@@ -13,11 +13,14 @@ namespace profilt {
 /// 1 where there is none. Throws DamagedProfile for one so large that sums could overflow.
 std::vector<double> weights_of(Table& events);
 
-/// Throws likewise, but holds nothing.
+/// Throws likewise, also for rows that were dropped, but holds nothing.
 void check_weights(const Table& events);
 
 /// Empty unless they were recorded.
 std::vector<double> cpu_times_of(Table& events);
+
+/// Empty unless each allocation and release has one.
+std::vector<double> memory_addresses_of(Table& events);
 
 /// "samples", "ms" or "bytes".
 std::string unit_of(const Table& samples);

@@ -35,6 +35,8 @@ constexpr std::array<TableSpec, static_cast<std::size_t>(kNothing)> kTables{{
 constexpr ColumnSpec kColumns[] = {
     {kCounterSamples, "time", 0, kNow},
     {kCounterSamples, "timeDeltas", 50, kNow},
+    {kCounterSamples, "count", 0, kNow},
+    {kCounterSamples, "number", 0, kNow},
 
     {kSamples, "stack", 0, kNow, kStacks},
     {kSamples, "time", 0, kNow},

@@ -13,6 +13,7 @@ void ThreadMap::add(const Thread& thread) {
     if (number >= places_.size()) places_.resize(number + 1, kNone);
     places_[number] = size_;
   }
+  joined_pids_.push_back(thread.numbers.size() > 1 ? thread.object["pid"].json() : "");
   processes_.try_emplace(thread.pid, size_++);
 }
 

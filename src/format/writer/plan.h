@@ -32,8 +32,12 @@ class ThreadMap {
   [[nodiscard]] Row find(Row number) const { return number < places_.size() ? places_[number] : kNone; }
   [[nodiscard]] Row first_of_process(const std::string& pid) const;
 
+  /// The JSON of an output thread's pid if it stands for several threads, else empty.
+  [[nodiscard]] const std::string& joined_pid(Row thread) const { return joined_pids_[thread]; }
+
  private:
   Row size_ = 0;
+  std::vector<std::string> joined_pids_;
   std::vector<Row> places_;
   std::map<std::string, Row> processes_;
 };

@@ -146,6 +146,10 @@ class Writer final : public Source {
         Track& track = tracks[next++];
         Row thread = thread_map().find(track.thread);
         if (thread == kNone && track.thread != kNone) thread = thread_map().first_of_process(track.pid);
+        // The viewer draws it only if a thread has its pid.
+        if (thread != kNone && thread_map().first_of_process(track.pid) == kNone &&
+            !thread_map().joined_pid(thread).empty())
+          track.changes["pid"] = json::literally(thread_map().joined_pid(thread));
         if (thread != kNone || track.thread == kNone) return write_track(track, thread);
       }
       return nullptr;

@@ -38,15 +38,28 @@ void check_units(std::span<const MergedInput> inputs) {
   }
 }
 
+/// The viewer shows `meta.extra` with a profile's details.
+void list_products(std::span<const MergedInput> inputs, Plan& plan) {
+  SmallJson entries = SmallJson::array();
+  std::set<std::string> products;
+  for (const auto& [label, document] : inputs) {
+    const std::string product = document->meta()["product"].string();
+    if (products.insert(product).second)
+      entries.push_back({{"label", label}, {"format", "string"}, {"value", product}});
+  }
+  if (products.size() == 1) return;
+  SmallJson extra = small_list(plan.root["meta"]["extra"]);
+  extra.push_back({{"label", "Merged from"}, {"entries", entries}});
+  plan.meta["extra"] = json::literally(extra.dump(-1, ' ', false, SmallJson::error_handler_t::replace));
+}
+
 void merge_meta(std::span<const MergedInput> inputs, Plan& plan, std::vector<std::string>& notes) {
   std::set<double> intervals;
-  std::set<std::string> products;
   double end = 0;
   bool has_range = false;
   for (const auto& [label, document] : inputs) {
     const json::Value meta = document->meta();
     if (document->summary().interval_ms > 0) intervals.insert(document->summary().interval_ms);
-    products.insert(meta["product"].string());
     const TimeSpan timeline = timeline_of(*document);
     end = std::max(end, timeline.end - timeline.start);
     has_range |= meta["profilingStartTime"].exists();
@@ -63,8 +76,6 @@ void merge_meta(std::span<const MergedInput> inputs, Plan& plan, std::vector<std
                     *intervals.begin(), *intervals.rbegin()));
   }
   if (!intervals.empty()) plan.meta["interval"] = json::literally(json::number_text(*intervals.begin()));
-  if (products.size() > 1)
-    plan.meta["product"] = json::literally(json::quoted(fmt::format("{} and others", *products.begin())));
   if (has_range) {
     plan.meta["profilingStartTime"] = json::literally("0");
     plan.meta["profilingEndTime"] = json::literally(json::number_text(end));
@@ -150,6 +161,7 @@ Plan merge_profiles(std::span<const MergedInput> inputs, std::vector<std::string
   check_units(inputs);
   Plan plan(*inputs.front().document);
   merge_meta(inputs, plan, notes);
+  list_products(inputs, plan);
   Merger merger(plan);
   for (const MergedInput& input : inputs) {
     try {

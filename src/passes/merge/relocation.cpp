@@ -1,6 +1,7 @@
 #include "passes/merge/relocation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <utility>
@@ -61,6 +62,14 @@ class Mover {
     payload = out + '}';
   }
 
+  [[nodiscard]] std::string moved_spans(const std::string& list) const {
+    std::vector<json::Child> spans;
+    json::split(list, spans);
+    std::vector<std::string> texts;
+    for (const json::Child& span : spans) move_payload(texts.emplace_back(span.value));
+    return fmt::format("[{}]", fmt::join(texts, ","));
+  }
+
   void move_members(json::Value object, json::Changes& changes, Meaning meaning,
                     std::initializer_list<const char*> keys) const {
     for (const char* key : keys) {
@@ -118,6 +127,12 @@ void move_thread(Thread& thread, const std::shared_ptr<const Mover>& mover, cons
     mover->move_times(*events);
     mover->move_thread_ids(*events);
   }
+  if (thread.js_tracer.size() > 0) {
+    for (double& microseconds : thread.js_tracer.edit_numbers("timestamps")) microseconds -= 1000 * to.zero;
+  }
+  if (thread.object["pausedRanges"].is(json::Kind::kArray))
+    thread.changes["pausedRanges"] =
+        json::literally(mover->moved_spans(thread.object["pausedRanges"].json()));
   for (const double window : std::exchange(thread.windows, {}))
     thread.windows.insert(Mover::lookup(to.renamed.windows, window));
   thread.list_windows();
@@ -155,6 +170,7 @@ void relocate(const Document& document, const Relocation& relocation, Scope& sco
   }
   for (auto& [key, tracks] : plan.tracks) {
     for (Track& track : tracks) {
+      track.pid = Mover::lookup(relocation.pids, track.pid);
       mover->move_members(track.object, track.changes, Meaning::kPid, {"pid"});
       for (Table& samples : track.samples) mover->move_times(samples);
     }

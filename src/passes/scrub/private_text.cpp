@@ -16,22 +16,40 @@ namespace {
 
 using Names = std::set<std::string>;
 
-// A Windows name may hold spaces, where another separator shows its end.
-constexpr const char* kHome =
-    R"((?:[A-Za-z]:)?(?:/var|/usr|/export|/mnt/[a-z])?[/\\]+(?:home|Users|Documents and Settings)[/\\]+)"
+// A Windows name may hold spaces, where another separator shows its end. Some sites sort homes by initial.
+const std::string kBelowRoot =
+    R"([/\\]+(?:home[s\d]?|Users|Documents and Settings|(?:run/)?media)[/\\]+(?:[a-z]/)?)"
     R"((?:([^/\\:"<>\n]{1,64})([/\\])|([^/\\:"<>\s,;)']{1,64})))";
-constexpr const char* kUrl =
-    R"(\b[a-zA-Z][a-zA-Z0-9+.-]*://[^\s<>"]*[^\s<>")]|\bdata:[a-z]+/\S*[^\s)]|\bmailto:[^\s:]\S*|\babout:[\w-]+[?#]\S*)";
-constexpr const char* kWholePath = R"((?s)(?:~?/[^/\s]|[A-Za-z]:[/\\]|\\\\\w).*)";
-constexpr const char* kPathInText = R"((^|[\s"'=(\[,:])(?:~/|/[^/\s<>]+/|[A-Za-z]:\\)[^\s"')\],]*)";
+const std::string kPathStart = R"((^|[^\w./\\~-]|\s-[A-Za-z]|\.\.|\\\\\?\\))";
+
+/// Deeper in a path, "home" and "Users" are as likely to be a project's folders.
+const std::string kHome =
+    kPathStart +
+    R"((?:[A-Za-z]:|/(?:mnt|cygdrive)/[a-z]|/var|/usr|/export|/nfs|/net|/mnt|/data|/System/Volumes/Data)?)" +
+    kBelowRoot;
+
+/// A library is in no project's sources, so its path is trusted further.
+const std::string kHomeOfLibrary =
+    R"((?:[/\\](?i:home[s\d]?|users?)|^/u)[/\\]+(?:[a-z]/)?([^/\\]{1,64})[/\\])";
+
+constexpr const char* kHost = R"( on (?:([^\s<]+) \(perf |([a-z][a-z\d.-]*)$))";
+constexpr const char* kUrl = R"((?s)^data:[\w/+;=.-]*,.*|\b[a-zA-Z][a-zA-Z0-9+.-]*://[^\s<>"]*[^\s<>")]|)"
+                             R"(\bdata:[a-z]+/\S*[^\s)]|\bmailto:[^\s:]\S*|\babout:[\w-]+[?#]\S*)";
+constexpr const char* kWholePath = R"((?s)(?:~?/[^/\s]|//[^/\s]+/|[A-Za-z]:[/\\]|~\\|\\\\\w).*)";
+
+/// It goes on over spaces for as long as more folders follow.
+constexpr const char* kPathInText =
+    R"((^|[\s"'`=(\[,:]|\s-[A-Za-z])(?:~[/\\]|/[^/\s<>]+/|[A-Za-z]:[/\\]|\\\\\w)[^\s"'`)\],]*)"
+    R"((?:(?: [\w.][\w.-]*){1,3}[/\\][^\s"'`)\],]*)*)";
 
 /// samply's name for a thread that a CPU ran.
 constexpr const char* kCpuLabel = R"((?s)(.*)( \(pid: [\d.]+, tid: [\d.]+\)))";
 
 /// These identify nobody, and are common words in any profile.
 bool is_generic(std::string_view name) {
-  return name.size() < 3 || is_one_of(name, {"root", "user", "admin", "Shared", "Public", "Default",
-                                             "localhost", "host", "path", "URL"});
+  return name.size() < 2 || name.find_first_not_of("0123456789-") == std::string_view::npos ||
+         is_one_of(name, {"root", "user", "admin", "Shared", "Public", "Default", "localhost", "host", "path",
+                          "URL"});
 }
 
 std::string environment(const char* name) {
@@ -40,12 +58,12 @@ std::string environment(const char* name) {
 }
 
 /// A short name counts only as a word, lest "ann" be found in "channel".
-std::string any_of_names(const Names& names, bool any_case) {
+std::string any_of_names(const Names& names) {
   std::vector<std::string> choices;
   for (auto name = names.rbegin(); name != names.rend(); ++name) {  // A longer one before its own start.
     if (is_generic(*name)) continue;
-    const std::string quoted = fmt::format("(?{}:{})", any_case ? "i" : "", RE2::QuoteMeta(*name));
-    choices.push_back(name->size() >= 5 ? quoted : fmt::format(R"((^|[^\pL\pN]){}($|[^\pL\pN]))", quoted));
+    const std::string quoted = fmt::format("(?i:{})", RE2::QuoteMeta(*name));
+    choices.push_back(name->size() >= 5 ? quoted : fmt::format(R"((^|\PL){}($|\PL))", quoted));
   }
   return choices.empty() ? R"([^\x00-\x{10ffff}])" : fmt::format("{}", fmt::join(choices, "|"));
 }
@@ -72,27 +90,41 @@ bool replace_names(std::string& text, const RE2& names, std::string_view replace
 
 struct PrivateText::Rules {
   RE2 home{kHome};
+  RE2 home_of_library{kHomeOfLibrary};
+  RE2 host{kHost};
   RE2 url{kUrl};
   RE2 whole_path{kWholePath};
   RE2 path_in_text{kPathInText};
+  RE2 path_in_function{R"((?:^|[\s('"])/[^\s]*)"};
   RE2 cpu_label{kCpuLabel};
   std::optional<RE2> own_home;
   std::optional<RE2> users;
   std::optional<RE2> hosts;
 };
 
-PrivateText::PrivateText(const Document& document) : rules_(std::make_unique<Rules>()) { learn(document); }
+PrivateText::PrivateText(const Document& document) : rules_(std::make_unique<Rules>()), commands_(document) {
+  learn(document);
+}
 
 PrivateText::~PrivateText() = default;
 
 // Most profiles are scrubbed where they were recorded, so this machine's names count too.
 void PrivateText::learn(const Document& document) {
   Names users{environment("USER"), environment("LOGNAME")};
-  json::StringFilter finder([&](std::string_view, std::string& text) {
+  std::array<char, 256> own_host{};
+  gethostname(own_host.data(), own_host.size() - 1);
+  Names hosts{own_host.data()};
+  json::StringFilter finder([&](std::string_view key, std::string& text) {
+    std::string first;
+    std::string second;
+    // A merge keeps its inputs' products as values in `meta.extra`.
+    if ((key == "product" || key == "value") && RE2::PartialMatch(text, rules_->host, &first, &second) &&
+        (key == "product" || !first.empty()))
+      hosts.insert(first + second);
     if (text.find_first_of("/\\") == std::string::npos) return false;
-    re2::StringPiece rest = text;
-    for (std::string inner, last; RE2::FindAndConsume(&rest, rules_->home, &inner, nullptr, &last);)
-      users.insert(inner + last);
+    for (re2::StringPiece rest = text;
+         RE2::FindAndConsume(&rest, rules_->home, nullptr, &first, nullptr, &second);)
+      users.insert(first + second);
     return false;
   });
   const SourcePtr json = document.without_stacks();
@@ -101,14 +133,15 @@ void PrivateText::learn(const Document& document) {
   for (std::string_view bytes; !(bytes = json->fill(buffer.span())).empty(); unused.clear())
     finder.feed(bytes, unused);
 
-  std::array<char, 256> own_host{};
-  gethostname(own_host.data(), own_host.size() - 1);
-  std::string recorded_host;
-  RE2::PartialMatch(document.meta()["product"].string(), R"( on ([^\s<]+) \(perf )", &recorded_host);
-  Names hosts{own_host.data(), recorded_host};
+  for (const json::Value lib : document.root()["libs"].children()) {
+    for (const char* key : {"path", "debugPath"}) {
+      if (std::string user; RE2::PartialMatch(lib[key].string(), rules_->home_of_library, &user))
+        users.insert(user);
+    }
+  }
   for (const std::string& host : Names(hosts)) hosts.insert(host.substr(0, host.find('.')));
-  rules_->users.emplace(any_of_names(users, false), RE2::Quiet);
-  rules_->hosts.emplace(any_of_names(hosts, true), RE2::Quiet);
+  rules_->users.emplace(any_of_names(users), RE2::Quiet);
+  rules_->hosts.emplace(any_of_names(hosts), RE2::Quiet);
   if (!rules_->users->ok())
     throw BadInput("it names too many home directories to scrub; drop its markers first");
 
@@ -116,13 +149,6 @@ void PrivateText::learn(const Document& document) {
   rules_->own_home.emplace(
       R"((^|[^\w./~-])(?:/root)" + (home.size() > 1 ? '|' + RE2::QuoteMeta(home) : "") + R"()(/|$))",
       RE2::Quiet);
-
-  // Firefox gives its processes names with spaces, and no arguments.
-  if (document.meta()["appBuildID"].exists() || document.meta()["toolkit"].exists()) return;
-  for (Row number = 0; number < document.thread_count(); ++number) {
-    const std::string name = document.thread_alone(number).object["processName"].string();
-    programs_.insert(name.substr(0, name.find(' ')));
-  }
 }
 
 std::string PrivateText::numbered(const std::string& text) {
@@ -135,7 +161,8 @@ void PrivateText::scrub_urls(std::string& text, bool keep_apart) {
   for (std::size_t from = 0; rules_->url.Match(text, from, text.size(), RE2::UNANCHORED, &match, 1);) {
     const std::string url(match.data(), match.size());
     from = static_cast<std::size_t>(match.data() - text.data());
-    const bool is_firefox = url.starts_with("chrome://") || url.starts_with("resource://");
+    const bool is_firefox = (url.starts_with("chrome://") || url.starts_with("resource://")) &&
+                            url.find('?') == std::string::npos;
     const std::string replacement = is_firefox ? url : keep_apart ? numbered(url) : "<URL>";
     if (!is_firefox) note(Private::kUrl);
     text.replace(from, url.size(), replacement);
@@ -144,13 +171,22 @@ void PrivateText::scrub_urls(std::string& text, bool keep_apart) {
 }
 
 void PrivateText::cut_arguments(std::string& name) {
-  const std::size_t space = name.find(' ');
-  if (space == std::string::npos) return;
-  const bool has_options = name.find(" -") != std::string::npos && name.find(" - ") == std::string::npos;
-  if (!programs_.contains(name.substr(0, space)) && !has_options && name.find(" /") == std::string::npos)
-    return;
-  name.erase(space);
-  note(Private::kArguments);
+  if (commands_.cut_name(name)) note(Private::kArguments);
+}
+
+void PrivateText::scrub_paths(std::string& text, Role role) {
+  const int homes = RE2::GlobalReplace(&text, rules_->home, R"(\1~\3)") +
+                    RE2::GlobalReplace(&text, *rules_->own_home, R"(\1~\2)");
+  if (homes > 0) note(Private::kHome);
+  if (role != Role::kMarker) return;
+  const bool whole = RE2::FullMatch(text, rules_->whole_path);
+  if (whole) text = "<path>";
+  if (whole || RE2::GlobalReplace(&text, rules_->path_in_text, R"(\1<path>)") > 0) note(Private::kPath);
+}
+
+void PrivateText::scrub_names(std::string& text) {
+  if (replace_names(text, *rules_->hosts, "<host>")) note(Private::kHost);
+  if (replace_names(text, *rules_->users, "<user>")) note(Private::kUser);
 }
 
 void PrivateText::scrub(std::string& text, Role role) {
@@ -159,22 +195,18 @@ void PrivateText::scrub(std::string& text, Role role) {
     text = name + ids;
     role = Role::kPlain;
   }
+  if (role != Role::kFunction && commands_.cut_known(text)) note(Private::kArguments);
   if (text.find(':') != std::string::npos) scrub_urls(text, role == Role::kPlace || role == Role::kFunction);
-  if (text.find_first_of("/\\") != std::string::npos) {
-    if (role == Role::kMarker && RE2::FullMatch(text, rules_->whole_path)) {
-      text = "<path>";
-      note(Private::kPath);
-    }
-    if (role == Role::kMarker && RE2::GlobalReplace(&text, rules_->path_in_text, R"(\1<path>)") > 0)
-      note(Private::kPath);
-    if (RE2::GlobalReplace(&text, rules_->home, R"(~\2)") +
-            RE2::GlobalReplace(&text, *rules_->own_home, R"(\1~\2)") >
-        0)
-      note(Private::kHome);
-  }
-  if (role == Role::kFunction) return;
-  if (replace_names(text, *rules_->hosts, "<host>")) note(Private::kHost);
-  if (replace_names(text, *rules_->users, "<user>")) note(Private::kUser);
+  const bool has_path = text.find_first_of("/\\") != std::string::npos;
+  if (has_path) scrub_paths(text, role);
+  if (role != Role::kFunction) return scrub_names(text);
+
+  // As in "{lambda at /scratch/ann/a.cpp:3}".
+  re2::StringPiece match;
+  if (!has_path || !rules_->path_in_function.Match(text, 0, text.size(), RE2::UNANCHORED, &match, 1)) return;
+  std::string path(match.data(), match.size());
+  scrub_names(path);
+  text.replace(static_cast<std::size_t>(match.data() - text.data()), match.size(), path);
 }
 
 }  // namespace profilt

@@ -3,11 +3,11 @@
 #include <atomic>
 #include <map>
 #include <memory>
-#include <set>
 #include <string>
 #include <string_view>
 
 #include "format/document.h"
+#include "passes/scrub/command_lines.h"
 
 namespace profilt {
 
@@ -22,7 +22,7 @@ class PrivateText {
   ~PrivateText();
 
   enum class Role {
-    kFunction,  ///< Loses only URLs and home directories, since a user may be called as a function is.
+    kFunction,  ///< Loses names only in URLs and paths, since a user may be called as a function is.
     kPlace,     ///< A file or an origin. Different URLs stay different, or functions would be joined.
     kPlain,
     kMarker,  ///< Also loses every absolute path.
@@ -46,9 +46,11 @@ class PrivateText {
 
   void learn(const Document& document);
   void scrub_urls(std::string& text, bool keep_apart);
+  void scrub_paths(std::string& text, Role role);
+  void scrub_names(std::string& text);
 
   std::unique_ptr<Rules> rules_;
-  std::set<std::string, std::less<>> programs_;
+  CommandLines commands_;
   std::map<std::string, std::size_t> numbers_;
   std::atomic<unsigned> removed_ = 0;
 };

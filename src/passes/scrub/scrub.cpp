@@ -19,9 +19,9 @@ bool is_id(std::string_view key) { return is_one_of(key, {"pid", "tid", "otherPi
 
 /// These hold words that the viewer knows, or ids that must keep matching, and no text of anyone's.
 bool is_structural(std::string_view key) {
-  return is_id(key) || is_one_of(key, {"stringArray", "weightType", "processType", "format", "display",
-                                       "color", "key", "graphType", "breakpadId", "codeId", "threadCPUDelta",
-                                       "eventDelay", "time", "containsPII"});
+  return is_id(key) ||
+         is_one_of(key, {"weightType", "processType", "format", "display", "color", "key", "graphType",
+                         "breakpadId", "codeId", "threadCPUDelta", "eventDelay", "time", "containsPII"});
 }
 
 bool is_private_field(json::Value field) {
@@ -66,11 +66,6 @@ bool Scrubber::scrub(std::string& text, Role role) {
     if (pattern.replace_all(text, kBlackedOut)) any_redacted_ = true;
   }
   return text != before;
-}
-
-std::string Scrubber::scrubbed(std::string text) {
-  scrub(text, Role::kPlain);
-  return text;
 }
 
 void Scrubber::drop_screenshots(Scope& scope) {
@@ -165,7 +160,7 @@ void Scrubber::scrub(Plan& plan) {
   if (!private_) return;
   const json::Value meta = plan.root["meta"];
   remove(meta, plan.meta, {"arguments"}, Private::kArguments);
-  remove(meta, plan.meta, {"fileName", "extra", "device"}, Private::kOther);
+  remove(meta, plan.meta, {"fileName", "extra", "device", "oscpu", "CPUName"}, Private::kOther);
   if (meta["extensions"]["length"].number() != 0) remove(meta, plan.meta, {"extensions"}, Private::kOther);
   remove(plan.root, plan.changes, {"profilingLog", "profileGatheringLog"}, Private::kOther);
 
@@ -180,7 +175,8 @@ void Scrubber::scrub(Plan& plan) {
 SourcePtr Scrubber::scrub(SourcePtr json) {
   return json::edit_strings(
       std::move(json), [this, harmless = std::string()](std::string_view key, std::string& text) mutable {
-        if (text == harmless || is_structural(key)) return false;
+        if (text == harmless || key == "stringArray") return false;
+        if (is_structural(key) && text.find_first_of("/\\") == std::string::npos) return false;
         if (scrub(text, Role::kPlain)) return true;
         harmless = text;  // Most are the types of payloads.
         return false;

@@ -31,9 +31,6 @@ class Scrubber {
   /// The strings outside the string tables, in the JSON that is being written.
   SourcePtr scrub(SourcePtr json);
 
-  /// For text that is added later.
-  std::string scrubbed(std::string text);
-
   /// What was removed, for the user.
   [[nodiscard]] std::vector<std::string> notes() const;
 
