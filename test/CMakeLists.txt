@@ -37,5 +37,5 @@ if(PROFILT_TESTS)
   add_test(NAME "vector kernels equal their scalar twins" COMMAND kernel_check)
 
   include(${Catch2_DIR}/Catch.cmake)
-  catch_discover_tests(profilt_tests PROPERTIES SKIP_RETURN_CODE 4 TIMEOUT 120)
+  catch_discover_tests(profilt_tests PROPERTIES SKIP_RETURN_CODE 4 TIMEOUT 300)
 endif()

@@ -15,6 +15,8 @@ struct DemangleOptions {
   bool return_types = false;
   /// Any of "lean", "jvm", "cpp", "rust" and "d". Empty means all.
   std::vector<std::string> languages;
+  /// Keeps the numbers of Lean's literals and specialisations, so that different symbols never print alike.
+  bool indices = false;
 };
 
 /// Returns the readable form of `symbol`, or `symbol` itself unless it is certainly a mangled name:

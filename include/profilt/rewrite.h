@@ -51,6 +51,16 @@ struct EditOptions {
   std::uint64_t max_size = 0;
 };
 
+/// How Lean's functions get the file and line of their declarations, from the `.ilean` files of a build.
+struct SourceOptions {
+  bool enabled = true;
+  /// Roots of packages or of a toolchain, besides those above the recorded binaries and the current
+  /// directory.
+  std::vector<std::string> directories;
+  /// Otherwise a profile gets them only along with new symbols, or if `directories` has any.
+  bool always = false;
+};
+
 struct RewriteOptions {
   /// With `compat` set, addresses stay as they are.
   DemangleOptions names;
@@ -61,6 +71,7 @@ struct RewriteOptions {
   int threads = 0;
   SelectOptions select = {};
   EditOptions edit = {};
+  SourceOptions sources = {};
 };
 
 struct RewriteResult {

@@ -133,9 +133,9 @@ void BatchReport::report(const Task& task, const TaskResult& result) {
 
 int BatchReport::finish() {
   if (several_ && !quiet_ && (bar_ || worth_summing_)) {
-    std::vector<std::string> counts;
+    std::vector<std::string> counts(counts_.size());
     for (std::size_t i = 0; i < counts_.size(); ++i)
-      counts.push_back(fmt::format("{} {}", counts_[i], kStatusNames[i]));
+      counts[i] = fmt::format("{} {}", counts_[i], kStatusNames[i]);
     say(fmt::format("{}{}; {}{}", fmt::join(counts, ", "), bar_ ? "; read " + bar_->summary() : "",
                     sizes(bytes_before_, bytes_after_), losses(dropped_)));
   }

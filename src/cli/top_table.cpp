@@ -106,13 +106,47 @@ void append_calls(Column& lines, Rows rows) {
   append_aligned(lines, make_column("calls", rows, calls), Side::kRight);
 }
 
+void append_costs(Column& lines, const Ranking& ranking, Rows rows) {
+  for (std::size_t kind = 0; kind < kCostKinds.size(); ++kind) {
+    const auto cost = [&](const Ranking::Row& row) { return row.runtime ? (*row.runtime)[kind] : 0; };
+    if (std::all_of(rows.begin(), rows.end(), [&](const auto& row) { return cost(row) == 0; })) continue;
+    const auto cell = [&](const Ranking::Row& row) {
+      return cost(row) == 0 ? "" : rounded(cost(row), ranking.unit);
+    };
+    append_aligned(lines, make_column(std::string(kCostKinds[kind]), rows, cell), Side::kRight);
+  }
+}
+
+std::string base_name(const std::string& path) { return printable(path.substr(path.rfind('/') + 1)); }
+
+/// For rows that have a line, which says more than their library. Returns whether there are any.
+bool append_lines(Column& lines, const Ranking& ranking, Rows rows) {
+  const auto is_shown = [&](const Ranking::Row& row) {
+    const std::string& file = row.function.file;
+    return file.ends_with(".lean") || (ranking.noun == "declaration" && !file.empty());
+  };
+  if (std::none_of(rows.begin(), rows.end(), is_shown)) return false;
+  const auto spell = [](const std::string& file, std::uint32_t line) {
+    return base_name(file) + (line != 0 ? ':' + std::to_string(line) : "");
+  };
+  const auto source = [&](const Ranking::Row& row) {
+    const Model::Function& function = row.function;
+    if (!is_shown(row)) return base_name(function.lib);
+    const Model::Place& site = function.site;
+    return spell(function.file, function.lines.line) +
+           (site.file.empty() ? "" : " at " + spell(site.file, site.line));
+  };
+  append_aligned(lines, make_column("source", rows, source), Side::kLeft);
+  return true;
+}
+
 /// The library, or else the file. It is left out if the names need the room.
 void append_places(Column& lines, Rows rows, std::size_t width) {
   const bool has_libs =
       std::any_of(rows.begin(), rows.end(), [](const auto& row) { return !row.function.lib.empty(); });
   const Column places = make_column(has_libs ? "library" : "file", rows, [&](const Ranking::Row& row) {
     const std::string& place = has_libs ? row.function.lib : row.function.file;
-    const std::string name = printable(place.substr(place.rfind('/') + 1));
+    const std::string name = base_name(place);
     return width == 0 ? name : shortened(name, kMaxPlaceWidth);
   });
   if (std::all_of(places.begin() + 1, places.end(), [](const std::string& place) { return place.empty(); }))
@@ -125,7 +159,9 @@ void append_places(Column& lines, Rows rows, std::size_t width) {
 std::string headline(const Ranking& ranking, std::size_t shown) {
   const std::string whole = fmt::format("{} {}", rounded(ranking.whole, ranking.unit), ranking.unit);
   const std::size_t rows = ranking.rows.size();
-  if (!ranking.base_whole) return fmt::format("{}; showing {} of {} functions\n", whole, shown, rows);
+  if (!ranking.base_whole)
+    return fmt::format("{}; showing {} of {} {}\n", whole, shown, rows,
+                       ranking.noun == "library" ? "libraries" : ranking.noun + 's');
 
   const double change = denoised(ranking.whole - *ranking.base_whole);
   return fmt::format("{}, {} from the base's {}\nShowing {} of {} changes; percentages are of the base\n",
@@ -148,16 +184,20 @@ std::string top_table(const Ranking& ranking, std::size_t limit, std::size_t wid
     append_weights(lines, ranking, rows, "total", &Cost::total);
   }
   append_calls(lines, rows);
-  append_places(lines, rows, width);
+  append_costs(lines, ranking, rows);
+  const bool is_code = ranking.noun == "function" || ranking.noun == "declaration";
+  if (is_code && !append_lines(lines, ranking, rows)) append_places(lines, rows, width);
 
   constexpr std::size_t kLeastRoom = 8;
   const std::size_t used = width_of(lines[0]);
   const std::size_t room = std::max(width, used + kLeastRoom) - used;
   const Column names =
-      make_column("function", rows, [](const auto& row) { return printable(row.function.name); });
+      make_column(ranking.noun, rows, [](const auto& row) { return printable(row.function.name); });
   for (std::size_t i = 0; i < lines.size(); ++i) {
     text.append(lines[i]).append(width == 0 ? names[i] : shortened(names[i], room)).push_back('\n');
   }
+  if (!ranking.remarks.empty()) text += '\n';
+  for (const std::string& remark : ranking.remarks) text.append(remark).push_back('\n');
   return text;
 }
 

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 
-#include <filesystem>
 #include <random>
 
 #include "cli/terminal.h"
@@ -33,15 +32,6 @@ std::string random_token() {
 bool is_local(const std::string& host) {
   const std::string name = host.substr(0, host.find(':'));
   return name == "127.0.0.1" || name == "localhost";
-}
-
-std::vector<std::string> checked(const std::vector<std::string>& directories) {
-  for (const std::string& directory : directories) {
-    std::error_code missing;
-    if (!std::filesystem::is_directory(directory, missing))
-      throw UsageError("--source-dir: " + directory + " is not a directory");
-  }
-  return directories.empty() ? std::vector<std::string>{"."} : directories;
 }
 
 /// All that lies below the secret path.
@@ -79,13 +69,11 @@ struct Site {
 
 std::vector<Option> ViewerFlags::options() {
   return {{"-P,--port", "PORT", "Listen on this port (default: a free one)", Number{&port, 0, 65535}},
-          {"-n,--no-open", "", "Print the link without opening a browser", &no_open},
-          {"--source-dir", "DIR", "Serve sources only from here (default .); may be repeated",
-           &source_directories}};
+          {"-n,--no-open", "", "Print the link without opening a browser", &no_open}};
 }
 
-Viewer::Viewer(const ViewerFlags& flags)
-    : source_directories_(checked(flags.source_directories)),
+Viewer::Viewer(const ViewerFlags& flags, std::vector<std::string> source_directories)
+    : source_directories_(std::move(source_directories)),
       server_(profilt_http()->server()),
       port_(server_->bind(flags.port)),
       open_(!flags.no_open && can_run(kOpener)) {

@@ -12,7 +12,6 @@ namespace profilt::cli {
 struct ViewerFlags {
   int port = 0;  ///< 0 for any free one.
   bool no_open = false;
-  std::vector<std::string> source_directories;
 
   [[nodiscard]] std::vector<Option> options();
 };
@@ -21,9 +20,8 @@ struct ViewerFlags {
 /// path that cannot be guessed.
 class Viewer {
  public:
-  /// Takes the port at once, so that a busy one is reported before any long work. Throws Error, or UsageError
-  /// for a missing directory.
-  explicit Viewer(const ViewerFlags& flags);
+  /// Takes the port at once, so that a busy one is reported before any long work. Throws Error.
+  Viewer(const ViewerFlags& flags, std::vector<std::string> source_directories);
 
   /// Prints the viewer's link, opens it, and serves the file until Ctrl-C.
   void show(const std::string& path);

@@ -1,8 +1,7 @@
 #include "cli/viewer_api.h"
 
-#include <fcntl.h>
-
 #include <algorithm>
+#include <filesystem>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -15,11 +14,12 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr off_t kLargestSource = 64'000'000;
+constexpr std::uintmax_t kLargestSource = 64'000'000;
 
 std::vector<std::string> files_named_by(const std::string& profile) {
   Input input(profile);
-  const Model model = read_profile(input, {.symbols = {.enabled = false}}).model;
+  const Model model =
+      read_profile(input, {.symbols = {.enabled = false}, .sources = {.enabled = false}}).model;
   std::set<std::string> files;
   for (const Model::Function& function : model.functions) {
     if (!function.file.empty()) files.insert(function.file);
@@ -28,14 +28,8 @@ std::vector<std::string> files_named_by(const std::string& profile) {
 }
 
 std::string read_text(const std::string& path) {
-  const File file = File::open(path, O_RDONLY | O_NOFOLLOW);
-  const off_t size = file.status().st_size;
-  if (size > kLargestSource) throw Error("the file is too large to show");
-  std::string text(static_cast<std::size_t>(size), '\0');
-  std::size_t filled = 0;
-  while (const std::size_t count = file.read(std::span(text).subspan(filled))) filled += count;
-  text.resize(filled);
-  return text;
+  if (std::filesystem::file_size(path) > kLargestSource) throw Error("the file is too large to show");
+  return read_file(path);
 }
 
 /// profilt has already resolved what it can, and the viewer leaves a library that is not found as it is.

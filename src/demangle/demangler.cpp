@@ -27,6 +27,7 @@ constexpr std::array kLanguages = {
     Language{"rust", [](char c) { return is_one_of(c, "_ZR"); }, append_rust},
     Language{"d", [](char c) { return is_one_of(c, "_D"); }, append_d},
 };
+static_assert(kLanguages.front().name == "lean", "for Demangler::folds_lean");
 static_assert(kLanguages.size() <= 8, "Demangler keeps a set of languages in a byte");
 
 const Language& first_of(unsigned rows) { return kLanguages[static_cast<size_t>(std::countr_zero(rows))]; }

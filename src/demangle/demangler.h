@@ -28,6 +28,12 @@ class Demangler {
   /// one that starts `text`, and returns its size. Returns 0, with `out` as it was, if there is none.
   size_t append_leading(std::string_view text, std::string& out) const;
 
+  /// Whether it prints Lean's names in our own notation, from which the symbols cannot be had back.
+  [[nodiscard]] bool folds_lean() const { return !options_.compat && (candidates("l") & 1) != 0; }
+
+  /// Whether it prints more of a Lean symbol than the default notation keeps.
+  [[nodiscard]] bool wants_lean_symbols() const { return folds_lean() && (options_.raw || options_.indices); }
+
  private:
   [[nodiscard]] unsigned candidates(std::string_view text) const {
     return text.empty() ? 0U : candidates_[static_cast<unsigned char>(text.front())];

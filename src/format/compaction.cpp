@@ -84,6 +84,9 @@ std::vector<Row> number_contents(Table& table, const std::vector<const ColumnSpe
     if (spec->absent == Absent::kOnlyFlag) continue;
     if (spec->is_reference()) {
       add_values(table.indexes(spec->name));
+    } else if (spec->absent == Absent::kNoText) {
+      const std::vector<std::string>& texts = table.texts(spec->name);
+      for (Row row = 0; row < table.size(); ++row) keys[row].append(texts[row]).push_back(',');
     } else if (table.computed(*spec) != nullptr) {
       add_values(table.numbers(spec->name));
     } else {

@@ -142,6 +142,12 @@ bool Document::has_embedded_processes() const {
                      [](const Place& place) { return place.thread.is(Kind::kString); });
 }
 
+bool Document::keeps_symbols() const {
+  const auto keeps = [](Value owner) { return owner[spec_of(kFuncs).key]["leanSymbol"].exists(); };
+  return keeps(shared_) || std::any_of(threads_.begin(), threads_.end(),
+                                       [&](const Place& place) { return keeps(place.thread); });
+}
+
 SourcePtr Document::without_stacks() const {
   const auto rest_of = [](Value owner) {
     return json::changed(owner, {{std::string(spec_of(kStacks).key), nullptr}});

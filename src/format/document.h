@@ -33,6 +33,9 @@ class Document {
   /// Up to Gecko 4, a child process is a string that holds a whole profile. It counts as an empty thread.
   [[nodiscard]] bool has_embedded_processes() const;
 
+  /// Whether an earlier run kept the symbols of Lean's functions.
+  [[nodiscard]] bool keeps_symbols() const;
+
   /// The JSON of the profile, but for its stack tables, which are most of it and hold no text.
   [[nodiscard]] SourcePtr without_stacks() const;
 

@@ -29,6 +29,10 @@ std::vector<FunctionText> describe_functions(Scope& scope) {
     texts.push_back(
         {strings[names[row]], strings[follow(resource_names, resources[row])], strings[files[row]]});
   }
+  if (funcs.has("leanSymbol")) {
+    const std::vector<std::string>& symbols = funcs.texts("leanSymbol");
+    for (Row row = 0; row < funcs.size(); ++row) texts[row].symbol = symbols[row];
+  }
   if (funcs.has("source") || funcs.has("fileName")) return texts;
 
   // Before version 4, a script's function is named by its whole location, as in Gecko's format.
@@ -57,6 +61,12 @@ std::vector<std::string> function_details(const Group& group, Scope& scope) {
   for (Row row = 0; group.shares_strings && row < names.size(); ++row) add(row, names[row]);
   return details;
 }
+
+void set_kept_symbol(Scope& scope, Row func, const std::string& symbol) {
+  scope.funcs.edit_texts("leanSymbol")[func] = symbol;
+}
+
+void drop_kept_symbols(Scope& scope) { scope.funcs.remove("leanSymbol"); }
 
 Row add_function(Scope& scope, const FunctionText& text) {
   Strings& strings = scope.strings();
@@ -107,9 +117,9 @@ void SourceFiles::set(Table& funcs, Row func, const std::string& file) {
     return;
   }
   const auto [source, fresh] = sources_.try_emplace(file, kNone);
-  if (fresh && (source->second = texts_.sources.add_row()) != kNone) {
+  if (fresh) source->second = texts_.sources.add_row();
+  if (fresh && source->second != kNone)
     texts_.sources.edit_indexes("filename")[source->second] = texts_.strings.add(file);
-  }
   funcs.edit_indexes(column)[func] = source->second;
 }
 

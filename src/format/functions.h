@@ -16,6 +16,9 @@ struct FunctionText {
   std::string_view name;
   std::string_view lib;
   std::string_view file;
+  std::string_view symbol;  ///< Lean's, if an earlier run kept it.
+
+  [[nodiscard]] std::string_view symbol_or_name() const { return symbol.empty() ? name : symbol; }
 };
 
 /// For each function. Valid until the strings change.
@@ -24,6 +27,10 @@ std::vector<FunctionText> describe_functions(Scope& scope);
 /// For each function, what else must be equal for the viewer to take two that read alike for one. Empty where
 /// it never does.
 std::vector<std::string> function_details(const Group& group, Scope& scope);
+
+/// Symbols are kept in a column of our own, which the viewer passes over.
+void set_kept_symbol(Scope& scope, Row func, const std::string& symbol);
+void drop_kept_symbols(Scope& scope);
 
 /// For a scope that is made rather than read.
 Row add_function(Scope& scope, const FunctionText& text);

@@ -20,6 +20,7 @@ struct Summary {
 
   [[nodiscard]] bool can_be_edited() const { return version >= kOldestEditable; }
   [[nodiscard]] bool is_newer_than_known() const { return version > kNewestKnown; }
+  [[nodiscard]] bool is_fully_known() const { return can_be_edited() && !is_newer_than_known(); }
 };
 
 /// Throws BadInput, saying what to do, unless a profile of this version can be edited.

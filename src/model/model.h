@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "passes/cost_kinds.h"
+
 namespace profilt {
 
 /// Where the time went, whatever the input's format. Readers check every index, so views need not.
@@ -12,12 +14,27 @@ struct Model {
   using Index = std::uint32_t;
   static constexpr Index kNone = std::numeric_limits<Index>::max();
 
+  /// Each is 0 if unknown. The last two, the whole of a declaration, are known only for Lean.
+  struct Lines {
+    std::uint32_t line = 0;
+    std::uint32_t first = 0;
+    std::uint32_t last = 0;
+  };
+
+  struct Place : Lines {
+    std::string file;
+  };
+
   /// A function's identity is its index: different functions may have the same name.
   struct Function {
     std::string name;         ///< Demangled, and valid UTF-8.
     std::string lib;          ///< Empty if unknown.
     std::string file;         ///< Empty if unknown.
     std::uint64_t calls = 0;  ///< How often it was called, which only gprof records.
+    Lines lines;
+    std::string declaration;  ///< For Lean, the one that it counts for.
+    bool is_specialisation = false;
+    Place site;
   };
 
   struct Frame {
@@ -47,6 +64,8 @@ struct Model {
   std::vector<Frame> frames;
   std::vector<Stack> stacks;
   std::vector<Thread> threads;
+  std::vector<RuntimeCosts> runtime_costs;  ///< By frame, if they were asked for.
+  double start_time_ms = 0;                 ///< Since 1970; 0 if unknown.
 };
 
 }  // namespace profilt

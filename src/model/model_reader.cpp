@@ -12,19 +12,47 @@ namespace profilt {
 
 static_assert(Model::kNone == kNone);
 
+namespace {
+
+std::uint32_t line_of(double line) {
+  return line > 0 && line <= UINT32_MAX ? static_cast<std::uint32_t>(line) : 0;
+}
+
+Model::Lines lines_of(const lean::Range& range) { return {range.line, range.first_line, range.last_line}; }
+
+}  // namespace
+
+void ModelBuilder::describe_lean(Model::Function& function, std::string_view symbol) const {
+  if (const std::optional<lean::Origin> origin = lean::origin_of(symbol)) {
+    function.is_specialisation = !origin->site.empty();
+    function.declaration = (function.is_specialisation ? origin->site : origin->function).front().plain;
+    // As Lean prints a name that a macro made.
+    if (const std::size_t scope = function.declaration.find("._@."); scope != std::string::npos)
+      function.declaration.replace(scope, std::string::npos, "✝");
+  }
+  if (lean_sources_ == nullptr) return;
+  const lean::Placement& placement = lean_sources_->place(symbol);
+  if (!placement.function.file.empty()) function.lines = lines_of(placement.function.range);
+  function.site = {lines_of(placement.site.range), placement.site.file};
+}
+
 std::vector<Row> ModelBuilder::add_functions(const Group& group, Scope& scope) {
   const std::vector<FunctionText> texts = describe_functions(scope);
   std::vector<std::string> keys = function_details(group, scope);
+  const std::vector<double>& lines = scope.funcs.numbers("lineNumber");
   std::vector<Row> functions;
   for (Row row = 0; row < texts.size(); ++row) {
-    const auto& [name, lib, file] = texts[row];
+    const auto& [name, lib, file, symbol] = texts[row];
     Row function = static_cast<Row>(model.functions.size());
     if (!keys.empty()) {
       keys[row].append(name).append(1, '\0').append(lib).append(1, '\0').append(file);
       function = functions_.try_emplace(std::move(keys[row]), function).first->second;
     }
-    if (function == model.functions.size())
-      model.functions.push_back({std::string(name), std::string(lib), std::string(file)});
+    if (function == model.functions.size()) {
+      model.functions.push_back(
+          {std::string(name), std::string(lib), std::string(file), 0, {line_of(lines[row])}});
+      describe_lean(model.functions.back(), texts[row].symbol_or_name());
+    }
     functions.push_back(function);
   }
   std::vector<Row> by_frame = scope.frames.indexes("func");
@@ -53,15 +81,17 @@ std::vector<Model::Thread> ModelBuilder::read_threads(Scope& scope) {
   return threads;
 }
 
-void ModelBuilder::add(const Group& group, Scope& scope) {
+void ModelBuilder::add(const Group& group, Scope& scope, const std::vector<RuntimeCosts>& costs) {
   std::vector<Row> frames = add_functions(group, scope);
   const std::vector<double>& lines = scope.frames.numbers("line");
   for (Row row = 0; row < frames.size(); ++row) {
-    const Model::Frame frame{
-        frames[row], lines[row] > 0 && lines[row] <= UINT32_MAX ? static_cast<std::uint32_t>(lines[row]) : 0};
+    const Model::Frame frame{frames[row], line_of(lines[row])};
     frames[row] = frames_.try_emplace(std::uint64_t{frame.function} << 32 | frame.line, model.frames.size())
                       .first->second;
     if (frames[row] == model.frames.size()) model.frames.push_back(frame);
+    if (costs.empty()) continue;
+    model.runtime_costs.resize(model.frames.size());
+    add_costs(model.runtime_costs[frames[row]], costs[row]);
   }
 
   if (model.stacks.size() + scope.stacks.size() >= kNone)

@@ -7,6 +7,7 @@
 #include "format/stack_tree.h"
 #include "format/tables/scope.h"
 #include "model/model.h"
+#include "symbols/lean/lean_sources.h"
 
 namespace profilt {
 
@@ -14,7 +15,8 @@ namespace profilt {
 class ModelBuilder {
  public:
   /// Adds a line to `notes` for whatever is left out.
-  explicit ModelBuilder(std::vector<std::string>& notes) : notes_(notes) {}
+  explicit ModelBuilder(std::vector<std::string>& notes, lean::Sources* lean_sources = nullptr)
+      : notes_(notes), lean_sources_(lean_sources) {}
 
   /// The model's function for each of the scope's frames.
   std::vector<Row> add_functions(const Group& group, Scope& scope);
@@ -22,13 +24,16 @@ class ModelBuilder {
   /// The samples of the scope's threads, whose stacks are still the scope's rows.
   std::vector<Model::Thread> read_threads(Scope& scope);
 
-  /// Does both, and merges the scope's stacks into the model's call tree.
-  void add(const Group& group, Scope& scope);
+  /// Does both, and merges the scope's stacks into the model's call tree. `costs` are by frame, or empty.
+  void add(const Group& group, Scope& scope, const std::vector<RuntimeCosts>& costs);
 
   Model model;
 
  private:
+  void describe_lean(Model::Function& function, std::string_view symbol) const;
+
   std::vector<std::string>& notes_;
+  lean::Sources* lean_sources_;
   std::unordered_map<std::string, Row> functions_;
   std::unordered_map<std::uint64_t, Row> frames_;
   StackTree stacks_;

@@ -11,9 +11,9 @@
 #include "format/tables/events.h"
 #include "model/call_tree.h"
 #include "model/model_reader.h"
+#include "passes/naming.h"
 #include "passes/range.h"
 #include "passes/symbolicate/survey.h"
-#include "passes/symbolicate/symbolicate.h"
 
 namespace profilt {
 namespace {
@@ -36,16 +36,15 @@ double magnitude_of(Table& samples) {
 
 class Reader {
  public:
-  Reader(const Document& document, const Symbolication& symbols, const Selection& selection,
-         const Demangler& demangler)
-      : document_(document), symbols_(symbols), selection_(selection), demangler_(demangler) {
+  Reader(const Document& document, const Naming& naming, const Selection& selection)
+      : document_(document), naming_(naming), selection_(selection) {
     if (selection.has_range()) range_ = chosen_range(timeline_of(document), selection.options);
   }
 
   /// Gives nothing if sums will not do: negative weights cancel within a call tree's nodes, across threads.
   std::optional<Loaded> read(Need need) {
     Loaded loaded;
-    ModelBuilder builder(loaded.notes);
+    ModelBuilder builder(loaded.notes, naming_.lean_sources);
     if (need == Need::kCosts) loaded.costs.emplace();
     std::map<std::string, double> weight_by_unit;
     for (Row number = 0; number < document_.group_count(); ++number) {
@@ -55,21 +54,23 @@ class Reader {
           weight_by_unit[unit_of(thread.samples)] += magnitude_of(thread.samples);
       }
       select_threads(group, selection_);
-      if (symbols_.improved > 0) symbolicate(group, symbols_.index, demangler_);
+      name_functions(group, naming_);
       for (Scope& held : group.scopes) {
         Scope scope = std::move(held);
         if (range_) cut_range(scope, *range_);
-        select_frames(scope, selection_, demangler_);
+        std::vector<RuntimeCosts> costs;
+        select_frames(scope, selection_, *naming_.demangler, need == Need::kRuntimeCosts ? &costs : nullptr);
         if (loaded.costs) {
-          if (!add_costs(builder, group, scope, *loaded.costs)) return std::nullopt;
+          if (!sum_scope(builder, group, scope, *loaded.costs)) return std::nullopt;
         } else {
           scope.read_stacks(document_.budget());
-          builder.add(group, scope);
+          builder.add(group, scope, costs);
         }
       }
     }
     loaded.model = std::move(builder.model);
     loaded.model.interval_ms = document_.summary().interval_ms;
+    loaded.model.start_time_ms = document_.summary().start_time_ms;
     loaded.weight_after = loaded.costs ? loaded.costs->whole : magnitude_of(loaded.model.threads);
     loaded.weight_before =
         selection_.is_everything() ? loaded.weight_after : weight_by_unit[loaded.model.unit];
@@ -77,7 +78,7 @@ class Reader {
   }
 
  private:
-  bool add_costs(ModelBuilder& builder, const Group& group, Scope& scope, Costs& costs) const {
+  bool sum_scope(ModelBuilder& builder, const Group& group, Scope& scope, Costs& costs) const {
     std::vector<Key> keys;
     std::optional<Tally> tally;
     const auto order = [&] {
@@ -96,9 +97,8 @@ class Reader {
   }
 
   const Document& document_;
-  const Symbolication& symbols_;
+  Naming naming_;
   const Selection& selection_;
-  const Demangler& demangler_;
   std::optional<TimeSpan> range_;
 };
 
@@ -133,7 +133,14 @@ Loaded read_document(const Document& document, const Input& input, const Reading
   const Symbolication symbols = symbolizer.wants(document.summary(), input.path())
                                     ? find_symbols(document, input.path(), symbolizer, demangler)
                                     : Symbolication();
-  Reader reader(document, symbols, reading.selection, demangler);
+  lean::Trees trees;
+  std::optional<lean::Sources> sources;
+  if (reading.sources.enabled && demangler.folds_lean() && document.summary().is_fully_known())
+    sources.emplace(document, reading.sources.directories, trees);
+  Reader reader(document,
+                {&demangler, symbols.improved > 0 ? &symbols.index : nullptr,
+                 sources && !sources->empty() ? &*sources : nullptr},
+                reading.selection);
   std::optional<Loaded> summed = reader.read(need);
   Loaded loaded = summed ? std::move(*summed) : *reader.read(Need::kCallTree);
   input.check_not_modified();
@@ -145,6 +152,8 @@ Loaded read_document(const Document& document, const Input& input, const Reading
   const std::vector<std::string> notes = symbol_notes(symbols, leftovers, document.summary(), symbolizer);
   loaded.notes.insert(loaded.notes.begin(), notes.begin(), notes.end());
   if (!symbols.warning.empty()) loaded.notes.push_back(symbols.warning);
+  for (std::string& note : sources ? sources->notes() : std::vector<std::string>())
+    loaded.notes.push_back(std::move(note));
   if (document.has_embedded_processes()) {
     loaded.notes.emplace_back(
         "child processes are left out, since they are embedded as strings (Gecko format 4 or older)");
@@ -155,7 +164,10 @@ Loaded read_document(const Document& document, const Input& input, const Reading
     loaded.notes.push_back(input.name() + ": the selection leaves no sample; " + describe_contents(document));
   }
   for (Model::Function& function : functions) {
-    if (std::string readable; demangler.append(function.name, readable)) function.name = std::move(readable);
+    std::string readable;
+    if (!demangler.append(function.name, readable)) continue;
+    if (!lean::is_symbol(function.name)) function.declaration.clear();
+    function.name = std::move(readable);
   }
   return loaded;
 }

@@ -17,6 +17,7 @@ struct Reading {
   DemangleOptions names;
   SymbolOptions symbols;
   Selection selection;
+  SourceOptions sources;
 };
 
 /// What a view got from its input.
@@ -33,7 +34,8 @@ struct Loaded {
 
 enum class Need {
   kCallTree,
-  kCosts,  ///< Sums each thread as it is read, where that gives the same figures.
+  kRuntimeCosts,  ///< The call tree too.
+  kCosts,         ///< Sums each thread as it is read, where that gives the same figures.
 };
 
 /// Reads a profile of any layout and container, resolving its addresses and demangling its names as `rewrite`

@@ -124,4 +124,14 @@ void File::close() {
   if (system_calls.close(std::exchange(descriptor_, -1)) != 0) throw_system_error(name_, "finish writing");
 }
 
+std::string read_file(const std::string& path) {
+  const File file = File::open(path, O_RDONLY);
+  std::string text(static_cast<std::size_t>(file.status().st_size), '\0');
+  std::size_t filled = 0;
+  while (const std::size_t count = filled < text.size() ? file.read(std::span(text).subspan(filled)) : 0)
+    filled += count;
+  text.resize(filled);
+  return text;
+}
+
 }  // namespace profilt

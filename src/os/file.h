@@ -73,4 +73,7 @@ class File {
   std::string name_;
 };
 
+/// Throws Error.
+std::string read_file(const std::string& path);
+
 }  // namespace profilt

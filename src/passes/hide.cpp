@@ -36,13 +36,16 @@ void hide_functions(Scope& scope, const RowMask& hidden) {
   inherit_categories(scope);
 }
 
-void hide_runtime(Scope& scope, const std::vector<FunctionText>& functions) {
+RowMask runtime_stacks(Scope& scope, const std::vector<FunctionText>& functions) {
   std::vector<Role> roles(functions.size());
   std::transform(functions.begin(), functions.end(), roles.begin(), role_of);
-  std::vector<Row> visible = visible_stacks(scope, mark_stacks(scope, [&](Row func, bool called_by_runtime) {
-                                              return roles[func] == Role::kRuntime ||
-                                                     (roles[func] == Role::kHelper && called_by_runtime);
-                                            }));
+  return mark_stacks(scope, [&](Row func, bool called_by_runtime) {
+    return roles[func] == Role::kRuntime || (roles[func] == Role::kHelper && called_by_runtime);
+  });
+}
+
+void hide_runtime(Scope& scope, const std::vector<FunctionText>& functions) {
+  std::vector<Row> visible = visible_stacks(scope, runtime_stacks(scope, functions));
   for (Row& parent : scope.stacks.edit_indexes("prefix")) parent = parent == kNone ? kNone : visible[parent];
   for (Row row = 0; row < visible.size(); ++row) visible[row] = visible[row] == kNone ? row : visible[row];
   renumber(TableId::kStacks, {&scope, 1}, visible);

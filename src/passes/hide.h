@@ -22,6 +22,9 @@ RowMask mark_stacks(Scope& scope, Rule rule) {
 /// Removes the frames of the functions that `hidden` marks, and the samples that have no others.
 void hide_functions(Scope& scope, const RowMask& hidden);
 
+/// Marks the stacks that end in the runtime.
+RowMask runtime_stacks(Scope& scope, const std::vector<FunctionText>& functions);
+
 /// Charges the runtime's frames to their callers. A sample with nothing else keeps its last frame.
 void hide_runtime(Scope& scope, const std::vector<FunctionText>& functions);
 

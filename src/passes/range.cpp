@@ -1,6 +1,7 @@
 #include "passes/range.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "format/tables/events.h"
 #include "json/spelling.h"

@@ -13,4 +13,7 @@ enum class Role {
 /// Goes by name and library, and knows names both mangled and demangled.
 [[nodiscard]] Role role_of(const FunctionText& function);
 
+/// Of a function in lean.h, which the C compiler makes part of its Lean caller's own code.
+[[nodiscard]] inline bool is_leans_header(std::string_view file) { return file.ends_with("lean/lean.h"); }
+
 }  // namespace profilt

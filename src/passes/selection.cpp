@@ -72,9 +72,10 @@ void select_threads(Group& group, const Selection& selection) {
   group.drop_idle_scopes();
 }
 
-void select_frames(Scope& scope, const Selection& selection, const Demangler& demangler) {
+void select_frames(Scope& scope, const Selection& selection, const Demangler& demangler,
+                   std::vector<RuntimeCosts>* costs) {
   if (selection.focus.empty() && selection.ignore.empty() && selection.hide.empty() &&
-      !selection.options.hide_runtime)
+      !selection.options.hide_runtime && costs == nullptr)
     return;
   std::vector<FunctionText> functions = describe_functions(scope);
   std::vector<std::string> readable(functions.size());
@@ -83,6 +84,7 @@ void select_frames(Scope& scope, const Selection& selection, const Demangler& de
   }
   if (!selection.focus.empty()) select_samples(scope, matching(functions, selection.focus), true);
   if (!selection.ignore.empty()) select_samples(scope, matching(functions, selection.ignore), false);
+  if (costs != nullptr) *costs = runtime_costs(scope, functions);
   if (selection.options.hide_runtime) hide_runtime(scope, functions);
   if (!selection.hide.empty()) hide_functions(scope, matching(functions, selection.hide));
 }

@@ -9,6 +9,7 @@
 #include "demangle/demangler.h"
 #include "format/document.h"
 #include "passes/pattern.h"
+#include "passes/runtime_costs.h"
 #include "profilt/rewrite.h"
 
 namespace profilt {
@@ -36,8 +37,10 @@ std::vector<Pattern> compile_patterns(std::string_view option, const std::vector
 /// Also drops the scopes that are left without a thread.
 void select_threads(Group& group, const Selection& selection);
 
-/// Samples are chosen first, so `focus` and `ignore` see frames that end up hidden.
-void select_frames(Scope& scope, const Selection& selection, const Demangler& demangler);
+/// Samples are chosen first, so `focus` and `ignore` see frames that end up hidden. So do `costs`, if they
+/// are wanted.
+void select_frames(Scope& scope, const Selection& selection, const Demangler& demangler,
+                   std::vector<RuntimeCosts>* costs = nullptr);
 
 /// The threads and the duration that the profile has, for a user whose selection kept nothing.
 std::string describe_contents(const Document& document);

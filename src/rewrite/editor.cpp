@@ -17,7 +17,6 @@
 #include "passes/range.h"
 #include "passes/scrub/scrub.h"
 #include "passes/symbolicate/sites.h"
-#include "passes/symbolicate/symbolicate.h"
 #include "rewrite/lookahead.h"
 
 namespace profilt {
@@ -70,11 +69,12 @@ class Editor {
     if (next_batch_ == batches_.size()) return std::nullopt;
     std::optional<Group> joined;
     const std::vector<Row>& batch = batches_[next_batch_++];
-    Group following = open(batch.front());
+    std::optional<Group> following = open(batch.front());
     for (std::size_t done = 1; done <= batch.size(); ++done) {
-      const auto edit = [&, group = std::make_shared<Group>(std::move(following))] {
+      std::optional<Group> group = std::exchange(following, std::nullopt);
+      const auto edit = [&] {
         edit_alone(*group);
-        joined ? join_texts(*joined, std::move(*group)) : void(joined = std::move(*group));
+        joined ? join_texts(*joined, std::move(*group)) : joined.swap(group);
         if (upgrade_) join_all_scopes(*joined);
       };
       done < batch.size() ? document_.budget().run_both(
@@ -131,7 +131,7 @@ class Editor {
       if (marker_thinner_) marker_thinner_->thin(scope);
       if (scrubber_) scrubber_->drop_screenshots(scope);
     }
-    if (naming_.symbols != nullptr) symbolicate(group, *naming_.symbols, *naming_.demangler);
+    name_functions(group, naming_);
     check_tables(group.scopes);
     for (Scope& scope : group.scopes) {
       if (naming_.demangler != nullptr) select_frames(scope, edits_.selection, *naming_.demangler);
@@ -250,16 +250,16 @@ Planned edit_profile(const Document& document, const Edits& edits, Naming naming
   return {editor->finish(write_profile(std::move(plan))), [groups] { groups->prepare(); }};
 }
 
-Planned symbolicate_profile(const Document& document, Naming naming) {
+Planned name_profile(const Document& document, Naming naming, bool& changed) {
   const auto groups = std::make_shared<Lookahead<Group>>(
-      [&document, naming, next = Row{0}]() mutable -> std::optional<Group> {
+      [&document, &changed, naming, next = Row{0}]() mutable -> std::optional<Group> {
         if (next == document.group_count()) return std::nullopt;
         Group group = document.open(next++);
-        symbolicate(group, *naming.symbols, *naming.demangler);
+        changed |= name_functions(group, naming);
         return group;
       });
   Plan plan(document);
-  mark_symbolicated(plan);
+  if (naming.symbols != nullptr) mark_symbolicated(plan);
   plan.next_group = [groups] { return groups->next(); };
   return {write_profile(std::move(plan)), [groups] { groups->prepare(); }};
 }

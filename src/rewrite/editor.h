@@ -8,6 +8,7 @@
 
 #include "demangle/demangler.h"
 #include "format/document.h"
+#include "passes/naming.h"
 #include "passes/selection.h"
 #include "passes/symbolicate/survey.h"
 #include "passes/thin.h"
@@ -35,12 +36,6 @@ struct Edits {
   bool may_keep_nothing = false;
   std::optional<MarkerThinner> marker_thinner;
   double sample_share = 1;
-};
-
-/// How new names are found. Without them, names stay as they are.
-struct Naming {
-  const Demangler* demangler = nullptr;
-  const SymbolIndex* symbols = nullptr;  ///< Null if they improve nothing.
 };
 
 /// What a profile has, or what was dropped from it.
@@ -87,7 +82,8 @@ struct Planned {
 Planned edit_profile(const Document& document, const Edits& edits, Naming naming, EditReport& report,
                      Faults faults = Faults::kWhileReading);
 
-/// The profile with the symbols in `naming`, and otherwise as it is. Nothing is demangled.
-Planned symbolicate_profile(const Document& document, Naming naming);
+/// The profile with the symbols and places in `naming`, and otherwise as it is. Nothing is demangled.
+/// `changed` is set once the JSON has ended, if a reader would see a change.
+Planned name_profile(const Document& document, Naming naming, bool& changed);
 
 }  // namespace profilt

@@ -84,15 +84,16 @@ Outcome Rewriter::merge(const std::vector<std::string>& inputs, const Job& job) 
     input.reading([&] {
       const Document document(opened->profile->text(), opened->profile->summary(),
                               Document::Purpose::kWriting, threads_);
-      const Symbolication symbols = look_up(document, input);
+      const Findings findings = find(document, input);
       EditReport report;
-      merged.push_back({label, &drafts.add(*edit_profile(document, each, naming(symbols), report).json)});
+      merged.push_back(
+          {label, &drafts.add(*edit_profile(document, each, findings.naming(demangler_), report).json)});
       input.check_not_modified();
       if (report.kept.samples == 0 && contents.empty())
         contents = input.name() + ": " + describe_contents(document);
 
       const std::size_t earlier = outcome.notes.size();
-      account(symbols, report.leftovers(symbols), document.summary(), outcome);
+      account(findings, report.leftovers(findings.symbols), document.summary(), outcome);
       outcome.notes.insert(outcome.notes.end(), report.notes.begin(), report.notes.end());
       for (std::string& note : std::span(outcome.notes).subspan(earlier)) note.insert(0, input.name() + ": ");
       outcome.names += report.names;

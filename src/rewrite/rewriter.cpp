@@ -32,6 +32,7 @@ Rewriter::Rewriter(const RewriteOptions& options, Level level)
       edits_(options.select, options.edit),
       demangler_(options.names),
       symbolizer_(options.symbols, options.names),
+      sources_(options.sources),
       threads_(options.threads) {
   if (level_ < 1 || level_ > 9)
     throw Error(fmt::format("the gzip level must be from 1 to 9, not {}", level_));
@@ -69,8 +70,8 @@ Symbolication Rewriter::look_up(const Document& document, const Input& input) {
   if (!symbolizer_.wants(document.summary(), input.path())) return {};
   try {
     Symbolication symbols = find_symbols(document, input.path(), symbolizer_, demangler_);
-    if (document.summary().is_newer_than_known() && symbols.improved > 0)
-      symbolicate_profile(document, naming(symbols)).json->drain();
+    if (bool changed = false; document.summary().is_newer_than_known() && symbols.improved > 0)
+      name_profile(document, {&demangler_, &symbols.index}, changed).json->drain();
     return symbols;
   } catch (const DamagedProfile& fault) {
     if (!document.summary().is_newer_than_known()) throw;
@@ -80,18 +81,32 @@ Symbolication Rewriter::look_up(const Document& document, const Input& input) {
   }
 }
 
-Naming Rewriter::naming(const Symbolication& symbols) const {
-  return {&demangler_, symbols.improved > 0 ? &symbols.index : nullptr};
+bool Rewriter::wants_sources(const Summary& summary, bool has_new_symbols) const {
+  return sources_.enabled && demangler_.folds_lean() && summary.is_fully_known() &&
+         (has_new_symbols || sources_.always || !sources_.directories.empty());
+}
+
+Rewriter::Findings Rewriter::find(const Document& document, const Input& input) {
+  Findings findings{look_up(document, input)};
+  if (wants_sources(document.summary(), findings.symbols.improved > 0))
+    findings.lean_sources = std::make_unique<lean::Sources>(document, sources_.directories, lean_trees_);
+  if (findings.lean_sources && findings.lean_sources->empty()) findings.lean_sources.reset();
+  return findings;
 }
 
 void Rewriter::write_renamed(ProfileFile& profile, const Encoding& encoding, JobOutput& output,
                              Outcome& outcome) {
   Input& input = profile.input();
+  const Summary& summary = profile.summary();
+  const bool may_restore = demangler_.wants_lean_symbols() && summary.is_fully_known();
   std::optional<Document> document;
-  if (symbolizer_.wants(profile.summary(), input.path()))
-    document.emplace(profile.text(), profile.summary(), Document::Purpose::kWriting, threads_);
-  const Symbolication symbols = document ? look_up(*document, input) : Symbolication();
-  auto [json, prepare] = symbols.improved > 0 ? symbolicate_profile(*document, naming(symbols)) : Planned();
+  if (symbolizer_.wants(summary, input.path()) || wants_sources(summary, false) || may_restore)
+    document.emplace(profile.text(), summary, Document::Purpose::kWriting, threads_);
+  const Findings findings = document ? find(*document, input) : Findings();
+  const bool uses_tables =
+      findings.symbols.improved > 0 || findings.lean_sources || (may_restore && document->keeps_symbols());
+  auto [json, prepare] =
+      uses_tables ? name_profile(*document, findings.naming(demangler_), outcome.changed) : Planned();
 
   if (!output.gzipped() && !input.gzipped()) output.expect(input.size());
   NameRewriter names(demangler_);
@@ -108,26 +123,27 @@ void Rewriter::write_renamed(ProfileFile& profile, const Encoding& encoding, Job
   }
   if (document) input.check_not_modified();
 
-  const bool recount = encoding.slabs != nullptr && names.saw_addresses() && !document;
-  const std::size_t in_use = document  ? 0
-                             : recount ? addresses_in_use(*profile.slabs(), demangler_)
-                                       : names.addresses_in_use();
+  const bool recount = encoding.slabs != nullptr && names.saw_addresses();
+  const std::size_t in_use = findings.symbols.attempted ? 0
+                             : recount                  ? addresses_in_use(*profile.slabs(), demangler_)
+                                                        : names.addresses_in_use();
   outcome.names = names.names();
-  account(symbols, {names.saw_addresses(), outcome.names > 0, in_use}, profile.summary(), outcome);
+  account(findings, {names.saw_addresses(), outcome.names > 0, in_use}, profile.summary(), outcome);
   outcome.omission = names.omission().value_or(outcome.omission);
-  outcome.changed = outcome.names > 0 || outcome.addresses > 0;
+  outcome.changed |= outcome.names > 0;
 }
 
 void Rewriter::write_edited(ProfileFile& profile, const Encoding& encoding, JobOutput& output,
                             Outcome& outcome) {
   const Document document(profile.text(), profile.summary(), Document::Purpose::kWriting, threads_);
-  const Symbolication symbols = look_up(document, profile.input());
-  const EditReport report = write(document, edits_, naming(symbols), encoding, output, outcome.changed);
+  const Findings findings = find(document, profile.input());
+  const EditReport report =
+      write(document, edits_, findings.naming(demangler_), encoding, output, outcome.changed);
   profile.input().check_not_modified();
 
   outcome.changed |= edits_.options.max_size > 0 && profile.input().size() > edits_.options.max_size;
   outcome.names = report.names;
-  account(symbols, report.leftovers(symbols), profile.summary(), outcome);
+  account(findings, report.leftovers(findings.symbols), profile.summary(), outcome);
   outcome.notes.insert(outcome.notes.end(), report.notes.begin(), report.notes.end());
   outcome.edited = true;
   outcome.dropped = contents_of(document) - report.kept;
@@ -150,12 +166,16 @@ EditReport Rewriter::write(const Document& document, const Edits& edits, Naming 
   return report;
 }
 
-void Rewriter::account(const Symbolication& symbols, const Leftovers& leftovers, const Summary& summary,
+void Rewriter::account(const Findings& findings, const Leftovers& leftovers, const Summary& summary,
                        Outcome& outcome) const {
+  const Symbolication& symbols = findings.symbols;
   outcome.addresses += symbols.improved;
   outcome.unresolved += symbols.unresolved + leftovers.addresses_in_use;
   outcome.libraries.insert(outcome.libraries.end(), symbols.libraries.begin(), symbols.libraries.end());
   for (std::string& note : symbol_notes(symbols, leftovers, summary, symbolizer_))
+    outcome.notes.push_back(std::move(note));
+  for (std::string& note :
+       findings.lean_sources ? findings.lean_sources->notes() : std::vector<std::string>())
     outcome.notes.push_back(std::move(note));
   if (!symbols.warning.empty()) outcome.omission = symbols.warning;
   if (leftovers.addresses_in_use > 0)

@@ -49,14 +49,25 @@ class Rewriter {
   [[nodiscard]] ThreadBudget& threads() { return threads_; }
 
  private:
+  /// What is known of one profile's functions, beyond what it says.
+  struct Findings {
+    [[nodiscard]] Naming naming(const Demangler& demangler) const {
+      return {&demangler, symbols.improved > 0 ? &symbols.index : nullptr, lean_sources.get()};
+    }
+
+    Symbolication symbols;
+    std::unique_ptr<lean::Sources> lean_sources;
+  };
+
   Outcome convert(const Job& job, Input& input);
   Symbolication look_up(const Document& document, const Input& input);
-  [[nodiscard]] Naming naming(const Symbolication& symbols) const;
+  [[nodiscard]] bool wants_sources(const Summary& summary, bool has_new_symbols) const;
+  Findings find(const Document& document, const Input& input);
   void write_renamed(ProfileFile& profile, const Encoding& encoding, JobOutput& output, Outcome& outcome);
   void write_edited(ProfileFile& profile, const Encoding& encoding, JobOutput& output, Outcome& outcome);
   static EditReport write(const Document& document, const Edits& edits, Naming naming,
                           const Encoding& encoding, JobOutput& output, bool& differs);
-  void account(const Symbolication& symbols, const Leftovers& leftovers, const Summary& summary,
+  void account(const Findings& findings, const Leftovers& leftovers, const Summary& summary,
                Outcome& outcome) const;
 
   int level_;
@@ -64,6 +75,8 @@ class Rewriter {
   Edits edits_;
   Demangler demangler_;
   Symbolizer symbolizer_;
+  SourceOptions sources_;
+  lean::Trees lean_trees_;
   ThreadBudget threads_;
 };
 

@@ -1,12 +1,13 @@
 #include "symbols/elf.h"
 
+#include "profilt/error.h"
+
 #ifdef PROFILT_HAVE_ELFUTILS
 
 #include <algorithm>
 #include <filesystem>
 #include <mutex>
 
-#include "profilt/error.h"
 #include "symbols/elf/binary.h"
 #include "symbols/elf/embedded_files.h"
 #include "symbols/elf/search_paths.h"
@@ -119,6 +120,14 @@ class ElfFiles::Cache {
 
 bool have_elfutils() { return true; }
 
+/// Returns whether the file has a build id that settles the matter.
+static bool check_ids(const std::string& path, const Library& library) {
+  if (is_foreign(path) || library.breakpad_id.find_first_not_of('0') == std::string::npos) return false;
+  const ElfFile file(path);
+  check_identity(file, library);
+  return !file.build_id().empty();
+}
+
 #else
 
 namespace profilt {
@@ -132,7 +141,16 @@ class ElfFiles::Cache {
 
 bool have_elfutils() { return false; }
 
+static bool check_ids(const std::string& /*path*/, const Library& /*library*/) { return false; }
+
 #endif
+
+std::string difference_from_recorded(const std::string& path, const Lookup& lookup, bool chosen_by_user) try {
+  if (!check_ids(path, lookup.library) && !chosen_by_user) check_not_newer(path, lookup);
+  return "";
+} catch (const Error& error) {
+  return error.what();
+}
 
 ElfFiles::ElfFiles(const std::vector<std::string>& directories)
     : cache_(std::make_unique<Cache>(directories)) {}

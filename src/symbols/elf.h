@@ -10,6 +10,10 @@ namespace profilt {
 
 bool have_elfutils();
 
+/// Why the file at `path` is not the recorded binary, or "" if nothing shows that. One that the user chose is
+/// not judged by its age.
+std::string difference_from_recorded(const std::string& path, const Lookup& lookup, bool chosen_by_user);
+
 /// Finds the recorded ELF files on this machine and reads their symbols. Each file is loaded once, however
 /// many profiles and threads ask. debuginfod is never asked.
 class ElfFiles {

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "json/spelling.h"
+#include "views/costs.h"
 #include "views/figures.h"
 
 namespace profilt {
@@ -59,6 +60,29 @@ Costs count_by(const Model& model, const std::vector<Key>& key_of_function, std:
   return tree.count(tree.keys_of_frames(key_of_function), key_count);
 }
 
+using Members = std::vector<std::pair<std::string_view, std::string>>;
+
+Members place_members(const std::string& file, const Model::Lines& lines) {
+  Members members{{"file", file.empty() ? "null" : json::quoted(file)},
+                  {"line", lines.line == 0 ? "null" : std::to_string(lines.line)}};
+  if (lines.last != 0)
+    members.insert(members.end(),
+                   {{"first_line", std::to_string(lines.first)}, {"last_line", std::to_string(lines.last)}});
+  return members;
+}
+
+void add_details(const Ranking::Row& row, Members& members) {
+  const Model::Function& function = row.function;
+  for (auto& member : place_members(function.file, function.lines)) members.push_back(std::move(member));
+  if (function.is_specialisation)
+    members.emplace_back("site", json_object(place_members(function.site.file, function.site)));
+  if (!row.runtime) return;
+  Members costs;
+  for (std::size_t kind = 0; kind < kCostKinds.size(); ++kind)
+    costs.emplace_back(kCostKinds[kind], exact((*row.runtime)[kind]));
+  members.emplace_back("costs", json_object(costs));
+}
+
 }  // namespace
 
 Ranking rank_functions(const CallTree& tree) {
@@ -67,10 +91,13 @@ Ranking rank_functions(const CallTree& tree) {
 
 Ranking rank_functions(const Model& model, const Costs& costs) {
   Ranking ranking{.unit = model.unit, .whole = costs.whole};
+  const std::vector<RuntimeCosts> runtime = costs_by_function(model);
+  ranking.remarks = explain_costs(runtime, costs.whole);
   for (Key key = 0; key < model.functions.size(); ++key) {
     const Cost cost = minus(costs.by_key[key], {});
     if (!is_zero(cost) || (costs.sampled[key] && model.functions[key].calls > 0)) {
       ranking.rows.push_back({.function = model.functions[key], .cost = cost, .key = key});
+      if (!runtime.empty()) ranking.rows.back().runtime = runtime[key];
     }
   }
   sort_rows(ranking.rows);
@@ -97,7 +124,6 @@ Ranking rank_changes(const Model& base, const Model& model) {
 }
 
 std::string to_json(const Ranking& ranking) {
-  using Members = std::vector<std::pair<std::string_view, std::string>>;
   std::vector<std::string> functions;
   for (const Ranking::Row& row : ranking.rows) {
     Members members = {{"name", json::quoted(row.function.name)},
@@ -109,6 +135,7 @@ std::string to_json(const Ranking& ranking) {
       members.insert(members.end(),
                      {{"base_self", exact(row.base.self)}, {"base_total", exact(row.base.total)}});
     }
+    add_details(row, members);
     functions.push_back(json_object(members));
   }
   Members members = {{"unit", json::quoted(ranking.unit)}, {"total", exact(ranking.whole)}};

@@ -16,12 +16,15 @@ struct Ranking {
     Cost cost;    ///< In a comparison, the change.
     Cost base;    ///< In a comparison, what it was.
     Key key = 0;  ///< Outside a comparison, the function's index in the model.
+    std::optional<RuntimeCosts> runtime;
   };
 
   std::string unit;
   double whole = 0;
   std::optional<double> base_whole;  ///< Set in a comparison.
   std::vector<Row> rows;
+  std::string noun = "function";     ///< What a row is.
+  std::vector<std::string> remarks;  ///< For under the table.
 };
 
 /// Every function that has a weight or was called.

@@ -200,7 +200,7 @@ class Benchmark:
     def symbolicate(self) -> None:
         if not (self.corpus and self.toolchain):
             return self.skip("symbolication", "--corpus and --toolchain")
-        ours = f"-q raw.json.gz -o out/a.json.gz --symbol-dir {quote(self.toolchain / 'lib/lean')}"
+        ours = f"-q raw.json.gz -o out/a.json.gz --no-sources --symbol-dir {quote(self.toolchain / 'lib/lean')}"
         peer = f"{ours} --no-symbolicate"
         profile = json.loads(self.raw_recording())
         for lib in profile["libs"]:
@@ -227,6 +227,18 @@ class Benchmark:
             finally:
                 samply.terminate()
         self.speedup("the same, against the viewer through samply", times, 5)
+
+    def sources(self) -> None:
+        measure = "`top`, what placing Lean's functions adds"
+        if not (self.corpus and self.toolchain):
+            return self.skip(measure, "--corpus and --toolchain")
+        option = f"--source-dir {quote(self.toolchain)}"
+        other = f"top {quote(ROOT / 'testdata/demo-viewer-v75.json')}"
+        for name, arguments, limit, megabytes in [(measure, TOP, 0.3, 40), ("the same without Lean", other, 0.005, 1)]:
+            mine, theirs = self.race(f"{arguments} {option}", f"{self.profilt} {arguments} --no-sources")
+            more = peak_mb(f"{self.profilt} {arguments} {option}") - peak_mb(f"{self.profilt} {arguments} --no-sources")
+            met = mine - theirs <= limit and more <= megabytes
+            self.row(name, f"{mine - theirs:.3f} s, {more:.0f} MB", f"at most {limit} s, {megabytes} MB", met)
 
     def inlined(self) -> None:
         measure = "10,000 addresses in one function with many inlined calls, against `llvm-symbolizer`"
@@ -260,6 +272,7 @@ GROUPS: dict[str, Callable[[Benchmark], None]] = {
     "scripts": Benchmark.scripts,
     "batch": Benchmark.batch,
     "symbolicate": Benchmark.symbolicate,
+    "sources": Benchmark.sources,
     "inlined": Benchmark.inlined,
     "top": Benchmark.top,
 }

@@ -37,7 +37,7 @@ void normalise(json& thread, double zero) {
         if (row.contains(column)) row[column] = row[column].get<double>() - zero;
       }
       const json id = row.value("threadId", json());
-      if (id == thread["tid"] || id.dump() == thread["tid"]) row.erase("threadId");
+      if (id == thread["tid"] || json(id.dump()) == thread["tid"]) row.erase("threadId");
     }
   }
   for (const char* key : {"tid", "pid", "main"}) thread.erase(key);

@@ -31,7 +31,8 @@ struct Case {
       while (dice.one_in(5)) flags = flags + Arguments{flag, values.emplace_back(dice.among(choices))};
     };
     const auto toggle = [&](Arguments& flags, const char* flag, bool& value) {
-      if ((value = dice.one_in(4))) flags.emplace_back(flag);
+      value = dice.one_in(4);
+      if (value) flags.emplace_back(flag);
     };
     text(select_flags, "--thread", select.threads, {"main", "worker", "[23]$"});
     text(select_flags, "--tid", select.tids, {"100", "101", "102", "10"});
@@ -131,9 +132,9 @@ TEST_CASE("an edit leaves every index right, and no row unused") {
 TEST_CASE("viewer: a generated profile has the weights that top promised, minified or edited") {
   NEEDS_VIEWER();
   for (const int version : kLayouts) {
-    for (const unsigned seed : {0U, 1U + static_cast<unsigned>(version) % 4}) {
-      const Case test(seed, version);
-      CAPTURE(seed, version, test.describe());
+    for (const unsigned step : seeds(1)) {
+      const Case test(static_cast<unsigned>(version) % 5 + step, version);
+      CAPTURE(version, step, test.describe());
       if (test.run().status != 0) continue;
       CHECK(viewer_top(test.output) ==
             as_in_viewer(top_of(test.input, test.select_flags + test.range_flags)));

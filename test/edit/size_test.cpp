@@ -7,7 +7,6 @@
 #include "support/catch.h"
 #include "support/editing.h"
 #include "support/generated_profile.h"
-#include "support/unfolded_profile.h"
 
 namespace profilt::test {
 namespace {
@@ -35,21 +34,24 @@ json long_profile(int version) {
   return profile;
 }
 
-std::map<json, std::pair<double, double>> weight_and_cpu_by_thread(const json& unfolded) {
+std::map<json, std::pair<double, double>> weight_and_cpu_by_thread(const json& profile) {
   std::map<json, std::pair<double, double>> sums;
-  for (const json& thread : unfolded["threads"]) {
-    for (const json& sample : thread["samples"]) {
-      if (!sample["stack"].empty()) sums[thread["tid"]].first += sample["weight"].get<double>();
-      sums[thread["tid"]].second += sample["threadCPUDelta"].get<double>();
+  for (const json& thread : profile["threads"]) {
+    const json& samples = thread["samples"];
+    for (std::size_t row = 0; row < samples["length"]; ++row) {
+      auto& [weight, cpu] = sums[thread["tid"]];
+      if (!samples["stack"][row].is_null())
+        weight += samples["weight"].is_null() ? 1 : samples["weight"][row].get<double>();
+      cpu += samples["threadCPUDelta"][row].get<double>();
     }
   }
   return sums;
 }
 
 std::vector<int> durations(const json& markers) {
-  std::vector<int> all;
-  for (const json& marker : markers)
-    all.push_back(marker["endTime"].get<int>() - marker["startTime"].get<int>());
+  std::vector<int> all(markers["length"].get<std::size_t>());
+  for (std::size_t row = 0; row < all.size(); ++row)
+    all[row] = markers["endTime"][row].get<int>() - markers["startTime"][row].get<int>();
   std::sort(all.begin(), all.end(), std::greater());
   return all;
 }
@@ -57,23 +59,22 @@ std::vector<int> durations(const json& markers) {
 TEST_CASE("a size limit gives up markers before samples, keeps totals, and uses most of the limit") {
   const json profile = long_profile(GENERATE(49, 75));
   const std::string name = GENERATE("out.json", "out.json.gz");
-  const json before = unfold(profile);
   const auto whole =
       static_cast<double>(fs::file_size(Edited(profile, {"--upgrade", "--level", "9"}, name).output));
   for (const double share : {1.0, 0.9, 0.7, 0.4, 0.2}) {
     const auto limit = static_cast<std::uintmax_t>(share * whole);
     const Edited edited(profile, {"--max-size", std::to_string(limit)}, name);
     CAPTURE(name, share, edited.outcome.err);
-    const json after = unfold(edited.profile());
+    const json after = edited.profile();
     CHECK(fs::file_size(edited.output) <= limit);
     CHECK(fs::file_size(edited.output) >= limit * 7 / 10);
-    CHECK(weight_and_cpu_by_thread(after) == weight_and_cpu_by_thread(before));
+    CHECK(weight_and_cpu_by_thread(after) == weight_and_cpu_by_thread(profile));
 
     const json& thread = after["threads"][0];
-    std::vector<int> longest = durations(before["threads"][0]["markers"]);
-    longest.resize(thread["markers"].size());
+    std::vector<int> longest = durations(profile["threads"][0]["markers"]);
+    longest.resize(thread["markers"]["length"]);
     CHECK((durations(thread["markers"]) == longest));
-    const bool thinned = thread["samples"].size() < kRows;
+    const bool thinned = thread["samples"]["length"] < kRows;
     CHECK((longest.size() == kRows) == (share == 1));
     CHECK((!thinned || longest.empty()));
     CHECK(thinned == (edited.outcome.err.find("thinned to") != std::string::npos));

@@ -112,7 +112,7 @@ TEST_CASE("a very long string is cut between characters, and written whole") {
   CHECK(strings[1].size() > 10'000);
   CHECK(strings[1].size() <= json::kMaxString + 3);
   CHECK(json::is_utf8(strings[1]));
-  CHECK((strings.whole(1) == Json::parse(literal + '"')));
+  CHECK((Json(strings.whole(1)) == Json::parse(literal + '"')));
   CHECK(strings[3] == "\uFFFDA");
   strings.keep({false, true, true, true});
   CHECK((strings.print()->read_all() == '[' + literal + R"(",7,"\ud800\u0041"])"));

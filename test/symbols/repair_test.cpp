@@ -128,7 +128,7 @@ TEST_CASE("sources in any order, over several runs, give what one run with all o
     Arguments all;
     for (std::vector<Arguments> left = sources.flags(); !left.empty();) {
       const auto next = left.begin() + dice.below(static_cast<int>(left.size()));
-      const Arguments flags = *next;
+      const Arguments flags = std::move(*next);
       left.erase(next);
       all = all + flags;
       CAPTURE(seed, version, all);

@@ -50,11 +50,12 @@ class RecordCommand final : public Command {
     if (output_ == "-") throw UsageError("stdout belongs to the recorded program; give -o a file");
     if (sampling_.rate == 0) sampling_.rate = number_from_environment("SAMPLY_RATE", 1000, 1, kMaxRate);
     if (viewer_.port == 0) viewer_.port = number_from_environment("SERVE_PORT", 0, 0, 65535);
-    Rewriter rewriter(flags_.resolve());
+    const RewriteOptions options = flags_.resolve();
+    Rewriter rewriter(options);
 
     // Whatever could spoil a long recording is tried before it.
     std::optional<Viewer> viewer;
-    if (!no_serve_) viewer.emplace(viewer_);
+    if (!no_serve_) viewer.emplace(viewer_, shown_directories(options.sources));
     Output::check_writable(output_);
 
     const int status = record_and_rewrite(rewriter);

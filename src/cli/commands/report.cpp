@@ -20,8 +20,6 @@ class Report final : public Command {
         "INPUT -o DIR [--source-dir DIR]...",
         "Write HTML pages: functions, flame graph and heat-coloured sources",
         join({{{"-o,--output", "DIR", "Write the pages here", &site_.directory, true},
-               {"--source-dir", "DIR", "Read sources only from here (default .); may be repeated",
-                &site_.source_directories},
                {"--files", "REGEX|N", "Make pages only for matching files, or for the N costliest", &files_}},
               view_.options()}),
         {{"profilt report profile.json.gz -o report --source-dir src", "Then open report/index.html"},
@@ -29,9 +27,10 @@ class Report final : public Command {
   }
 
   int run() override {
-    check_directories();
+    if (site_.directory.empty() || site_.directory == "-") throw UsageError("-o takes a directory");
     choose_files();
     Input input = view_.open();
+    site_.source_directories = shown_directories(view_.sources());
     site_.title = fs::path(input.name()).filename();
     site_.filters = view_.describe_filters();
     if (const Importer* importer = find_importer(input); importer != nullptr && importer->is_text) {
@@ -39,23 +38,13 @@ class Report final : public Command {
     }
 
     std::vector<std::string> notes;
-    write_site(view_.load(input).model, site_, notes);
+    write_site(view_.load(input, Need::kRuntimeCosts).model, site_, notes);
     for (const std::string& note : notes) say(note);
     say("Wrote " + (fs::path(site_.directory) / "index.html").string());
     return 0;
   }
 
  private:
-  void check_directories() {
-    if (site_.directory.empty() || site_.directory == "-") throw UsageError("-o takes a directory");
-    if (site_.source_directories.empty()) site_.source_directories = {"."};
-    for (const std::string& directory : site_.source_directories) {
-      std::error_code missing;
-      if (!fs::is_directory(directory, missing))
-        throw UsageError("--source-dir: " + directory + " is not a directory");
-    }
-  }
-
   void choose_files() {
     std::vector<std::string> expressions;
     for (const std::string& choice : files_) {

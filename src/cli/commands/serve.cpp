@@ -23,8 +23,10 @@ class ServeCommand final : public Command {
   }
 
   int run() override {
-    Rewriter rewriter(flags_.resolve());
-    Viewer viewer(viewer_);
+    RewriteOptions options = flags_.resolve();
+    options.sources.always = true;
+    Rewriter rewriter(options);
+    Viewer viewer(viewer_, shown_directories(options.sources));
     // Even a readable profile is copied: that checks it, and leaves the one gzip member that browsers accept.
     const ScratchDirectory scratch;
     const Outcome outcome = rewriter.run({input_, scratch / "profile", Job::Compression::kAsInput});

@@ -1,5 +1,7 @@
 #include "cli/options/flags.h"
 
+#include <fmt/core.h>
+
 #include <filesystem>
 #include <sstream>
 
@@ -8,10 +10,23 @@
 #include "rewrite/editor.h"
 
 namespace profilt::cli {
+namespace {
+
+void check_directories(std::string_view option, const std::vector<std::string>& directories) {
+  for (const std::string& directory : directories) {
+    std::error_code ignored;
+    if (!std::filesystem::is_directory(directory, ignored))
+      throw UsageError(fmt::format("{}: {} is not a directory", option, directory));
+  }
+}
+
+}  // namespace
 
 std::vector<Option> NameFlags::options() {
   return {
       {"--raw", "", "Print every component of Lean names, without folding suffixes", &chosen_.raw},
+      {"--indices", "", "Number Lean's literals and specialisations, so that no two print alike",
+       &chosen_.indices},
       {"--compat", "", "Behave as Lean's Python scripts do: Lean only, no symbolication", &chosen_.compat},
       {"--lang", "LIST", "Demangle only these of lean,jvm,cpp,rust,d", &chosen_.languages},
       {"--return-types", "", "Show the return types of JVM methods", &chosen_.return_types},
@@ -39,12 +54,7 @@ std::vector<Option> SymbolFlags::options() {
 }
 
 SymbolOptions SymbolFlags::resolve() const {
-  for (const std::string& directory : chosen_.directories) {
-    std::error_code ignored;
-    if (!std::filesystem::is_directory(directory, ignored)) {
-      throw UsageError("--symbol-dir: " + directory + " is not a directory");
-    }
-  }
+  check_directories("--symbol-dir", chosen_.directories);
   if (!chosen_.server.empty() && !chosen_.server.starts_with("http://") &&
       !chosen_.server.starts_with("https://")) {
     throw UsageError("--server takes a URL such as http://127.0.0.1:3000/TOKEN, not " + chosen_.server);
@@ -52,6 +62,23 @@ SymbolOptions SymbolFlags::resolve() const {
   SymbolOptions options = chosen_;
   options.enabled = !disabled_;
   return options;
+}
+
+std::vector<Option> SourceFlags::options() {
+  return {{"--source-dir", "DIR",
+           "Where sources are, or the root of a Lean package or toolchain; may be repeated",
+           &chosen_.directories},
+          {"--no-sources", "", "Look for no sources", &disabled_}};
+}
+
+SourceOptions SourceFlags::resolve() const {
+  check_directories("--source-dir", chosen_.directories);
+  return {!disabled_, chosen_.directories};
+}
+
+std::vector<std::string> shown_directories(const SourceOptions& sources) {
+  if (!sources.enabled) return {};
+  return sources.directories.empty() ? std::vector<std::string>{"."} : sources.directories;
 }
 
 std::vector<Option> SelectFlags::options() {
@@ -109,12 +136,16 @@ std::vector<Option> RewriteFlags::options() {
         {"--redact", "REGEX", "Black out matches in any text", &edit_.redact},
         {"--max-size", "SIZE", "Give up the least that makes the file fit, such as 50M", &max_size_}},
        names_.options(),
-       symbols_.options()});
+       symbols_.options(),
+       sources_.options()});
 }
 
 RewriteOptions RewriteFlags::resolve() const {
-  RewriteOptions options{
-      .names = names_.resolve(), .symbols = symbols_.resolve(), .select = select_.resolve(), .edit = edit_};
+  RewriteOptions options{.names = names_.resolve(),
+                         .symbols = symbols_.resolve(),
+                         .select = select_.resolve(),
+                         .edit = edit_,
+                         .sources = sources_.resolve()};
   if (!min_marker_.empty()) {
     options.edit.min_marker_ms = parse_duration("--min-marker", min_marker_);
     options.edit.minify = true;

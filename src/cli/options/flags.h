@@ -35,12 +35,29 @@ class SymbolFlags {
   bool disabled_ = false;
 };
 
+class SourceFlags {
+ public:
+  [[nodiscard]] std::vector<Option> options();
+
+  /// Throws UsageError for a missing directory.
+  [[nodiscard]] SourceOptions resolve() const;
+
+ private:
+  SourceOptions chosen_;
+  bool disabled_ = false;
+};
+
+/// Inside which sources may be shown: those that were named, or else the current one.
+std::vector<std::string> shown_directories(const SourceOptions& sources);
+
 class SelectFlags {
  public:
   [[nodiscard]] std::vector<Option> options();
 
   /// Throws UsageError for a bad expression or range.
   [[nodiscard]] SelectOptions resolve() const;
+
+  void hide_runtime() { chosen_.hide_runtime = true; }
 
   /// As they were given; empty if there are none.
   [[nodiscard]] std::string describe() const;
@@ -61,6 +78,7 @@ class RewriteFlags {
  private:
   NameFlags names_;
   SymbolFlags symbols_;
+  SourceFlags sources_;
   SelectFlags select_;
   EditOptions edit_;
   std::string min_marker_;

@@ -12,11 +12,13 @@ std::vector<Option> ViewFlags::options() {
   return join({{{"", "INPUT", "A Firefox profile, gprof's output or llvmprof.out; - is stdin", &path_, true}},
                select_flags_.options(),
                name_flags_.options(),
-               symbol_flags_.options()});
+               symbol_flags_.options(),
+               source_flags_.options()});
 }
 
 Input ViewFlags::open() {
-  reading_ = {name_flags_.resolve(), symbol_flags_.resolve(), Selection(select_flags_.resolve())};
+  reading_ = {name_flags_.resolve(), symbol_flags_.resolve(), Selection(select_flags_.resolve()),
+              source_flags_.resolve()};
   return Input(path_);
 }
 

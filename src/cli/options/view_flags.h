@@ -20,6 +20,12 @@ class ViewFlags {
   /// Reads and filters `input`, or another one to compare with it. Notes go to stderr. Call `open` first.
   [[nodiscard]] Loaded load(Input& input, Need need = Need::kCallTree) const;
 
+  /// As if --hide-runtime were given. Call it before `open`.
+  void hide_runtime() { select_flags_.hide_runtime(); }
+
+  /// Call `open` first.
+  [[nodiscard]] const SourceOptions& sources() const { return reading_.sources; }
+
   /// The filters as they were given; empty if there are none.
   [[nodiscard]] std::string describe_filters() const { return select_flags_.describe(); }
 
@@ -27,6 +33,7 @@ class ViewFlags {
   std::string path_;
   NameFlags name_flags_;
   SymbolFlags symbol_flags_;
+  SourceFlags source_flags_;
   SelectFlags select_flags_;
   Reading reading_;
 };

@@ -6,6 +6,7 @@
 #include "demangle/lean/lean_legacy.h"
 #include "demangle/lean/lean_name.h"
 #include "demangle/lean/lean_print.h"
+#include "demangle/lean/lean_symbol.h"
 #include "demangle/native/linker_suffix.h"
 
 namespace profilt {
@@ -46,10 +47,9 @@ const Prefix* take_prefix(std::string_view& symbol) {
 }
 
 bool append_package(std::string_view package, std::string& out) {
-  out += " (";
   while (true) {
     out += take(package, count_leading(package, is_alnum));
-    if (!consume(package, "_")) break;
+    if (!consume(package, "_")) return true;
     if (consume(package, "_")) {
       out += '_';
       continue;
@@ -59,8 +59,6 @@ bool append_package(std::string_view package, std::string& out) {
     append_utf8(escape->code, out);
     take(package, escape->size);
   }
-  out += ')';
-  return true;
 }
 
 /// Packages are younger than the old scheme. `raw` keeps to today's wherever it can, so that it undoes
@@ -74,9 +72,8 @@ bool decode_any_scheme(std::string_view body, bool has_package, bool raw, Name& 
   return decode_legacy(body, has_marker, name) || (exact && decode(body, name) == Fit::exact);
 }
 
-bool append_name(std::string_view body, Body kind, bool raw, std::string& out) {
-  thread_local Name name;
-
+/// `package` is left as it is mangled.
+bool decode_body(std::string_view body, Body kind, bool raw, Name& name, std::string_view& package) {
   bool has_package = kind == Body::packaged_name;
   if (kind == Body::module) {
     // Lean's own demanglers also accept a declaration's prefix here.
@@ -84,7 +81,6 @@ bool append_name(std::string_view body, Body kind, bool raw, std::string& out) {
     if (has_package && !is_upper(peek(body, 3))) consume(body, "lp_");
   }
 
-  std::string_view package;
   if (has_package) {
     const size_t end = find_package_end(body);
     if (end == 0 || end == std::string_view::npos) return false;
@@ -92,17 +88,37 @@ bool append_name(std::string_view body, Body kind, bool raw, std::string& out) {
     body.remove_prefix(1);
   }
   if (kind == Body::module && !is_upper(peek(body))) return false;
-  if (!decode_any_scheme(body, has_package, raw, name)) return false;
+  return decode_any_scheme(body, has_package, raw, name);
+}
 
-  if (raw) {
+bool append_name(std::string_view body, Body kind, const DemangleOptions& options, std::string& out) {
+  thread_local Name name;
+  std::string_view package;
+  if (!decode_body(body, kind, options.raw, name, package)) return false;
+  if (options.raw) {
     append_joined(name.components, out);
+  } else if (options.indices) {
+    append_indexed(name.components, out);
   } else {
     append_folded(name.components, out);
   }
-  return !has_package || append_package(package, out);
+  if (package.empty()) return true;
+  const bool is_valid = append_package(package, out += " (");
+  out += ')';
+  return is_valid;
 }
 
 }  // namespace
+
+bool decode_symbol(std::string_view symbol, Name& name, std::string& package) {
+  const Prefix* const prefix = take_prefix(symbol);
+  if (prefix == nullptr || (prefix->body != Body::name && prefix->body != Body::packaged_name)) return false;
+  std::string suffix;
+  std::string_view mangled;
+  return append_linker_suffix(take_linker_suffix(symbol), suffix) &&
+         decode_body(symbol, prefix->body, false, name, mangled) && append_package(mangled, package);
+}
+
 }  // namespace lean
 
 bool append_lean(std::string_view symbol, const DemangleOptions& options, std::string& out) {
@@ -116,7 +132,7 @@ bool append_lean(std::string_view symbol, const DemangleOptions& options, std::s
   } else if (prefix->body == lean::Body::arity) {
     if (options.raw || !consists_of(symbol, is_digit)) return false;
     out.append(symbol).append(">");
-  } else if (!lean::append_name(symbol, prefix->body, options.raw, out)) {
+  } else if (!lean::append_name(symbol, prefix->body, options, out)) {
     return false;
   }
   return append_linker_suffix(suffix, out);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace profilt::lean {
 namespace {
@@ -64,6 +65,27 @@ void remove_noise(std::vector<Component>& components) {
     }
   }
   components.resize(kept);
+}
+
+/// A name and its flags, which may be all there is. The flags keep their numbers, and "private" its module.
+void append_indexed_part(Components components, std::string_view lead, std::string& out) {
+  const size_t hidden = private_prefix_size(components, false);
+  size_t size = components.size();
+  while (size > hidden && is_flag(components[size - 1].role)) --size;
+  if (size > hidden) append_joined(components.first(size).subspan(hidden), out += lead);
+
+  std::string_view separator = " [";
+  for (size_t i = components.size(); i > size; --i) {
+    const auto [text, role] = components[i - 1];
+    out.append(std::exchange(separator, ", "))
+        .append(text.starts_with("_e") ? "e" : "")
+        .append(flag_label(role));
+    out += text.substr(text.find_last_not_of("0123456789") + 1);
+  }
+  if (hidden > 0)
+    append_joined(components.subspan(1, hidden - 2),
+                  out.append(std::exchange(separator, ", ")).append("private in "));
+  if (separator == ", ") out += ']';
 }
 
 }  // namespace
@@ -142,6 +164,20 @@ void append_folded(std::vector<Component>& components, std::string& out) {
     const Components declaration(context + 1, next);
     append_context(declaration.subspan(private_prefix_size(declaration, true)), out);
     context = next;
+  }
+}
+
+void append_indexed(Components components, std::string& out) {
+  std::string_view lead;
+  for (auto start = components.begin();;) {
+    const auto end = std::find_if(start, components.end(), [](const Component& c) {
+      return c.role == Role::at || c.role == Role::spec;
+    });
+    append_indexed_part({start, end}, lead, out);
+    if (end == components.end()) return;
+    end->role == Role::at ? out.append(" spec at") : out.append(" #").append(end->text.substr(sizeof "spec"));
+    lead = end->role == Role::at ? " " : ".";
+    start = end + 1;
   }
 }
 

@@ -25,4 +25,7 @@ void append_context(Components components, std::string& out);
 /// Appends the default notation, using `components` as scratch.
 void append_folded(std::vector<Component>& components, std::string& out);
 
+/// Appends the default notation with nothing left out, so that different names differ.
+void append_indexed(Components components, std::string& out);
+
 }  // namespace profilt::lean

@@ -18,6 +18,8 @@ std::vector<Row> read_indexes(const Rows& rows, const ColumnSpec& spec, Row limi
 
 std::vector<double> read_numbers(const Rows& rows, const ColumnSpec& spec);
 
+std::vector<std::string> read_texts(const Rows& rows, const ColumnSpec& spec);
+
 /// The column as a JSON array. The table must outlive the source, and its flags be settled.
 SourcePtr print_column(const Table& table, const ColumnSpec* spec, std::string_view key);
 
@@ -39,7 +41,7 @@ void keep_rows(std::vector<T>& values, const RowMask& mask) {
 }
 
 template <typename T>
-void select_rows(std::vector<T>& values, const std::vector<Row>& rows, T none) {
+void select_rows(std::vector<T>& values, const std::vector<Row>& rows, const T& none) {
   std::vector<T> selected;
   selected.reserve(rows.size());
   for (const Row row : rows) selected.push_back(row == kNone ? none : values[row]);

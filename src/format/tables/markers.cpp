@@ -217,13 +217,12 @@ void Markers::append_payload(std::string& out, std::string_view payload, const P
   std::sort(indexes.begin(), indexes.end(),
             [](const auto& a, const auto& b) { return a.first.data() < b.first.data(); });
 
-  const char* done = payload.data();
   for (const auto& [cell, links] : indexes) {
-    out.append(done, cell.data());
-    append_current(out, cell, *links);
-    done = cell.data() + cell.size();
+    const auto before = static_cast<std::size_t>(cell.data() - payload.data());
+    append_current(out += payload.substr(0, before), cell, *links);
+    payload.remove_prefix(before + cell.size());
   }
-  out.append(done, payload.data() + payload.size());
+  out += payload;
 }
 
 bool Markers::changes(const ColumnSpec& spec) const {

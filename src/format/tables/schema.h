@@ -51,6 +51,7 @@ enum class Absent : std::uint8_t {
   kNever,
   kNull,
   kNullOrOmitted,  ///< The last values may also be left out.
+  kNoText,  ///< It is null. The column holds text, is our own, and is written only where there is some.
   kMinusOne,
   kZero,
   kZeroOffset,  ///< And the others count back from their own row.

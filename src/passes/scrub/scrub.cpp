@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "format/functions.h"
 #include "format/pointers.h"
 #include "format/tables/references.h"
 #include "json/spelling.h"
@@ -148,6 +149,7 @@ void Scrubber::scrub_thread(Thread& thread) {
 void Scrubber::scrub(Group& group) {
   scrub_strings(group);
   for (Scope& scope : group.scopes) {
+    drop_kept_symbols(scope);  // They would spell in another way what is removed from names.
     for (Thread& thread : scope.threads) {
       if (private_) scrub_thread(thread);
       thread.markers.edit("data", [this](std::string& payload) { scrub_payload(payload); });

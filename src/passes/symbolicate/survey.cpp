@@ -9,6 +9,7 @@
 #include "format/tables/events.h"
 #include "format/tables/references.h"
 #include "passes/symbolicate/sites.h"
+#include "symbols/recorded.h"
 
 namespace profilt {
 namespace {
@@ -42,11 +43,8 @@ double start_of(json::Value thread) { return thread["processStartupTime"].number
 
 class Survey {
  public:
-  explicit Survey(const Document& document) : document_(document), libs_(document.root()["libs"].children()) {
-    // On Linux, samply counts from the boot rather than from `startTime`, which is when the first process
-    // starts.
-    for (const json::Value thread : document.root()["threads"].children())
-      first_start_ = std::min(first_start_, start_of(thread));
+  explicit Survey(const Document& document)
+      : document_(document), libs_(libraries_of(document)), first_start_(process_starts(document).first) {
     if (document.summary().is_newer_than_known()) obstacle_ = "its format is newer than profilt";
   }
 
@@ -117,14 +115,7 @@ class Survey {
 
   [[nodiscard]] Lookups list_addresses() const {
     Lookups lookups;
-    for (const auto& [index, loaded_at] : loaded_at_) {
-      const json::Value lib = libs_[index];
-      lookups[index] = {{lib["name"].string(), lib["path"].string(), lib["debugName"].string(),
-                         lib["debugPath"].string(), lib["breakpadId"].string(), lib["codeId"].string()},
-                        {},
-                        {},
-                        loaded_at};
-    }
+    for (const auto& [index, loaded_at] : loaded_at_) lookups[index] = {libs_[index], {}, {}, loaded_at};
     for (const Known& known : known_)
       lookups[static_cast<Row>(known.key >> 32)].addresses.push_back(static_cast<Address>(known.key));
     return lookups;
@@ -169,12 +160,12 @@ class Survey {
   }
 
   const Document& document_;
-  std::vector<json::Value> libs_;
+  std::vector<Library> libs_;
+  double first_start_;
   std::vector<Known> known_;
   std::size_t combined_ = 0;
   Strings names_;
   std::map<Row, double> loaded_at_;
-  double first_start_ = HUGE_VAL;
   double whole_ = 0;
   std::optional<std::string> obstacle_;
 };

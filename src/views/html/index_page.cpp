@@ -1,13 +1,16 @@
 #include <cmath>
 #include <map>
+#include <numeric>
 
 #include "json/spelling.h"
+#include "model/grouping.h"
 #include "views/figures.h"
 #include "views/html/assets.h"
 #include "views/html/flame_graph.h"
 #include "views/html/pages.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace profilt {
 namespace {
@@ -44,7 +47,8 @@ std::vector<std::string> function_links(const Site& site) {
   keys.reserve(model.frames.size());
   for (const Model::Frame& frame : model.frames) {
     keys.push_back(
-        places.try_emplace({frame.function, frame.line}, static_cast<Key>(places.size())).first->second);
+        places.try_emplace({frame.function, place_of(model, frame).line}, static_cast<Key>(places.size()))
+            .first->second);
   }
   const Costs costs = site.tree.count(keys, places.size());
   std::vector<std::pair<double, double>> best(links.size(), {-1, -1});
@@ -53,16 +57,15 @@ std::vector<std::string> function_links(const Site& site) {
     const std::pair weight(std::abs(costs.by_key[key].self), std::abs(costs.by_key[key].total));
     if (line == 0 || !costs.sampled[key] || weight <= best[function]) continue;
     best[function] = weight;
-    const std::string& page = pages[normal_path(model.functions[function].file)];
+    const std::string& page = pages[normal_path(place_of(model, {function}).file)];
     if (!page.empty()) links[function] = fmt::format("{}#L{}", page, line);
   }
   return links;
 }
 
 /// The `Data` that index.js declares.
-std::string page_data(const Site& site) {
+std::string page_data(const Site& site, const std::vector<std::string>& links) {
   const Model& model = site.tree.model();
-  const std::vector<std::string> links = function_links(site);
   Texts places;
   std::vector<std::string> functions;
   std::map<Model::Index, std::size_t> row_of_function;
@@ -116,6 +119,34 @@ std::string file_row(const Site& site, const SourceFile& file, const std::string
          '\n';
 }
 
+/// Empty unless the runtime spent a good part of the time.
+std::string costs_section(const Site& site, const std::vector<std::string>& links) {
+  constexpr std::size_t kMaxRows = 20;
+  if (site.ranking.remarks.empty()) return "";
+  std::multimap<double, const Ranking::Row*, std::greater<>> rows;
+  for (const Ranking::Row& row : site.ranking.rows) {
+    if (const double sum = std::accumulate(row.runtime->begin(), row.runtime->end(), 0.0); sum > 0)
+      rows.emplace(sum, &row);
+    if (rows.size() > kMaxRows) rows.erase(std::prev(rows.end()));
+  }
+  std::string html = fmt::format(
+      "<section id=\"costs\">\n<h2>What the runtime spent for each function</h2>\n"
+      "<table>\n<thead><tr><th>{}<th class=\"text\">Function</thead>\n",
+      fmt::join(kCostKinds, "<th>"));
+  for (const auto& [sum, row] : rows) {
+    html += "<tr>";
+    for (const double cost : *row->runtime)
+      html += "<td>" + (cost == 0 ? "" : rounded(cost, site.ranking.unit));
+    const std::string name = escape_html(row->function.name);
+    const std::string& link = links[row->key];
+    html += fmt::format("<td class=\"text\">{}</tr>\n",
+                        link.empty() ? name : fmt::format(R"(<a href="{}">{}</a>)", link, name));
+  }
+  html += "</table>\n";
+  for (const std::string& remark : site.ranking.remarks) html += "<p>" + escape_html(remark) + "</p>\n";
+  return html + "</section>\n\n";
+}
+
 std::string summary(const Site& site) {
   std::string html = fmt::format("{} {} in {} functions", rounded(site.ranking.whole, site.ranking.unit),
                                  escape_html(site.ranking.unit), site.ranking.rows.size());
@@ -127,15 +158,17 @@ std::string summary(const Site& site) {
 }  // namespace
 
 std::string index_page(const Site& site) {
+  const std::vector<std::string> links = function_links(site);
   std::string rows;
   for (std::size_t i = 0; i < site.files.size(); ++i) rows += file_row(site, site.files[i], site.pages[i]);
   return fill(assets::index_html, {{"title", escape_html(site.title)},
                                    {"summary", summary(site)},
                                    {"files", rows},
+                                   {"costs", costs_section(site, links)},
                                    {"hide_files", rows.empty() ? "hidden" : ""},
                                    {"hide_no_files", rows.empty() ? "" : "hidden"},
                                    {"style", assets::report_css},
-                                   {"data", safe_in_script(page_data(site))},
+                                   {"data", safe_in_script(page_data(site, links))},
                                    {"script", assets::index_js}});
 }
 

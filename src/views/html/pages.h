@@ -27,6 +27,7 @@ struct Site {
 struct SourceText {
   std::string path;
   std::string contents;
+  bool is_newer = false;  ///< Than the recording, so that its lines may have moved.
 };
 
 [[nodiscard]] std::string index_page(const Site& site);

@@ -53,11 +53,13 @@ void write_page(const std::string& directory, const std::string& name, std::stri
   write_file(path, contents);
 }
 
-std::optional<SourceText> read_source(const std::string& path, std::vector<std::string>& notes) {
+std::optional<SourceText> read_source(const std::string& path, double recorded_ms,
+                                      std::vector<std::string>& notes) {
   if (path.empty()) return std::nullopt;
   try {
     Input input(path);
-    return SourceText{fs::proximate(path), read_contents(input)};
+    return SourceText{fs::proximate(path), read_contents(input),
+                      static_cast<double>(modified(input.status()).tv_sec) * 1e3 > recorded_ms};
   } catch (const Error& error) {
     notes.emplace_back(error.what());
     return std::nullopt;
@@ -68,16 +70,22 @@ void write_source_pages(const Site& site, const SiteOptions& options, std::vecto
   std::vector<std::string> recorded;
   recorded.reserve(site.files.size());
   for (const SourceFile& file : site.files) recorded.push_back(file.path);
-  const std::vector<std::string> found = find_sources(recorded, options.source_directories);
+  std::vector<std::string> found = find_sources(recorded, options.source_directories);
+  const double start = site.tree.model().start_time_ms;
 
   std::vector<std::string> missing;
   std::size_t pages = 0;
   for (std::size_t i = 0; i < site.files.size(); ++i) {
     if (site.pages[i].empty()) continue;
     ++pages;
+    const bool is_verified = site.files[i].is_verified();
+    if (is_verified) found[i] = recorded[i];
     if (found[i].empty()) missing.push_back(recorded[i]);
-    write_page(options.directory, site.pages[i],
-               source_page(site, site.files[i], read_source(found[i], notes)));
+    const std::optional<SourceText> source =
+        read_source(found[i], is_verified || start <= 0 ? HUGE_VAL : start, notes);
+    if (source && source->is_newer)
+      notes.push_back(source->path + " was changed after the recording, so its lines may have moved");
+    write_page(options.directory, site.pages[i], source_page(site, site.files[i], source));
   }
   if (pages == 0 && !options.files.empty()) notes.emplace_back("No source file matches --files");
   if (!missing.empty()) {

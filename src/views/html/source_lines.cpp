@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 
+#include "model/grouping.h"
 #include "views/figures.h"
 
 namespace profilt {
@@ -22,6 +23,40 @@ bool costlier(const Cost& a, const Cost& b) {
   return std::pair(std::abs(a.self), std::abs(a.total)) > std::pair(std::abs(b.self), std::abs(b.total));
 }
 
+std::vector<SourceFile> count_by_place(const CallTree& tree) {
+  const Model& model = tree.model();
+  std::map<std::string, Key> file_keys;
+  std::map<std::string, Key> recorded_keys;  // Normalising a path for each frame would be slow.
+  std::map<std::pair<Key, std::uint32_t>, Key> line_keys;
+  std::vector<Key> file_of_frame;
+  std::vector<Key> line_of_frame;
+  std::vector<SourceFile::Line> lines(model.frames.size() + 1);
+  for (const Model::Frame& frame : model.frames) {
+    const Model::Place place = place_of(model, frame);
+    const auto [recorded, fresh] = recorded_keys.try_emplace(place.file, 0);
+    if (fresh && !place.file.empty()) recorded->second = key_of(file_keys, normal_path(place.file));
+    const Key file = file_of_frame.emplace_back(recorded->second);
+    line_of_frame.push_back(file == 0 || place.line == 0 ? 0 : key_of(line_keys, {file, place.line}));
+    lines[line_of_frame.back()] = {place.line, {}, frame.function, place};
+  }
+  if (line_keys.empty()) return {};
+
+  const Costs by_file = tree.count(file_of_frame, file_keys.size() + 1);
+  const Costs by_line = tree.count(line_of_frame, line_keys.size() + 1);
+  std::vector<SourceFile> files(file_keys.size() + 1);
+  for (const auto& [path, key] : file_keys)
+    files[key] = {.path = path, .cost = denoised(by_file.by_key[key])};
+  for (const auto& [place, key] : line_keys) {
+    if (!by_line.sampled[key]) continue;
+    files[place.first].lines.emplace_back(lines[key]).cost = denoised(by_line.by_key[key]);
+  }
+
+  std::erase_if(files, [](const SourceFile& file) { return file.lines.empty(); });
+  std::stable_sort(files.begin(), files.end(),
+                   [](const auto& a, const auto& b) { return costlier(a.cost, b.cost); });
+  return files;
+}
+
 }  // namespace
 
 std::vector<SourceFile::Line> SourceFile::hot_lines() const {
@@ -35,38 +70,10 @@ std::vector<SourceFile::Line> SourceFile::hot_lines() const {
 std::string normal_path(const std::string& path) { return std::filesystem::path(path).lexically_normal(); }
 
 std::vector<SourceFile> count_lines(const CallTree& tree) {
-  const Model& model = tree.model();
-  std::map<std::string, Key> file_keys;
-  std::vector<Key> file_of_function;
-  file_of_function.reserve(model.functions.size());
-  for (const Model::Function& function : model.functions) {
-    file_of_function.push_back(function.file.empty() ? 0 : key_of(file_keys, normal_path(function.file)));
-  }
-
-  std::map<std::pair<Key, std::uint32_t>, Key> line_keys;
-  std::vector<Key> line_of_frame;
-  std::vector<Model::Index> function_of_line(model.frames.size() + 1);
-  for (const Model::Frame& frame : model.frames) {
-    const Key file = file_of_function[frame.function];
-    line_of_frame.push_back(file == 0 || frame.line == 0 ? 0 : key_of(line_keys, {file, frame.line}));
-    function_of_line[line_of_frame.back()] = frame.function;
-  }
-  if (line_keys.empty()) return {};
-
-  const Costs by_file = tree.count(tree.keys_of_frames(file_of_function), file_keys.size() + 1);
-  const Costs by_line = tree.count(line_of_frame, line_keys.size() + 1);
-  std::vector<SourceFile> files(file_keys.size() + 1);
-  for (const auto& [path, key] : file_keys)
-    files[key] = {.path = path, .cost = denoised(by_file.by_key[key])};
-  for (const auto& [place, key] : line_keys) {
-    if (!by_line.sampled[key]) continue;
-    files[place.first].lines.push_back({place.second, denoised(by_line.by_key[key]), function_of_line[key]});
-  }
-
-  std::erase_if(files, [](const SourceFile& file) { return file.lines.empty(); });
-  std::stable_sort(files.begin(), files.end(),
-                   [](const auto& a, const auto& b) { return costlier(a.cost, b.cost); });
-  return files;
+  if (!has_leans_header(tree.model())) return count_by_place(tree);
+  Model folded = tree.model();
+  fold_leans_header(folded);
+  return count_by_place(CallTree(folded));
 }
 
 }  // namespace profilt

@@ -13,11 +13,15 @@ struct SourceFile {
     std::uint32_t number = 0;
     Cost cost;
     Model::Index function = 0;  ///< One of those with code on the line.
+    Model::Lines declaration;   ///< If the weight is a whole Lean declaration's.
   };
 
   std::string path;  ///< As recorded, less any `dir/..`.
   Cost cost;
   std::vector<Line> lines;  ///< Those that the profile mentions, ascending.
+
+  /// Whether its lines were just read from a Lean build, which was checked against it.
+  [[nodiscard]] bool is_verified() const { return lines.front().declaration.last != 0; }
 
   /// The lines with self weight, the heaviest first.
   [[nodiscard]] std::vector<Line> hot_lines() const;

@@ -1,0 +1,132 @@
+#include "demangle/lean/lean_origin.h"
+
+#include <algorithm>
+
+#include "demangle/characters.h"
+#include "demangle/lean/lean_print.h"
+#include "demangle/lean/lean_symbol.h"
+
+namespace profilt::lean {
+namespace {
+
+bool is_main(std::string_view symbol) { return symbol == "_lean_main" || symbol == "__lean_main"; }
+
+bool is_numbered(std::string_view text, std::string_view stem) {
+  return consume(text, stem) && consists_of(text, is_digit);
+}
+
+/// The elaborator makes these for one declaration, and they are private even if it is not.
+bool is_private_helper(std::string_view text) {
+  return is_numbered(text, "unsafe_") || is_numbered(text, "unsafe_impl_") || is_numbered(text, "_aux_") ||
+         is_numbered(text, "_private_");
+}
+
+bool is_suffix(const Component& component) {
+  const std::string_view text = component.text;
+  return component.role >= Role::reduced_arity || is_private_helper(text) ||
+         is_numbered(text, "_boxed_const_") || text == "_unsafe_rec" || text == "_override" ||
+         text == "_unary" || text == "_mutual" || text == "ctorIdx";
+}
+
+DeclaredName name_of(Components components) {
+  const size_t hidden = private_prefix_size(components, true);
+  DeclaredName name{.is_private = hidden > 0};
+  for (size_t i = 0; i < components.size(); ++i) {
+    name.exact.append(components[i].text).push_back('\0');
+    if (i >= hidden) name.plain.append(i > hidden ? "." : "").append(components[i].text);
+  }
+  return name;
+}
+
+// Suffixes stand on both sides of a macro scope, which is part of the declaration's name.
+std::vector<DeclaredName> declared_names(Components components) {
+  const auto scope = std::find_if(components.begin(), components.end(),
+                                  [](const Component& c) { return c.role == Role::scope_start; });
+  auto scope_end =
+      std::find_if(scope, components.end(), [](const Component& c) { return c.role == Role::scope_end; });
+  if (scope_end != components.end())
+    scope_end = std::find_if(scope_end + 1, components.end(),
+                             [](const Component& c) { return c.role != Role::number; });
+  std::vector<Component> name(components.begin(), scope);
+  name.insert(name.end(), scope_end, components.end());
+  bool was_helper = false;
+  for (; name.size() > 1 && is_suffix(name.back()); name.pop_back())
+    was_helper |= is_private_helper(name.back().text);
+  name.insert(name.end(), scope, scope_end);
+
+  std::vector<DeclaredName> names{name_of(name)};
+  if (was_helper && names.front().is_private)
+    names.push_back(name_of(Components(name).subspan(private_prefix_size(name, true))));
+  return names;
+}
+
+Origin origin_of_symbol(Components components, std::string package) {
+  const auto is_at = [](const Component& c) { return c.role == Role::at; };
+  const auto first_at = std::find_if(components.begin(), components.end(), is_at);
+  Origin origin{declared_names({components.begin(), first_at}), {}, std::move(package)};
+  if (first_at == components.end()) return origin;
+  const auto site = std::find_if(components.rbegin(), components.rend(), is_at).base();
+  origin.site = declared_names(
+      {site, std::find_if(site, components.end(), [](const Component& c) { return c.role == Role::spec; })});
+  return origin;
+}
+
+/// "A.b [λ, private]" or "A.b[λ]". A site does not say whether it is private.
+std::vector<DeclaredName> readable_names(std::string_view text, bool is_site) {
+  const size_t flags = text.ends_with(']') ? text.rfind('[') : text.size();
+  std::string_view name = text.substr(0, flags);
+  if (name.ends_with(' ')) name.remove_suffix(1);
+  if (!is_site) return {{std::string(name), "", text.ends_with("private]")}};
+  return {{std::string(name), "", false}, {std::string(name), "", true}};
+}
+
+std::optional<Origin> origin_of_readable(std::string_view text) {
+  constexpr std::string_view kSpec = " spec at ";
+  const bool is_entry = text == "[lean] main";
+  Origin origin;
+  if (const size_t open = text.rfind(" ("); open != std::string_view::npos && text.ends_with(')')) {
+    origin.package = text.substr(open + 2, text.size() - open - 3);
+    text = text.substr(0, open);
+  }
+  if (!consume(text, "[init] ")) consume(text, "[lean] ");
+  // A bare word is as likely to be C's.
+  const bool is_bare =
+      text.find_first_of(". ") == std::string_view::npos && origin.package.empty() && !is_entry;
+  if (is_bare || text.starts_with('[') || text.find_first_of("(:<") != std::string_view::npos)
+    return std::nullopt;
+  origin.function = readable_names(text.substr(0, text.find(kSpec)), false);
+  if (const size_t last = text.rfind(kSpec); last != std::string_view::npos)
+    origin.site = readable_names(text.substr(last + kSpec.size()), true);
+  return origin;
+}
+
+}  // namespace
+
+std::optional<Origin> origin_of(std::string_view name) {
+  thread_local Name decoded;
+  if (std::string package; decode_symbol(name, decoded, package))
+    return origin_of_symbol(decoded.components, std::move(package));
+  return origin_of_readable(is_main(name) ? "[lean] main" : name);
+}
+
+bool is_symbol(std::string_view name) {
+  thread_local Name decoded;
+  std::string package;
+  return is_main(name) || decode_symbol(name, decoded, package);
+}
+
+DeclaredName parse_name(std::string_view printed) {
+  constexpr std::string_view kClose = "»";
+  thread_local std::vector<Component> components;
+  components.clear();
+  do {
+    const bool quoted = consume(printed, "«");
+    const std::string_view text =
+        take(printed, std::min(printed.find(quoted ? kClose : "."), printed.size()));
+    if (quoted) consume(printed, kClose);
+    components.push_back({text, !quoted && consists_of(text, is_digit) ? Role::number : role_of(text)});
+  } while (consume(printed, "."));
+  return name_of(components);
+}
+
+}  // namespace profilt::lean

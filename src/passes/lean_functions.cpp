@@ -1,0 +1,76 @@
+#include "passes/lean_functions.h"
+
+#include "format/functions.h"
+#include "json/spelling.h"
+
+namespace profilt {
+namespace {
+
+bool set_number(Table& table, std::string_view column, Row row, double value) {
+  const double old = table.numbers(column)[row];
+  if (old == value || (std::isnan(old) && std::isnan(value))) return false;
+  table.edit_numbers(column)[row] = value;
+  return true;
+}
+
+bool place_functions(Scope& scope, lean::Sources& sources, SourceFiles& files) {
+  const std::vector<FunctionText> functions = describe_functions(scope);
+  const std::vector<Row>& funcs = scope.frames.indexes("func");
+  std::vector<const lean::Placement*> placements(functions.size());
+  for (const Row func : funcs) {
+    if (placements[func] == nullptr) placements[func] = &sources.place(functions[func].symbol_or_name());
+  }
+  bool changed = false;
+  std::vector<Row> moved;
+  std::vector<double> lines(functions.size());
+  for (Row func = 0; func < functions.size(); ++func) {
+    if (placements[func] == nullptr) continue;
+    const lean::Place& place = placements[func]->function;
+    // A file keeps the lines that were right when it was recorded. A view would show them in today's text.
+    const bool is_outdated =
+        placements[func]->is_stale && !scope.will_be_written && functions[func].file.ends_with(".lean");
+    if (place.file.empty() && !is_outdated) continue;
+    lines[func] = place.file.empty() ? json::kNull : place.range.line;
+    changed |= set_number(scope.funcs, "lineNumber", func, lines[func]);
+    if (functions[func].file != place.file) moved.push_back(func);
+  }
+  for (const Row func : moved) files.set(scope.funcs, func, placements[func]->function.file);
+  for (Row frame = 0; frame < funcs.size(); ++frame) {
+    if (lines[funcs[frame]] != 0) changed |= set_number(scope.frames, "line", frame, lines[funcs[frame]]);
+  }
+  return changed || !moved.empty();
+}
+
+}  // namespace
+
+bool place_lean_functions(Group& group, lean::Sources& sources) {
+  if (sources.empty()) return false;
+  SourceFiles files(*group.texts);
+  bool changed = false;
+  for (Scope& scope : group.scopes) changed |= place_functions(scope, sources, files);
+  return changed;
+}
+
+void keep_lean_symbols(Scope& scope, const Demangler& demangler) {
+  const std::vector<Row>& names = scope.funcs.indexes("name");
+  for (Row func = 0; demangler.folds_lean() && func < names.size(); ++func) {
+    const std::string& name = scope.strings()[names[func]];
+    if (lean::is_symbol(name)) set_kept_symbol(scope, func, name);
+  }
+}
+
+bool restore_lean_symbols(Scope& scope, const Demangler& demangler) {
+  std::vector<std::pair<Row, std::string>> restored;
+  const std::vector<FunctionText> functions = describe_functions(scope);
+  for (Row func = 0; func < functions.size(); ++func) {
+    const FunctionText& function = functions[func];
+    if (std::string readable; function.symbol != function.name &&
+                              demangler.append(function.symbol, readable) && readable != function.name)
+      restored.emplace_back(func, function.symbol);
+  }
+  for (const auto& [func, symbol] : restored)
+    scope.funcs.edit_indexes("name")[func] = scope.strings().add(symbol);
+  return !restored.empty();
+}
+
+}  // namespace profilt

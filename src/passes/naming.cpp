@@ -1,0 +1,19 @@
+#include "passes/naming.h"
+
+#include "passes/lean_functions.h"
+#include "passes/symbolicate/symbolicate.h"
+
+namespace profilt {
+
+bool name_functions(Group& group, const Naming& naming) {
+  if (naming.demangler == nullptr) return false;
+  bool changed = naming.symbols != nullptr;
+  if (naming.symbols != nullptr) symbolicate(group, *naming.symbols, *naming.demangler);
+  for (Scope& scope : group.scopes) {
+    if (naming.demangler->wants_lean_symbols()) changed |= restore_lean_symbols(scope, *naming.demangler);
+    if (scope.will_be_written) keep_lean_symbols(scope, *naming.demangler);
+  }
+  return (naming.lean_sources != nullptr && place_lean_functions(group, *naming.lean_sources)) || changed;
+}
+
+}  // namespace profilt

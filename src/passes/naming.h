@@ -1,0 +1,20 @@
+#pragma once
+
+#include "demangle/demangler.h"
+#include "passes/symbolicate/symbol_index.h"
+#include "symbols/lean/lean_sources.h"
+
+namespace profilt {
+
+/// How new names and places are found. Without a demangler, they stay as they are.
+struct Naming {
+  const Demangler* demangler = nullptr;
+  const SymbolIndex* symbols = nullptr;  ///< Null if they improve nothing.
+  lean::Sources* lean_sources = nullptr;
+};
+
+/// The passes that give functions their symbols and places, which edits and views share. Nothing is demangled
+/// yet. Returns whether a reader would see a change.
+bool name_functions(Group& group, const Naming& naming);
+
+}  // namespace profilt

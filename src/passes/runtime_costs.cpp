@@ -1,0 +1,71 @@
+#include "passes/runtime_costs.h"
+
+#include <algorithm>
+
+#include "format/tables/events.h"
+#include "passes/hide.h"
+#include "passes/runtime.h"
+
+namespace profilt {
+namespace {
+
+/// Parts of names, in the order of kCostKinds.
+const std::vector<std::vector<std::string_view>> kSigns{
+    {"lean_copy_", "_copy_slice", "lean_mk_string", "lean_string_utf8_extract", "lean_string_utf8_set"},
+    {"gmp", "mpz", "mpn", "_big_", "lean_nat_pow", "lean_nat_gcd", "lean_nat_shiftl", "lean_nat_log2",
+     "lean_nat_overflow"},
+    {"free", "lean_del_", "lean_dec", "lean_inc", "lean_mark_", "dealloc", "operator delete", "Zdl", "Zda"},
+    {"alloc", "memalign", "operator new", "Znw", "Zna", "mi_page", "mi_segment", "mi_heap", "lean_mk_array"},
+    {"<apply/", "lean_apply_"},
+    {"task", "promise", "thread"}};
+
+/// Such as inlined arithmetic.
+constexpr std::size_t kOwnCode = kCostKinds.size();
+
+std::size_t kind_of(const FunctionText& function) {
+  const auto shows = [&](const std::vector<std::string_view>& signs) {
+    return std::any_of(signs.begin(), signs.end(), [&](std::string_view sign) {
+      return function.name.find(sign) != std::string_view::npos ||
+             (sign == "gmp" && function.lib.starts_with("libgmp"));
+    });
+  };
+  const auto kind =
+      static_cast<std::size_t>(std::find_if(kSigns.begin(), kSigns.end(), shows) - kSigns.begin());
+  return kind == kSigns.size() && is_leans_header(function.file) ? kOwnCode : kind;
+}
+
+}  // namespace
+
+std::vector<RuntimeCosts> runtime_costs(Scope& scope, const std::vector<FunctionText>& functions) {
+  const RowMask in_runtime = runtime_stacks(scope, functions);
+  const std::vector<Row>& funcs = scope.frames.indexes("func");
+  const std::vector<Row>& frames = scope.stacks.indexes("frame");
+  const std::vector<Row>& parents = scope.stacks.indexes("prefix");
+  std::vector<std::size_t> kinds(functions.size());
+  std::transform(functions.begin(), functions.end(), kinds.begin(), kind_of);
+
+  // Each stack in the runtime with its kind and its caller outside, found once however deep the run is.
+  std::vector<std::uint8_t> kind_of_run(frames.size());
+  std::vector<Row> callers(frames.size());
+  for (Row row = 0; row < frames.size(); ++row) {
+    if (!in_runtime[row]) continue;
+    const Row parent = parents[row];
+    const bool goes_on = parent != kNone && in_runtime[parent];
+    const auto own = static_cast<std::uint8_t>(kinds[funcs[frames[row]]]);
+    kind_of_run[row] = goes_on ? std::min(own, kind_of_run[parent]) : own;
+    callers[row] = goes_on ? callers[parent] : parent;
+  }
+  std::vector<RuntimeCosts> costs(funcs.size());
+  for (Thread& thread : scope.threads) {
+    const std::vector<double> weights = weights_of(thread.samples);
+    const std::vector<Row>& stacks = thread.samples.indexes("stack");
+    for (Row row = 0; row < stacks.size(); ++row) {
+      const Row stack = stacks[row];
+      if (stack != kNone && in_runtime[stack] && callers[stack] != kNone && kind_of_run[stack] != kOwnCode)
+        costs[frames[callers[stack]]][kind_of_run[stack]] += weights[row];
+    }
+  }
+  return costs;
+}
+
+}  // namespace profilt

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <mutex>
+#include <set>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "format/document.h"
+#include "symbols/lean/lean_tree.h"
+#include "symbols/symbol.h"
+
+namespace profilt::lean {
+
+struct Place {
+  std::string file;  ///< Empty if unknown.
+  Range range;
+};
+
+struct Placement {
+  Place function;  ///< For a specialisation, the generic function's.
+  Place site;
+  bool is_stale = false;  ///< Its declaration was found, but in a file that does not belong to the binary.
+};
+
+/// The trees that have been read, for all profiles of a batch.
+struct Trees {
+  std::mutex mutex;
+  std::map<std::filesystem::path, Tree> by_root;
+};
+
+/// Finds the declarations of one profile's Lean functions, with no Lean process. Nothing is read before a
+/// function needs it. Threads may share one.
+class Sources {
+ public:
+  /// Looks for packages and a toolchain at `directories`, above the recorded binaries and above the current
+  /// directory. The arguments must outlive this.
+  Sources(const Document& document, const std::vector<std::string>& directories, Trees& trees);
+
+  /// Whether there is nowhere to look.
+  [[nodiscard]] bool empty() const { return roots_.empty(); }
+
+  /// Of a function with this symbol or readable name. It lives as long as this does.
+  const Placement& place(std::string_view name);
+
+  /// For the user: what was not trusted, or could not be read.
+  [[nodiscard]] std::vector<std::string> notes() const;
+
+ private:
+  struct Root {
+    Package package;
+    bool is_toolchain = false;
+    LinkedObjects linked;
+    std::string rebuilt;  // Why its binary is not the recorded one.
+    Tree* tree = nullptr;
+  };
+
+  using Candidates = std::vector<std::pair<Root*, Tree::Found>>;
+
+  void add_toolchain(const std::filesystem::path& root);
+  void add_package(const std::filesystem::path& root, bool is_named);
+  Tree& tree_of(Root& root);
+  Place place_among(const std::vector<DeclaredName>& names, const std::string* package, Placement& placement);
+  Place the_only(Candidates candidates, Placement& placement);
+  Placement look_up(const std::string& name);
+
+  const Document& document_;
+  Trees& trees_;
+  std::vector<Library> libraries_;
+  std::vector<Root> roots_;
+  std::unordered_map<std::string, Placement> known_;
+  std::map<std::string, std::set<std::string>> distrusted_;  // Files, by what is wrong with them.
+};
+
+}  // namespace profilt::lean

@@ -1,0 +1,33 @@
+#include "symbols/recorded.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace profilt {
+
+std::vector<Library> libraries_of(const Document& document) {
+  std::vector<Library> libraries;
+  for (const json::Value lib : document.root()["libs"].children()) {
+    libraries.push_back({lib["name"].string(), lib["path"].string(), lib["debugName"].string(),
+                         lib["debugPath"].string(), lib["breakpadId"].string(), lib["codeId"].string()});
+  }
+  return libraries;
+}
+
+std::pair<double, double> process_starts(const Document& document) {
+  std::pair starts(HUGE_VAL, -HUGE_VAL);
+  for (const json::Value thread : document.root()["threads"].children()) {
+    const double start = thread["processStartupTime"].number().value_or(0);
+    starts = {std::min(starts.first, start), std::max(starts.second, start)};
+  }
+  return starts;
+}
+
+// On Linux, samply counts from the boot rather than from `startTime`, which is when the first process starts.
+double last_start_ms(const Document& document) {
+  const auto [first, last] = process_starts(document);
+  const double start = document.summary().start_time_ms;
+  return start > 0 && first <= last ? start + last - first : HUGE_VAL;
+}
+
+}  // namespace profilt

@@ -1,0 +1,20 @@
+#pragma once
+
+// What a profile says of the binaries that it recorded.
+
+#include <vector>
+
+#include "format/document.h"
+#include "symbols/symbol.h"
+
+namespace profilt {
+
+std::vector<Library> libraries_of(const Document& document);
+
+/// When the first and the last of its processes started, by the profile's own clock.
+std::pair<double, double> process_starts(const Document& document);
+
+/// When the last process started, in milliseconds since 1970; infinite if that is not known.
+double last_start_ms(const Document& document);
+
+}  // namespace profilt

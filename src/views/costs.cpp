@@ -1,0 +1,42 @@
+#include "views/costs.h"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "views/figures.h"
+
+namespace profilt {
+
+std::vector<RuntimeCosts> costs_by_function(const Model& model) {
+  std::vector<RuntimeCosts> costs(model.runtime_costs.empty() ? 0 : model.functions.size());
+  for (std::size_t frame = 0; frame < model.runtime_costs.size(); ++frame)
+    add_costs(costs[model.frames[frame].function], model.runtime_costs[frame]);
+  return costs;
+}
+
+std::vector<std::string> explain_costs(const std::vector<RuntimeCosts>& costs, double whole) {
+  constexpr double kLarge = 0.05;
+  constexpr std::array<const char*, kCostKinds.size()> kMeanings{
+      "an array or a string was copied, mostly because it was still shared when it was updated",
+      "numbers outgrew a machine word; UInt64 or a modulus keeps them small",
+      "objects were released, or their references counted; fewer short-lived values mean less of it",
+      "objects were allocated, such as tuples, closures and boxed numbers",
+      "closures were called; @[specialize] or @[inline] makes such calls direct",
+      "tasks were started or waited for; larger ones need less of it",
+      "the rest of the runtime, such as strings, I/O and the kernel's type checker"};
+  RuntimeCosts sum{};
+  for (const RuntimeCosts& each : costs) add_costs(sum, each);
+  std::multimap<double, std::size_t, std::greater<>> large;
+  for (std::size_t kind = 0; kind < sum.size(); ++kind) {
+    if (sum[kind] > 0 && sum[kind] >= kLarge * whole) large.emplace(sum[kind], kind);
+  }
+  std::vector<std::string> sentences;
+  sentences.reserve(large.size());
+  for (const auto& [weight, kind] : large)
+    sentences.push_back(
+        fmt::format("{} ({}): {}.", kCostKinds[kind], percent(weight, whole), kMeanings[kind]));
+  return sentences;
+}
+
+}  // namespace profilt

@@ -1,0 +1,286 @@
+// From Lean's symbols to their declarations, with a package that was built elsewhere.
+
+#include <filesystem>
+#include <map>
+#include <set>
+
+#include "model/grouping.h"
+#include "support/catch.h"
+#include "support/editing.h"
+#include "support/elf_lookup.h"
+#include "support/program.h"
+#include "symbols/lean/lake.h"
+
+namespace profilt::test {
+namespace {
+
+namespace fs = std::filesystem;
+using nlohmann::json;
+
+const std::string kLoop =
+    "lp_tally___private_Init_Data_Range_Basic_0__Std_Legacy_Range_forIn_x27_loop___at___00tally_spec__0___"
+    "redArg";
+const std::string kRound = "lp_bit_x2dmix___private_Mix_0__one_x20round";
+const std::string kIterate = "lp_tally_iterate___at___00main_spec__0";
+
+/// A symbolicated profile of the program `tally`, in which the Nth stack weighs N.
+json profile_of(const std::vector<Arguments>& stacks) {
+  json thread =
+      json::parse(R"({"name":"tally","stringArray":["tally"],"resourceTable":{"lib":[0],"name":[0]}})");
+  for (const Arguments& stack : stacks) {
+    json parent;
+    for (const std::string& name : stack) {
+      const std::size_t row = thread["stringArray"].size() - 1;
+      thread["stringArray"].push_back(name);
+      const json rows{
+          {"funcTable", {{"name", row + 1}, {"resource", 0}, {"fileName", nullptr}, {"lineNumber", nullptr}}},
+          {"frameTable", {{"func", row}, {"line", nullptr}}},
+          {"stackTable", {{"frame", row}, {"prefix", parent}}}};
+      for (const auto& [table, cells] : rows.items()) {
+        for (const auto& [column, cell] : cells.items()) thread[table][column].push_back(cell);
+      }
+      parent = row;
+    }
+    thread["samples"]["stack"].push_back(parent);
+    thread["samples"]["weight"].push_back(thread["samples"]["stack"].size());
+  }
+  return {{"meta", {{"preprocessedProfileVersion", 49}, {"symbolicated", true}}},
+          {"libs", json::array({{{"name", "tally"}, {"path", "/missing/tally"}}})},
+          {"threads", json::array({thread})}};
+}
+
+json profile_of_each(const Arguments& names) {
+  std::vector<Arguments> stacks;
+  for (const std::string& name : names) stacks.push_back({name});
+  return profile_of(stacks);
+}
+
+std::string place_text(const json& place) {
+  return place["line"].is_null()
+             ? ""
+             : fs::path(place["file"].get<std::string>()).filename().string() + ':' + place["line"].dump();
+}
+
+/// The places of the rows, from the lightest on.
+Arguments places_in(const json& top) {
+  Arguments places;
+  for (const json& row : top["functions"])
+    places.insert(places.begin(),
+                  place_text(row) + (row.contains("site") ? " at " + place_text(row["site"]) : ""));
+  return places;
+}
+
+struct Package {
+  Package() {
+    fs::copy(testdata("lean-package"), dir.path(), fs::copy_options::recursive);
+    dir.write(".lake/build/bin/tally", "\xcf\xfa\xed\xfe");
+  }
+
+  void replace(const std::string& file, const std::string& old, const std::string& text) const {
+    std::string bytes = read_bytes(dir / file);
+    dir.write(file, bytes.replace(bytes.find(old), old.size(), text));
+  }
+
+  [[nodiscard]] Outcome top(const json& profile, const Arguments& flags = {}) const {
+    return run_profilt(Arguments{"top", "-", "--json", "--limit", "0", "--source-dir", dir.path()} + flags,
+                       profile.dump());
+  }
+
+  [[nodiscard]] Arguments places(const Arguments& names) const {
+    return places_in(json::parse(top(profile_of_each(names)).out));
+  }
+
+  TempDir dir;
+};
+
+TEST_CASE("Lake's hash is the one in its traces, whatever the line endings") {
+  CHECK(lean::lake_hash("def x := 1\n") == "49f73cf5a0254e45");
+  CHECK(lean::lake_hash("def x := 1\r\n") == "49f73cf5a0254e45");
+}
+
+TEST_CASE("a Lean function has its declaration's place, by its symbol or its readable name") {
+  const Package package;
+  const std::vector<std::pair<std::string, std::string>> rows{
+      {"lp_tally_tally", "Main.lean:4"},
+      {"_init_lp_tally_tally___closed__2", "Main.lean:4"},
+      {"lp_tally_tally___lam__0___boxed", "Main.lean:4"},
+      {"_lean_main", "Main.lean:16"},
+      {kRound, "Mix.lean:4"},
+      {"mix_next", "Mix.lean:8"},
+      {"lp_bit_x2dmix_Seed_bits", "Mix.lean:2"},
+      {kIterate, "Mix.lean:10 at Main.lean:16"},
+      {kLoop, " at Main.lean:4"},
+      {"lp_tally_tally_helper", ""},
+      {"lp_other_tally", ""},
+      {"l_tally", ""},
+      {"main", ""}};
+  Arguments symbols;
+  Arguments readable;
+  Arguments expected;
+  for (const auto& [symbol, place] : rows) {
+    readable.push_back(demangle(symbols.emplace_back(symbol)));
+    expected.push_back(place);
+  }
+  CHECK(package.places(symbols) == expected);
+  CHECK(package.places(readable) == expected);
+}
+
+TEST_CASE("a package is found above its recorded program, and not by --no-sources") {
+  const Package package;
+  json profile = profile_of_each({"lp_tally_tally"});
+  const Edited elsewhere(profile, {});
+  CHECK(places_in(top_of(elsewhere.input)) == Arguments{""});
+  profile["libs"][0]["path"] = package.dir / ".lake/build/bin/tally";
+  const Edited renamed(profile, {});
+  CHECK(places_in(top_of(renamed.input)) == Arguments{"Main.lean:4"});
+  CHECK(places_in(top_of(renamed.input, {"--no-sources"})) == Arguments{""});
+  CHECK(renamed.profile()["threads"][0]["funcTable"] == profile["threads"][0]["funcTable"]);
+
+  const Edited placed(profile, {"--source-dir", package.dir.path()});
+  CHECK(places_in(top_of(placed.output, {"--no-sources"})) == Arguments{"Main.lean:4"});
+  CHECK(placed.profile()["threads"][0]["frameTable"]["line"][0] == 4);
+  CHECK_THAT(run_profilt({placed.output, "--in-place", "--source-dir", package.dir.path()}).err,
+             Has("Nothing to change"));
+}
+
+TEST_CASE("a file that does not belong to the program gives a note and no lines") {
+  const Package package;
+  const json placed =
+      Edited(profile_of_each({"lp_tally_tally", kRound}), {"--source-dir", package.dir.path()}).profile();
+  const auto check = [&](const Arguments& places, const std::string& note) {
+    const Outcome outcome = package.top(placed);
+    CHECK(places_in(json::parse(outcome.out)) == places);
+    CHECK_THAT(outcome.err, Has(note));
+    CHECK(outcome.err.empty() == note.empty());
+  };
+  const std::string trace = ".lake/build/lib/lean/Main.trace";
+  const std::string old_hash = lean::lake_hash(read_bytes(package.dir / "Main.lean"));
+  package.replace("Main.lean", "How many", "Says how many");
+  check({"", "Mix.lean:4"}, "Main.lean gives no lines: it was edited after it was built");
+  // After a change to a comment, Lake finds the same C code and keeps the program.
+  package.replace(trace, old_hash, lean::lake_hash(read_bytes(package.dir / "Main.lean")));
+  check({"Main.lean:4", "Mix.lean:4"}, "");
+  package.replace(trace, lean::Trace(package.dir / trace).output, "0123456789abcdef");
+  check({"", "Mix.lean:4"}, "it was compiled again after the program was linked");
+}
+
+TEST_CASE("a package whose program is another build gives no lines") {
+  NEEDS_ELF();
+  const Package package;
+  const Program program;
+  package.dir.write(".lake/build/bin/tally", read_bytes(program.path));
+  json profile = profile_of_each({kRound});
+  profile["libs"][0]["breakpadId"] = library_at(program.path).breakpad_id;
+  CHECK(places_in(json::parse(package.top(profile).out)) == Arguments{"Mix.lean:4"});
+  profile["libs"][0]["breakpadId"] = std::string(33, '1');
+  CHECK(places_in(json::parse(package.top(profile).out)) == Arguments{""});
+  CHECK_THAT(package.top(profile).err, Has("is a different build"));
+}
+
+TEST_CASE("a toolchain has no traces, so its sources must have their names in place") {
+  const TempDir toolchain;
+  const std::string source = read_bytes(testdata("lean-package/deps/mix/src/Mix.lean"));
+  toolchain.write("lib/lean/Init.ilean",
+                  read_bytes(testdata("lean-package/deps/mix/.lake/build/lib/lean/Mix.ilean")));
+  const std::string profile = toolchain.write("p.json", profile_of_each({"l_iterate___redArg"}).dump());
+  toolchain.write("src/lean/Init.lean", source);
+  CHECK(places_in(top_of(profile, {"--source-dir", toolchain.path()})) == Arguments{"Init.lean:10"});
+  toolchain.write("src/lean/Init.lean", '\n' + source);
+  CHECK(places_in(top_of(profile, {"--source-dir", toolchain.path()})) == Arguments{""});
+}
+
+TEST_CASE("a damaged or unknown .ilean is a note") {
+  const Package package;
+  const auto [old, text, note] = GENERATE(table<std::string, std::string, std::string>(
+      {{R"("version":5)", R"("version":6)", "version 6 is not known"},
+       {R"("main":[)", R"("main":["x",)", "damaged"},
+       {R"("version":5})", "", "damaged"}}));
+  package.replace(".lake/build/lib/lean/Main.ilean", old, text);
+  const Outcome outcome = package.top(profile_of_each({"lp_tally_tally", kRound}));
+  CHECK(places_in(json::parse(outcome.out)) == Arguments{"", "Mix.lean:4"});
+  CHECK_THAT(outcome.err, Has("Main.ilean gives no lines") && Has(note));
+}
+
+TEST_CASE("by declaration, a specialisation counts for its site, with what the runtime spent for it") {
+  const Package package;
+  const json profile = profile_of(
+      {{"_lean_main", kIterate, "mix_next"},
+       {"_lean_main", kIterate},
+       {"_lean_main", "lp_tally_tally", kLoop, "lean_apply_1"},
+       {"_lean_main", "lp_tally_tally", "lean_del_core", "mi_free"},
+       {"_lean_main", "lp_tally_tally", kLoop, "lean_array_push", "lean_copy_expand_array", "malloc"}});
+  const json top = json::parse(package.top(profile, {"--by", "declaration", "--costs"}).out);
+  CHECK(places_in(top) == Arguments{"Mix.lean:8", "Main.lean:16", "Main.lean:4"});
+  CHECK(top["functions"][0]["self"] == 12);
+  CHECK(top["functions"][0]["costs"] ==
+        json::parse(R"({"copy":5,"free":4,"apply":3,"alloc":0,"bignum":0,"task":0,"other":0})"));
+  CHECK(json::parse(package.top(profile, {"--by", "file", "--hide-runtime"}).out)["functions"][0]["self"] ==
+        14);
+  CHECK(json::parse(package.top(profile, {"--by", "line"}).out)["functions"][3]["name"] ==
+        package.dir / "Main.lean:16");
+
+  const std::string input = package.dir.write("p.json", profile.dump());
+  CHECK_THAT(run_profilt({"top", input, "--costs"}).out,
+             Has("copy (33.3%): an array or a string was copied") && !Has("alloc"));
+  REQUIRE(run_profilt({"report", input, "-o", package.dir / "out", "--source-dir", package.dir.path(),
+                       "--hide-runtime"})
+              .status == 0);
+  CHECK_THAT(read_bytes(package.dir / "out/index.html"), Has("copy (33.3%)"));
+  const std::string page = read_bytes(package.dir / "out/1-Main.lean.html");
+  CHECK_THAT(page, Has(R"(id="L3" style="background-color:#ff0000")") &&
+                       Has(R"(id="L14" style="background-color:#ff0000")") && Has(R"(id="L15">)") &&
+                       Has("by declaration"));
+}
+
+TEST_CASE("by declaration, the instantiations of a template are one") {
+  for (const auto& [name, declaration] : std::map<std::string, std::string>{
+           {"void ns::swap<int>(int&, int&)", "ns::swap"},
+           {"std::vector<std::pair<int, char> >::push_back(int const&)", "std::vector::push_back"},
+           {"bool operator< <A>(A, A)", "operator<"},
+           {"Map<int>::operator()(int) const", "Map::operator()"},
+           {"Hasher::feed(int)", "Hasher::feed(int)"},
+           {"print(std::vector<int>)", "print(std::vector<int>)"},
+           {"core::ptr::drop_in_place::<fn() -> u8>", "core::ptr::drop_in_place"},
+           {"<alloc::vec::Vec<T> as Drop>::drop", "<alloc::vec::Vec as Drop>::drop"}}) {
+    CHECK(without_instantiation(name) == declaration);
+  }
+}
+
+TEST_CASE("symbols that print alike are kept wherever tables are written, for --indices and --raw") {
+  const Arguments symbols{"l_f___lam__0", "l_f___lam__1"};
+  const Edited edited(profile_of_each(symbols), {"--minify"});
+  CHECK(top_of(edited.output)["functions"].size() == 1);
+  for (const auto& [flag, name] : {std::pair("--indices", "f [λ1]"), {"--raw", "f._lam_1"}}) {
+    CHECK(top_of(edited.output, {flag})["functions"][0]["name"] == name);
+    const Edited later(edited.profile(), {flag});
+    CHECK(top_of(later.output)["functions"][0]["name"] == name);
+    CHECK_THAT(run_profilt({later.output, "--in-place", flag}).err, Has("Nothing to change"));
+  }
+  CHECK_THAT(Edited(edited.profile(), {"--redact", "f"}).profile().dump(), !Has("l_f_") && !Has("lam__"));
+}
+
+TEST_CASE("a page whose source is newer than the recording says so") {
+  const TempDir dir;
+  json profile = json::parse(read_bytes(testdata("demo-viewer-v70.json")));
+  dir.write("demo.cpp", std::string(99, '\n'));
+  for (const double start : {1e12, 4e12}) {
+    profile["meta"]["startTime"] = start;
+    run_profilt({"report", "-", "-o", dir / "out", "--source-dir", dir.path()}, profile.dump());
+    CHECK((read_bytes(dir / "out/1-demo.cpp.html").find("changed after the recording") !=
+           std::string::npos) == (start == 1e12));
+  }
+}
+
+TEST_CASE("as many symbols differ with --indices as with --raw") {
+  NEEDS_CORPUS();
+  std::set<std::string> raw;
+  std::set<std::string> indexed;
+  for (const auto& row : read_tsv(corpus("lean/corpus.tsv.gz"))) {
+    raw.insert(demangle(row[0], {.raw = true}));
+    indexed.insert(demangle(row[0], {.indices = true}));
+  }
+  CHECK(indexed.size() == raw.size());
+}
+
+}  // namespace
+}  // namespace profilt::test
