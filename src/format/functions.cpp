@@ -62,9 +62,7 @@ std::vector<std::string> function_details(const Group& group, Scope& scope) {
   return details;
 }
 
-void set_kept_symbol(Scope& scope, Row func, const std::string& symbol) {
-  scope.funcs.edit_texts("leanSymbol")[func] = symbol;
-}
+std::vector<std::string>& edit_kept_symbols(Scope& scope) { return scope.funcs.edit_texts("leanSymbol"); }
 
 void drop_kept_symbols(Scope& scope) { scope.funcs.remove("leanSymbol"); }
 

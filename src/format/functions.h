@@ -29,7 +29,7 @@ std::vector<FunctionText> describe_functions(Scope& scope);
 std::vector<std::string> function_details(const Group& group, Scope& scope);
 
 /// Symbols are kept in a column of our own, which the viewer passes over.
-void set_kept_symbol(Scope& scope, Row func, const std::string& symbol);
+std::vector<std::string>& edit_kept_symbols(Scope& scope);
 void drop_kept_symbols(Scope& scope);
 
 /// For a scope that is made rather than read.

@@ -22,8 +22,10 @@ Model::Lines lines_of(const lean::Range& range) { return {range.line, range.firs
 
 }  // namespace
 
-void ModelBuilder::describe_lean(Model::Function& function, std::string_view symbol) const {
-  if (const std::optional<lean::Origin> origin = lean::origin_of(symbol)) {
+void ModelBuilder::describe_lean(Model::Function& function, std::string_view symbol,
+                                 bool with_declaration) const {
+  const bool is_wanted = with_declaration || symbol.find("spec") != std::string_view::npos;
+  if (const std::optional<lean::Origin> origin = is_wanted ? lean::origin_of(symbol) : std::nullopt) {
     function.is_specialisation = !origin->site.empty();
     function.declaration = (function.is_specialisation ? origin->site : origin->function).front().plain;
     // As Lean prints a name that a macro made.
@@ -36,7 +38,7 @@ void ModelBuilder::describe_lean(Model::Function& function, std::string_view sym
   function.site = {lines_of(placement.site.range), placement.site.file};
 }
 
-std::vector<Row> ModelBuilder::add_functions(const Group& group, Scope& scope) {
+std::vector<Row> ModelBuilder::add_functions(const Group& group, Scope& scope, bool with_declarations) {
   const std::vector<FunctionText> texts = describe_functions(scope);
   std::vector<std::string> keys = function_details(group, scope);
   const std::vector<double>& lines = scope.funcs.numbers("lineNumber");
@@ -51,7 +53,7 @@ std::vector<Row> ModelBuilder::add_functions(const Group& group, Scope& scope) {
     if (function == model.functions.size()) {
       model.functions.push_back(
           {std::string(name), std::string(lib), std::string(file), 0, {line_of(lines[row])}});
-      describe_lean(model.functions.back(), texts[row].symbol_or_name());
+      describe_lean(model.functions.back(), texts[row].symbol_or_name(), with_declarations);
     }
     functions.push_back(function);
   }
@@ -82,7 +84,7 @@ std::vector<Model::Thread> ModelBuilder::read_threads(Scope& scope) {
 }
 
 void ModelBuilder::add(const Group& group, Scope& scope, const std::vector<RuntimeCosts>& costs) {
-  std::vector<Row> frames = add_functions(group, scope);
+  std::vector<Row> frames = add_functions(group, scope, true);
   const std::vector<double>& lines = scope.frames.numbers("line");
   for (Row row = 0; row < frames.size(); ++row) {
     const Model::Frame frame{frames[row], line_of(lines[row])};

@@ -19,7 +19,7 @@ class ModelBuilder {
       : notes_(notes), lean_sources_(lean_sources) {}
 
   /// The model's function for each of the scope's frames.
-  std::vector<Row> add_functions(const Group& group, Scope& scope);
+  std::vector<Row> add_functions(const Group& group, Scope& scope, bool with_declarations);
 
   /// The samples of the scope's threads, whose stacks are still the scope's rows.
   std::vector<Model::Thread> read_threads(Scope& scope);
@@ -30,7 +30,7 @@ class ModelBuilder {
   Model model;
 
  private:
-  void describe_lean(Model::Function& function, std::string_view symbol) const;
+  void describe_lean(Model::Function& function, std::string_view symbol, bool with_declaration) const;
 
   std::vector<std::string>& notes_;
   lean::Sources* lean_sources_;

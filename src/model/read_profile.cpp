@@ -86,7 +86,7 @@ class Reader {
       if (!has_negative_weights(threads)) tally.emplace(scope.stacks.indexes("prefix"), threads);
     };
     const auto identify = [&] {
-      keys = builder.add_functions(group, scope);
+      keys = builder.add_functions(group, scope, false);
       scope.stacks.indexes("frame");
     };
     scope.stacks.in_parallel(document_.budget(), order, identify);
@@ -164,10 +164,7 @@ Loaded read_document(const Document& document, const Input& input, const Reading
     loaded.notes.push_back(input.name() + ": the selection leaves no sample; " + describe_contents(document));
   }
   for (Model::Function& function : functions) {
-    std::string readable;
-    if (!demangler.append(function.name, readable)) continue;
-    if (!lean::is_symbol(function.name)) function.declaration.clear();
-    function.name = std::move(readable);
+    if (std::string readable; demangler.append(function.name, readable)) function.name = std::move(readable);
   }
   return loaded;
 }

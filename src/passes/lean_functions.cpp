@@ -1,5 +1,8 @@
 #include "passes/lean_functions.h"
 
+#include <cmath>
+
+#include "demangle/lean/lean_symbol.h"
 #include "format/functions.h"
 #include "json/spelling.h"
 
@@ -53,9 +56,12 @@ bool place_lean_functions(Group& group, lean::Sources& sources) {
 
 void keep_lean_symbols(Scope& scope, const Demangler& demangler) {
   const std::vector<Row>& names = scope.funcs.indexes("name");
+  std::vector<std::string>* symbols = nullptr;
   for (Row func = 0; demangler.folds_lean() && func < names.size(); ++func) {
     const std::string& name = scope.strings()[names[func]];
-    if (lean::is_symbol(name)) set_kept_symbol(scope, func, name);
+    if (!lean::has_symbol_prefix(name)) continue;
+    if (symbols == nullptr) symbols = &edit_kept_symbols(scope);
+    (*symbols)[func] = name;
   }
 }
 

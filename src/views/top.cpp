@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <set>
 #include <tuple>
 
@@ -22,7 +23,15 @@ void sort_rows(std::vector<Ranking::Row>& rows) {
     return std::tuple(-std::abs(row.cost.self), -std::abs(row.cost.total),
                       std::string_view(row.function.name), std::string_view(row.function.lib), row.key);
   };
-  std::sort(rows.begin(), rows.end(), [&](const auto& a, const auto& b) { return order(a) < order(b); });
+  // Rows are large, so each is moved once.
+  std::vector<Ranking::Row*> places(rows.size());
+  std::iota(places.begin(), places.end(), rows.data());
+  std::sort(places.begin(), places.end(),
+            [&](const auto* a, const auto* b) { return order(*a) < order(*b); });
+  std::vector<Ranking::Row> sorted;
+  sorted.reserve(rows.size());
+  for (Ranking::Row* row : places) sorted.push_back(std::move(*row));
+  rows = std::move(sorted);
 }
 
 std::set<std::string_view> libraries_of(const Model& model) {

@@ -204,7 +204,7 @@ class Benchmark:
         peer = f"{ours} --no-symbolicate"
         profile = json.loads(self.raw_recording())
         for lib in profile["libs"]:
-            if lib["path"].startswith("/usr/lib"):
+            if "lean" not in lib["name"]:  # The others have debug information.
                 lib.update(path="/missing", debugPath="/missing", codeId=None)
         Path("raw.json").write_bytes(inputs.compact(profile))
         shell("gzip -2 < raw.json > raw.json.gz")

@@ -110,9 +110,14 @@ bool append_name(std::string_view body, Body kind, const DemangleOptions& option
 
 }  // namespace
 
+bool has_symbol_prefix(std::string_view text) {
+  const Prefix* const prefix = take_prefix(text);
+  return prefix != nullptr && (prefix->body == Body::name || prefix->body == Body::packaged_name);
+}
+
 bool decode_symbol(std::string_view symbol, Name& name, std::string& package) {
+  if (!has_symbol_prefix(symbol)) return false;
   const Prefix* const prefix = take_prefix(symbol);
-  if (prefix == nullptr || (prefix->body != Body::name && prefix->body != Body::packaged_name)) return false;
   std::string suffix;
   std::string_view mangled;
   return append_linker_suffix(take_linker_suffix(symbol), suffix) &&

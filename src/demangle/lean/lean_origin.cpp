@@ -9,8 +9,6 @@
 namespace profilt::lean {
 namespace {
 
-bool is_main(std::string_view symbol) { return symbol == "_lean_main" || symbol == "__lean_main"; }
-
 bool is_numbered(std::string_view text, std::string_view stem) {
   return consume(text, stem) && consists_of(text, is_digit);
 }
@@ -31,10 +29,16 @@ bool is_suffix(const Component& component) {
 DeclaredName name_of(Components components) {
   const size_t hidden = private_prefix_size(components, true);
   DeclaredName name{.is_private = hidden > 0};
+  size_t size = 0;
+  for (const Component& component : components) size += component.text.size() + 1;
+  name.exact.resize(size);
+  auto next = name.exact.begin();
   for (size_t i = 0; i < components.size(); ++i) {
-    name.exact.append(components[i].text).push_back('\0');
-    if (i >= hidden) name.plain.append(i > hidden ? "." : "").append(components[i].text);
+    if (i == hidden) size = static_cast<size_t>(name.exact.end() - next);
+    next = std::copy(components[i].text.begin(), components[i].text.end(), next) + 1;
   }
+  if (size > 0) name.plain.assign(name.exact, name.exact.size() - size, size - 1);
+  std::replace(name.plain.begin(), name.plain.end(), '\0', '.');
   return name;
 }
 
@@ -92,7 +96,8 @@ std::optional<Origin> origin_of_readable(std::string_view text) {
   // A bare word is as likely to be C's.
   const bool is_bare =
       text.find_first_of(". ") == std::string_view::npos && origin.package.empty() && !is_entry;
-  if (is_bare || text.starts_with('[') || text.find_first_of("(:<") != std::string_view::npos)
+  const bool is_mangled = text.starts_with('_') || text.starts_with("ZN") || text.starts_with("ZL");
+  if (is_bare || is_mangled || text.starts_with('[') || text.find_first_of("(:<") != std::string_view::npos)
     return std::nullopt;
   origin.function = readable_names(text.substr(0, text.find(kSpec)), false);
   if (const size_t last = text.rfind(kSpec); last != std::string_view::npos)
@@ -106,13 +111,7 @@ std::optional<Origin> origin_of(std::string_view name) {
   thread_local Name decoded;
   if (std::string package; decode_symbol(name, decoded, package))
     return origin_of_symbol(decoded.components, std::move(package));
-  return origin_of_readable(is_main(name) ? "[lean] main" : name);
-}
-
-bool is_symbol(std::string_view name) {
-  thread_local Name decoded;
-  std::string package;
-  return is_main(name) || decode_symbol(name, decoded, package);
+  return origin_of_readable(name == "_lean_main" || name == "__lean_main" ? "[lean] main" : name);
 }
 
 DeclaredName parse_name(std::string_view printed) {

@@ -24,8 +24,6 @@ struct Origin {
 /// Of a symbol, or of what the default notation made of one. A readable name may be another language's.
 std::optional<Origin> origin_of(std::string_view name);
 
-bool is_symbol(std::string_view name);
-
 /// Of a name as Lean prints it, such as `_private.A.0.«b c».d`.
 DeclaredName parse_name(std::string_view printed);
 

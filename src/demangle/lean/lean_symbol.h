@@ -11,4 +11,7 @@ namespace profilt::lean {
 /// for the toolchain's. Returns false for any other text.
 bool decode_symbol(std::string_view symbol, Name& name, std::string& package);
 
+/// Whether it starts as such a symbol does, which is far quicker to tell.
+bool has_symbol_prefix(std::string_view text);
+
 }  // namespace profilt::lean

@@ -162,9 +162,9 @@ Placement Sources::look_up(const std::string& name) {
 
 const Placement& Sources::place(std::string_view name) {
   const std::lock_guard lock(trees_.mutex);
-  const auto [known, fresh] = known_.try_emplace(std::string(name));
-  if (fresh) known->second = look_up(known->first);
-  return known->second;
+  if (const auto known = known_.find(name); known != known_.end()) return known->second;
+  const std::string& kept = names_.emplace_back(name);
+  return known_[kept] = look_up(kept);
 }
 
 std::vector<std::string> Sources::notes() const {

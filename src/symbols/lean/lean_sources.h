@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <filesystem>
 #include <map>
 #include <mutex>
@@ -71,7 +72,8 @@ class Sources {
   Trees& trees_;
   std::vector<Library> libraries_;
   std::vector<Root> roots_;
-  std::unordered_map<std::string, Placement> known_;
+  std::deque<std::string> names_;
+  std::unordered_map<std::string_view, Placement> known_;
   std::map<std::string, std::set<std::string>> distrusted_;  // Files, by what is wrong with them.
 };
 

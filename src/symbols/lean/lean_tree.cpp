@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 
 #include "os/file.h"
 #include "symbols/lean/lean_text.h"
@@ -44,12 +45,21 @@ Tree::Tree(fs::path root, ThreadBudget& threads)
       modules_.push_back({std::string(path.substr(0, path.size() - kExtension.size()))});
   }
   std::ranges::sort(modules_, {}, &Module::path);
-  const auto declare = [this] {
-    for (std::uint32_t module = 0; module < modules_.size(); ++module)
-      read(module, read_declarations, declarations_);
-    std::ranges::sort(declarations_, {}, &Entry::plain);
-  };
-  threads.run_both(declare, [this] { read_exports(); });
+  Index half;
+  threads.run_both([&] { read_modules(0, 2, index_); }, [&] { read_modules(1, 2, half); });
+  Entries& all = index_.declarations;
+  const auto middle = all.insert(all.end(), half.declarations.begin(), half.declarations.end());
+  std::inplace_merge(all.begin(), middle, all.end(),
+                     [](const Entry& a, const Entry& b) { return a.plain < b.plain; });
+  index_.exports.merge(half.exports);
+}
+
+std::map<std::string, std::string> Tree::unreadable() const {
+  std::map<std::string, std::string> files;
+  for (const Module& module : modules_) {
+    if (!module.unreadable.empty()) files.try_emplace(module.unreadable, built(module, ".ilean"));
+  }
+  return files;
 }
 
 std::string Tree::built(const Module& module, const char* extension) const {
@@ -57,6 +67,7 @@ std::string Tree::built(const Module& module, const char* extension) const {
 }
 
 void Tree::read(std::uint32_t module, decltype(&read_declarations) reader, Entries& entries) {
+  if (!modules_[module].unreadable.empty()) return;
   const std::size_t before = entries.size();
   try {
     reader(built(modules_[module], ".ilean"), [&](std::string_view printed, const Range& range) {
@@ -65,8 +76,7 @@ void Tree::read(std::uint32_t module, decltype(&read_declarations) reader, Entri
     });
   } catch (const Error& error) {
     entries.resize(before);
-    definitions_.try_emplace(module);
-    unreadable_.try_emplace(error.what(), built(modules_[module], ".ilean"));
+    modules_[module].unreadable = error.what();
   }
 }
 
@@ -74,8 +84,7 @@ void Tree::read(std::uint32_t module, decltype(&read_declarations) reader, Entri
 std::string Tree::source_of(const Module& module) const {
   const std::string file = '/' + module.path + ".lean";
   if (is_toolchain_) {
-    const std::string usual = root_.native() + "/src/lean" + file;
-    return is_file(usual) ? usual : root_.native() + "/src/lean/lake" + file;
+    return root_.native() + (module.path.starts_with("Lake") ? "/src/lean/lake" : "/src/lean") + file;
   }
   std::string usual = root_.native() + file;
   if (is_file(usual)) return usual;
@@ -88,11 +97,20 @@ std::string Tree::source_of(const Module& module) const {
   return usual;
 }
 
-void Tree::read_exports() {
-  for (std::uint32_t module = 0; module < modules_.size(); ++module) {
-    for (auto& [symbol, line] : find_exports(text_or_nothing(source_of(modules_[module]))))
-      exports_.emplace(std::move(symbol), std::pair(module, line));
+void Tree::read_modules(std::size_t first, std::size_t step, Index& index) {
+  Entries& entries = index.declarations;
+  for (std::size_t module = first; module < modules_.size(); module += step) {
+    const std::size_t before = entries.size();
+    read(static_cast<std::uint32_t>(module), read_declarations, entries);
+    if (entries.size() == before) continue;
+    for (const auto& [symbol, line] : find_exports(text_or_nothing(source_of(modules_[module])))) {
+      for (const Entry& entry : std::span(entries).subspan(before)) {
+        if (entry.range.first_line <= line && line <= entry.range.line)
+          index.exports.emplace(symbol, Found{&modules_[module], entry.range});
+      }
+    }
   }
+  std::ranges::sort(entries, {}, &Entry::plain);
 }
 
 std::vector<Tree::Found> Tree::search(const Entries& entries, const DeclaredName& name) {
@@ -114,7 +132,7 @@ std::vector<Tree::Found> Tree::search_definitions(const DeclaredName& name) {
   for (std::uint32_t module = 0; modules_.size() <= kFewModules && module < modules_.size(); ++module)
     candidates.insert(module);
   for (const Found& parent :
-       search(declarations_, {name.plain.substr(0, name.plain.rfind('.')), "", name.is_private}))
+       search(index_.declarations, {name.plain.substr(0, name.plain.rfind('.')), "", name.is_private}))
     candidates.insert(static_cast<std::uint32_t>(parent.module - modules_.data()));
   std::vector<Found> found;
   for (const std::uint32_t module : candidates) {
@@ -129,19 +147,14 @@ std::vector<Tree::Found> Tree::search_definitions(const DeclaredName& name) {
 }
 
 std::vector<Tree::Found> Tree::find(const DeclaredName& name) {
-  const std::vector<Found> found = search(declarations_, name);
+  const std::vector<Found> found = search(index_.declarations, name);
   return found.empty() ? search_definitions(name) : found;
 }
 
 std::vector<Tree::Found> Tree::find_export(const std::string& symbol) {
   std::vector<Found> found;
-  for (auto [next, end] = exports_.equal_range(symbol); next != end; ++next) {
-    const auto [module, line] = next->second;
-    for (const Entry& entry : declarations_) {
-      if (entry.module == module && entry.range.first_line <= line && line <= entry.range.line)
-        found.push_back({&modules_[module], entry.range});
-    }
-  }
+  for (auto [next, end] = index_.exports.equal_range(symbol); next != end; ++next)
+    found.push_back(next->second);
   return found;
 }
 

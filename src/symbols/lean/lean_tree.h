@@ -17,7 +17,8 @@ namespace profilt::lean {
 class Tree {
  public:
   struct Module {
-    std::string path;  ///< "A/B"
+    std::string path;        ///< "A/B"
+    std::string unreadable;  ///< Why its .ilean file is.
     bool checked = false;
     std::string source;  ///< These are set by `check`.
     std::string fault;   ///< Why its lines cannot be trusted.
@@ -43,8 +44,8 @@ class Tree {
   /// Finds the module's source, and compares it with what was built.
   const Module& check(Module& module) const;
 
-  /// Why files were left out, with the first such file of each.
-  [[nodiscard]] const std::map<std::string, std::string>& unreadable() const { return unreadable_; }
+  /// Why .ilean files were left out, with the first such file of each.
+  [[nodiscard]] std::map<std::string, std::string> unreadable() const;
 
  private:
   struct Entry {
@@ -57,10 +58,15 @@ class Tree {
 
   using Entries = std::vector<Entry>;
 
+  struct Index {
+    Entries declarations;  // Sorted, as are the definitions of each module.
+    std::multimap<std::string, Found> exports;
+  };
+
   [[nodiscard]] std::string built(const Module& module, const char* extension) const;
   [[nodiscard]] std::string source_of(const Module& module) const;
   void read(std::uint32_t module, decltype(&read_declarations) reader, Entries& entries);
-  void read_exports();
+  void read_modules(std::size_t first, std::size_t step, Index& index);
   std::vector<Found> search(const Entries& entries, const DeclaredName& name);
   std::vector<Found> search_definitions(const DeclaredName& name);
 
@@ -68,10 +74,8 @@ class Tree {
   bool is_toolchain_;
   std::filesystem::path library_;
   std::vector<Module> modules_;
-  Entries declarations_;  // Sorted, as are the definitions of each module.
+  Index index_;
   std::map<std::uint32_t, Entries> definitions_;
-  std::multimap<std::string, std::pair<std::uint32_t, std::uint32_t>> exports_;  // To a module and a line.
-  std::map<std::string, std::string> unreadable_;
 };
 
 }  // namespace profilt::lean
