@@ -143,7 +143,7 @@ bool Document::has_embedded_processes() const {
 }
 
 bool Document::keeps_symbols() const {
-  const auto keeps = [](Value owner) { return owner[spec_of(kFuncs).key]["leanSymbol"].exists(); };
+  const auto keeps = [](Value owner) { return owner[spec_of(kFuncs).key][kKeptSymbols].exists(); };
   return keeps(shared_) || std::any_of(threads_.begin(), threads_.end(),
                                        [&](const Place& place) { return keeps(place.thread); });
 }

@@ -29,8 +29,8 @@ std::vector<FunctionText> describe_functions(Scope& scope) {
     texts.push_back(
         {strings[names[row]], strings[follow(resource_names, resources[row])], strings[files[row]]});
   }
-  if (funcs.has("leanSymbol")) {
-    const std::vector<std::string>& symbols = funcs.texts("leanSymbol");
+  if (funcs.has(kKeptSymbols)) {
+    const std::vector<std::string>& symbols = funcs.texts(kKeptSymbols);
     for (Row row = 0; row < funcs.size(); ++row) texts[row].symbol = symbols[row];
   }
   if (funcs.has("source") || funcs.has("fileName")) return texts;
@@ -62,9 +62,7 @@ std::vector<std::string> function_details(const Group& group, Scope& scope) {
   return details;
 }
 
-std::vector<std::string>& edit_kept_symbols(Scope& scope) { return scope.funcs.edit_texts("leanSymbol"); }
-
-void drop_kept_symbols(Scope& scope) { scope.funcs.remove("leanSymbol"); }
+std::vector<std::string>& edit_kept_symbols(Scope& scope) { return scope.funcs.edit_texts(kKeptSymbols); }
 
 Row add_function(Scope& scope, const FunctionText& text) {
   Strings& strings = scope.strings();

@@ -30,7 +30,6 @@ std::vector<std::string> function_details(const Group& group, Scope& scope);
 
 /// Symbols are kept in a column of our own, which the viewer passes over.
 std::vector<std::string>& edit_kept_symbols(Scope& scope);
-void drop_kept_symbols(Scope& scope);
 
 /// For a scope that is made rather than read.
 Row add_function(Scope& scope, const FunctionText& text);

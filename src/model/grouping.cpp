@@ -30,13 +30,11 @@ Model::Function group_of(const Model& model, const Model::Frame& frame, Grouping
     if (place.line == 0 || file.empty()) return {function.name, function.lib};
     return {.name = fmt::format("{}:{}", file, place.line), .file = file, .lines = {place.line}};
   }
-  if (function.declaration.empty())
-    return {.name = without_instantiation(function.name),
-            .lib = function.lib,
-            .file = file,
-            .lines = function.lines};
-  // An unplaced site must not take its generic function's place.
-  if (function.site.file.empty() && function.is_specialisation) return {function.declaration, function.lib};
+  if (function.declaration.empty()) {
+    Model::Function group = function;
+    group.name = without_instantiation(function.name);
+    return group;
+  }
   const Model::Lines& lines = function.is_specialisation ? function.site : function.lines;
   return {
       .name = function.declaration, .lib = function.lib, .file = lines.line != 0 ? file : "", .lines = lines};
@@ -46,7 +44,9 @@ Model::Function group_of(const Model& model, const Model::Frame& frame, Grouping
 
 Model::Place place_of(const Model& model, const Model::Frame& frame) {
   const Model::Function& function = model.functions[frame.function];
-  return !function.site.file.empty()
+  const bool counts_for_site =
+      !function.site.file.empty() || (function.is_specialisation && function.file.ends_with(".lean"));
+  return counts_for_site
              ? function.site
              : Model::Place{{frame.line, function.lines.first, function.lines.last}, function.file};
 }
@@ -73,9 +73,10 @@ std::string without_instantiation(std::string_view name) {
   std::string_view head = name;
   if (const std::size_t close = name.rfind(')');
       close != kNowhere && name.find_first_of(":>", close) == kNowhere) {
-    int depth = 0;
-    std::size_t open = close + 1;
-    while (open > 0 && (depth += name[--open] == ')' ? 1 : name[open] == '(' ? -1 : 0) > 0) {
+    std::size_t open = close;
+    for (int depth = 1; depth > 0 && open > 0;) {
+      --open;
+      depth += name[open] == ')' ? 1 : name[open] == '(' ? -1 : 0;
     }
     head = name.substr(0, open);
   }
@@ -84,14 +85,14 @@ std::string without_instantiation(std::string_view name) {
   for (std::size_t i = 0; i < head.size(); ++i) {
     const char c = head[i];
     // Rust's "<T as Trait>::f" opens with a bracket that holds no arguments.
-    const bool opens = c == '<' && i > 0 && !head.substr(0, i).ends_with("operator") &&
+    const bool opens = c == '<' && i > 0 && head[i - 1] != '.' && !head.substr(0, i).ends_with("operator") &&
                        !head.substr(0, i).ends_with("operator<");
     if (!opens && depth == 0) kept += c;
     depth += opens ? 1 : depth > 0 && c == '>' && head[i - 1] != '-' ? -1 : 0;
   }
   if (kept == head || depth > 0) return std::string(name);
   kept.erase(kept.find_last_not_of(": ") + 1);
-  // A template function's name starts with its return type.
+  // A template function's name starts with its return type. The search stops at "(anonymous namespace)".
   const std::size_t space = kept.rfind(' ', std::min(kept.find_first_of("(<{"), kept.find("operator")));
   return kept.substr(space + 1);
 }
@@ -100,10 +101,19 @@ void regroup(Model& model, Grouping grouping) {
   if (grouping == Grouping::kFunction) return;
   if (has_leans_header(model)) fold_leans_header(model);
   std::vector<Model::Function> groups;
-  std::map<std::tuple<std::string, std::string, std::string, std::uint32_t>, Model::Index> numbers;
+  std::map<std::tuple<std::string, std::string, std::string, std::uint32_t, Model::Index>, Model::Index>
+      numbers;
   for (Model::Frame& frame : model.frames) {
     Model::Function group = group_of(model, frame, grouping);
-    frame.function = numbers.try_emplace({group.name, group.lib, group.file, group.lines.line}, groups.size())
+    // Two static functions of one name stay two.
+    const Model::Function& function = model.functions[frame.function];
+    const bool is_itself =
+        grouping == Grouping::kDeclaration && function.declaration.empty() && group.name == function.name;
+    if (!is_itself) group.calls = 0;
+    frame.function = numbers
+                         .try_emplace({group.name, group.lib, group.file, group.lines.line,
+                                       is_itself ? frame.function : Model::kNone},
+                                      groups.size())
                          .first->second;
     if (frame.function == groups.size()) groups.push_back(std::move(group));
   }

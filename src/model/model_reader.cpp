@@ -34,7 +34,8 @@ void ModelBuilder::describe_lean(Model::Function& function, std::string_view sym
   }
   if (lean_sources_ == nullptr) return;
   const lean::Placement& placement = lean_sources_->place(symbol);
-  if (!placement.function.file.empty()) function.lines = lines_of(placement.function.range);
+  if (!function.file.empty() && function.file == placement.function.file)
+    function.lines = lines_of(placement.function.range);
   function.site = {lines_of(placement.site.range), placement.site.file};
 }
 

@@ -11,6 +11,7 @@
 #include "format/tables/events.h"
 #include "model/call_tree.h"
 #include "model/model_reader.h"
+#include "passes/lean_functions.h"
 #include "passes/naming.h"
 #include "passes/range.h"
 #include "passes/symbolicate/survey.h"
@@ -36,15 +37,20 @@ double magnitude_of(Table& samples) {
 
 class Reader {
  public:
-  Reader(const Document& document, const Naming& naming, const Selection& selection)
-      : document_(document), naming_(naming), selection_(selection) {
-    if (selection.has_range()) range_ = chosen_range(timeline_of(document), selection.options);
+  Reader(const Document& document, const Naming& naming, const Reading& reading)
+      : document_(document),
+        naming_(naming),
+        lean_sources_(naming.lean_sources),
+        selection_(reading.selection) {
+    // A selection sees Lean's files only if it would in an edit.
+    if (naming.symbols == nullptr && reading.sources.directories.empty()) naming_.lean_sources = nullptr;
+    if (selection_.has_range()) range_ = chosen_range(timeline_of(document), selection_.options);
   }
 
   /// Gives nothing if sums will not do: negative weights cancel within a call tree's nodes, across threads.
   std::optional<Loaded> read(Need need) {
     Loaded loaded;
-    ModelBuilder builder(loaded.notes, naming_.lean_sources);
+    ModelBuilder builder(loaded.notes, lean_sources_);
     if (need == Need::kCosts) loaded.costs.emplace();
     std::map<std::string, double> weight_by_unit;
     for (Row number = 0; number < document_.group_count(); ++number) {
@@ -60,6 +66,7 @@ class Reader {
         if (range_) cut_range(scope, *range_);
         std::vector<RuntimeCosts> costs;
         select_frames(scope, selection_, *naming_.demangler, need == Need::kRuntimeCosts ? &costs : nullptr);
+        if (lean_sources_ != naming_.lean_sources) place_lean_functions(scope, *lean_sources_);
         if (loaded.costs) {
           if (!sum_scope(builder, group, scope, *loaded.costs)) return std::nullopt;
         } else {
@@ -98,6 +105,7 @@ class Reader {
 
   const Document& document_;
   Naming naming_;
+  lean::Sources* lean_sources_;
   const Selection& selection_;
   std::optional<TimeSpan> range_;
 };
@@ -140,7 +148,7 @@ Loaded read_document(const Document& document, const Input& input, const Reading
   Reader reader(document,
                 {&demangler, symbols.improved > 0 ? &symbols.index : nullptr,
                  sources && !sources->empty() ? &*sources : nullptr},
-                reading.selection);
+                reading);
   std::optional<Loaded> summed = reader.read(need);
   Loaded loaded = summed ? std::move(*summed) : *reader.read(Need::kCallTree);
   input.check_not_modified();

@@ -16,12 +16,20 @@ bool set_number(Table& table, std::string_view column, Row row, double value) {
   return true;
 }
 
-bool place_functions(Scope& scope, lean::Sources& sources, SourceFiles& files) {
+bool may_be_leans(std::string_view file) {
+  return file.empty() || file.ends_with(".c") || file.ends_with(".lean");
+}
+
+}  // namespace
+
+bool place_lean_functions(Scope& scope, lean::Sources& sources) {
   const std::vector<FunctionText> functions = describe_functions(scope);
   const std::vector<Row>& funcs = scope.frames.indexes("func");
+  const std::vector<double>& scripts = scope.funcs.numbers("isJS");
   std::vector<const lean::Placement*> placements(functions.size());
   for (const Row func : funcs) {
-    if (placements[func] == nullptr) placements[func] = &sources.place(functions[func].symbol_or_name());
+    if (placements[func] == nullptr && scripts[func] != 1 && may_be_leans(functions[func].file))
+      placements[func] = &sources.place(functions[func].symbol_or_name());
   }
   bool changed = false;
   std::vector<Row> moved;
@@ -37,21 +45,12 @@ bool place_functions(Scope& scope, lean::Sources& sources, SourceFiles& files) {
     changed |= set_number(scope.funcs, "lineNumber", func, lines[func]);
     if (functions[func].file != place.file) moved.push_back(func);
   }
+  SourceFiles files(*scope.texts);
   for (const Row func : moved) files.set(scope.funcs, func, placements[func]->function.file);
   for (Row frame = 0; frame < funcs.size(); ++frame) {
     if (lines[funcs[frame]] != 0) changed |= set_number(scope.frames, "line", frame, lines[funcs[frame]]);
   }
   return changed || !moved.empty();
-}
-
-}  // namespace
-
-bool place_lean_functions(Group& group, lean::Sources& sources) {
-  if (sources.empty()) return false;
-  SourceFiles files(*group.texts);
-  bool changed = false;
-  for (Scope& scope : group.scopes) changed |= place_functions(scope, sources, files);
-  return changed;
 }
 
 void keep_lean_symbols(Scope& scope, const Demangler& demangler) {

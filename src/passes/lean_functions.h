@@ -10,7 +10,7 @@ namespace profilt {
 
 /// Gives each function the file and line of its declaration. So do its frames, whose lines were of generated
 /// C.
-bool place_lean_functions(Group& group, lean::Sources& sources);
+bool place_lean_functions(Scope& scope, lean::Sources& sources);
 
 /// Keeps the symbols that demangling is about to replace, since several may print alike.
 void keep_lean_symbols(Scope& scope, const Demangler& demangler);

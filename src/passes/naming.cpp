@@ -12,8 +12,9 @@ bool name_functions(Group& group, const Naming& naming) {
   for (Scope& scope : group.scopes) {
     if (naming.demangler->wants_lean_symbols()) changed |= restore_lean_symbols(scope, *naming.demangler);
     if (scope.will_be_written) keep_lean_symbols(scope, *naming.demangler);
+    if (naming.lean_sources != nullptr) changed |= place_lean_functions(scope, *naming.lean_sources);
   }
-  return (naming.lean_sources != nullptr && place_lean_functions(group, *naming.lean_sources)) || changed;
+  return changed;
 }
 
 }  // namespace profilt

@@ -9,12 +9,15 @@
 namespace profilt {
 namespace {
 
-/// Parts of names, in the order of kCostKinds.
+/// Parts of names, in the order of kCostKinds; "$" is a name's end. A shared string is copied by whatever
+/// changes it.
 const std::vector<std::vector<std::string_view>> kSigns{
-    {"lean_copy_", "_copy_slice", "lean_mk_string", "lean_string_utf8_extract", "lean_string_utf8_set"},
+    {"lean_copy_", "_copy_slice", "memcpy", "memmove"},
     {"gmp", "mpz", "mpn", "_big_", "lean_nat_pow", "lean_nat_gcd", "lean_nat_shiftl", "lean_nat_log2",
      "lean_nat_overflow"},
-    {"free", "lean_del_", "lean_dec", "lean_inc", "lean_mark_", "dealloc", "operator delete", "Zdl", "Zda"},
+    {"free$", "free@", "mi_free", "int_free", "lean_free", "free_sized", "lean_del_", "lean_dec$",
+     "lean_dec_ref", "lean_inc$", "lean_inc_ref", "lean_inc_n", "lean_mark_", "dealloc", "operator delete",
+     "Zdl", "Zda"},
     {"alloc", "memalign", "operator new", "Znw", "Zna", "mi_page", "mi_segment", "mi_heap", "lean_mk_array"},
     {"<apply/", "lean_apply_"},
     {"task", "promise", "thread"}};
@@ -23,9 +26,10 @@ const std::vector<std::vector<std::string_view>> kSigns{
 constexpr std::size_t kOwnCode = kCostKinds.size();
 
 std::size_t kind_of(const FunctionText& function) {
+  const std::string name = std::string(function.name) + '$';
   const auto shows = [&](const std::vector<std::string_view>& signs) {
     return std::any_of(signs.begin(), signs.end(), [&](std::string_view sign) {
-      return function.name.find(sign) != std::string_view::npos ||
+      return name.find(sign) != std::string_view::npos ||
              (sign == "gmp" && function.lib.starts_with("libgmp"));
     });
   };

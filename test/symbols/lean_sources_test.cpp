@@ -125,6 +125,24 @@ TEST_CASE("a Lean function has its declaration's place, by its symbol or its rea
   CHECK(package.places(readable) == expected);
 }
 
+TEST_CASE("a script's function gets no place, nor does a generic function the weight of an unplaced site") {
+  const Package package;
+  json script = profile_of_each({"Seed.next (bit-mix)"});
+  CHECK(places_in(json::parse(package.top(script).out)) == Arguments{"Mix.lean:8"});
+  script["threads"][0]["funcTable"]["isJS"] = {true};
+  CHECK(places_in(json::parse(package.top(script).out)) == Arguments{""});
+  const json unplaced = profile_of_each({"lp_tally_iterate___at___00nowhere_spec__0"});
+  CHECK(places_in(json::parse(package.top(unplaced, {"--by", "line"}).out)) == Arguments{""});
+}
+
+TEST_CASE("a view that finds sources by itself selects what an edit does") {
+  const Package package;
+  json profile = profile_of_each({kRound, "lp_tally_tally"});
+  profile["libs"][0]["path"] = package.dir / ".lake/build/bin/tally";
+  const Edited edited(profile, {"--ignore", "Main\\.lean"});
+  CHECK(top_of(edited.output) == top_of(edited.input, {"--ignore", "Main\\.lean"}));
+}
+
 TEST_CASE("a package is found above its recorded program, and not by --no-sources") {
   const Package package;
   json profile = profile_of_each({"lp_tally_tally"});
@@ -238,6 +256,8 @@ TEST_CASE("by declaration, the instantiations of a template are one") {
            {"std::vector<std::pair<int, char> >::push_back(int const&)", "std::vector::push_back"},
            {"bool operator< <A>(A, A)", "operator<"},
            {"Map<int>::operator()(int) const", "Map::operator()"},
+           {"void (anonymous namespace)::g<int>(int)", "(anonymous namespace)::g"},
+           {"java.util.ArrayList.<init>(int)", "java.util.ArrayList.<init>(int)"},
            {"Hasher::feed(int)", "Hasher::feed(int)"},
            {"print(std::vector<int>)", "print(std::vector<int>)"},
            {"core::ptr::drop_in_place::<fn() -> u8>", "core::ptr::drop_in_place"},
@@ -256,6 +276,8 @@ TEST_CASE("symbols that print alike are kept wherever tables are written, for --
     CHECK(top_of(later.output)["functions"][0]["name"] == name);
     CHECK_THAT(run_profilt({later.output, "--in-place", flag}).err, Has("Nothing to change"));
   }
+  CHECK(top_of(Edited(edited.profile(), {"--scrub", "--redact", "g"}).output, {"--indices"})["functions"]
+            .size() == 2);
   CHECK_THAT(Edited(edited.profile(), {"--redact", "f"}).profile().dump(), !Has("l_f_") && !Has("lam__"));
 }
 

@@ -38,7 +38,13 @@ class Report final : public Command {
     }
 
     std::vector<std::string> notes;
-    write_site(view_.load(input, Need::kRuntimeCosts).model, site_, notes);
+    Model model = view_.load(input, Need::kRuntimeCosts).model;
+    if (model.start_time_ms <= 0 && S_ISREG(input.status().st_mode)) {
+      constexpr double kTimeToCopyTogether = 60;
+      model.start_time_ms =
+          1e3 * (static_cast<double>(modified(input.status()).tv_sec) + kTimeToCopyTogether);
+    }
+    write_site(model, site_, notes);
     for (const std::string& note : notes) say(note);
     say("Wrote " + (fs::path(site_.directory) / "index.html").string());
     return 0;

@@ -97,7 +97,9 @@ std::optional<Origin> origin_of_readable(std::string_view text) {
   const bool is_bare =
       text.find_first_of(". ") == std::string_view::npos && origin.package.empty() && !is_entry;
   const bool is_mangled = text.starts_with('_') || text.starts_with("ZN") || text.starts_with("ZL");
-  if (is_bare || is_mangled || text.starts_with('[') || text.find_first_of("(:<") != std::string_view::npos)
+  const bool is_script = origin.package.find_first_of("./:") != std::string::npos;  // As in "run (app.py)".
+  if (is_bare || is_mangled || is_script || text.starts_with('[') ||
+      text.find_first_of("(:<") != std::string_view::npos)
     return std::nullopt;
   origin.function = readable_names(text.substr(0, text.find(kSpec)), false);
   if (const size_t last = text.rfind(kSpec); last != std::string_view::npos)

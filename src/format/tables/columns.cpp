@@ -42,7 +42,7 @@ std::vector<Row> stored_indexes(const StoredTable& table, const ColumnSpec& spec
   const auto check = [&](auto is_bad) {
     Row faults = 0;
     for (Row row = 0, size = table.size; row < size; ++row) faults |= is_bad(row, indexes[row]) ? 1U : 0U;
-    for (Row row = 0; faults != 0; ++row) {
+    for (Row row = 0; faults != 0 && row < table.size; ++row) {
       if (is_bad(row, indexes[row])) refuse_row(table, spec, row, limit);
     }
   };

@@ -127,7 +127,7 @@ constexpr ColumnSpec kColumns[] = {
     {kFuncs, "originalLocation", 64, 74, kSourceLocations},
     {kFuncs, "originalLocation", 75, kNow, kSourceLocations, kFlag, 64},
     {kFuncs, "address", 0, 40},
-    {kFuncs, "leanSymbol", 0, kNow, kNothing, kNoText},
+    {kFuncs, kKeptSymbols, 0, kNow, kNothing, kNoText},
 
     {kNatives, "libIndex", 0, kNow, kLibs, kNever},
     {kNatives, "address", 0, 73},

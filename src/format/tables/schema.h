@@ -18,6 +18,9 @@ inline constexpr Row kNone = json::kNoIndex;
 inline constexpr int kOldestEditable = 41;
 inline constexpr int kNewestKnown = 75;
 
+/// The one column that is profilt's own.
+inline constexpr std::string_view kKeptSymbols = "leanSymbol";
+
 /// A table refers only to itself and to later ones.
 enum class TableId : std::uint8_t {
   kCounterSamples,

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "demangle/demangler.h"
 #include "format/functions.h"
 #include "format/pointers.h"
 #include "format/tables/references.h"
@@ -146,10 +147,27 @@ void Scrubber::scrub_thread(Thread& thread) {
   for (Table* events : thread.events()) events->remove("argumentValues");
 }
 
+// A symbol spells its name in another way, and may say more.
+void Scrubber::scrub_symbols(Scope& scope) {
+  const Demangler raw({.raw = true});
+  const Demangler folded({});
+  const std::vector<FunctionText> functions = describe_functions(scope);
+  for (Row func = 0; func < functions.size(); ++func) {
+    const std::string_view symbol = functions[func].symbol;
+    if (symbol.empty()) continue;
+    std::string text;
+    bool is_private = !raw.append(symbol, text) || scrub(text, Role::kPlain);
+    if (!redacted_.empty())
+      is_private |= scrub(text = symbol, Role::kPlain) ||
+                    (folded.append(symbol, text.erase()) && scrub(text, Role::kPlain));
+    if (is_private) edit_kept_symbols(scope)[func].clear();
+  }
+}
+
 void Scrubber::scrub(Group& group) {
   scrub_strings(group);
   for (Scope& scope : group.scopes) {
-    drop_kept_symbols(scope);  // They would spell in another way what is removed from names.
+    scrub_symbols(scope);
     for (Thread& thread : scope.threads) {
       if (private_) scrub_thread(thread);
       thread.markers.edit("data", [this](std::string& payload) { scrub_payload(payload); });
@@ -177,7 +195,7 @@ void Scrubber::scrub(Plan& plan) {
 SourcePtr Scrubber::scrub(SourcePtr json) {
   return json::edit_strings(
       std::move(json), [this, harmless = std::string()](std::string_view key, std::string& text) mutable {
-        if (text == harmless || key == "stringArray") return false;
+        if (text == harmless || key == "stringArray" || key == kKeptSymbols) return false;
         if (is_structural(key) && text.find_first_of("/\\") == std::string::npos) return false;
         if (scrub(text, Role::kPlain)) return true;
         harmless = text;  // Most are the types of payloads.

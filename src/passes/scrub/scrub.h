@@ -39,6 +39,7 @@ class Scrubber {
 
   bool scrub(std::string& text, Role role);
   void scrub_strings(Group& group);
+  void scrub_symbols(Scope& scope);
   void scrub_thread(Thread& thread);
   void scrub_payload(std::string& payload);
   void remove(json::Value object, json::Changes& changes, std::initializer_list<const char*> keys,

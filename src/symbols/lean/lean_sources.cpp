@@ -43,12 +43,12 @@ Sources::Sources(const Document& document, const std::vector<std::string>& direc
   }
   others.erase(fs::path());
   std::erase(named, fs::path());
-  // The first toolchain wins, and a package names its own.
+  // The first toolchain wins, and a package knows which one linked it.
+  for (const fs::path& root : named) add_package(root, true);
+  for (const fs::path& root : others) add_package(root, false);
   for (const fs::path& root : named) {
     if (Tree::is_toolchain(root)) add_toolchain(root);
   }
-  for (const fs::path& root : named) add_package(root, true);
-  for (const fs::path& root : others) add_package(root, false);
   for (const fs::path& root : others) {
     const auto is_lean = [&](const Library& library) {
       return library.name.starts_with("libleanshared") && !binary_in(root, library).empty();
@@ -83,14 +83,14 @@ void Sources::add_package(const fs::path& root, bool is_named) {
     const fs::path binary = binary_in(root / ".lake/build", library);
     if (binary.empty()) continue;
     std::error_code missing;
-    is_named = true;
+    model.has_binary = true;
     if (model.rebuilt.empty())
       model.rebuilt = difference_from_recorded(binary, {library, {}, {}, last_start_ms(document_)},
                                                !fs::equivalent(binary, library.path, missing));
     model.linked.merge(linked_objects(binary));
     if (toolchain.empty()) toolchain = linking_toolchain(binary);
   }
-  if (!is_named) return;
+  if (!is_named && !model.has_binary) return;
   for (Package& package : packages_at(root)) {
     if (!is_known(package.root)) roots_.emplace_back(model).package = std::move(package);
   }
@@ -175,8 +175,15 @@ std::vector<std::string> Sources::notes() const {
     const std::string more = files.size() > 1 ? fmt::format(", like {} more", files.size() - 1) : "";
     notes.push_back(fmt::format("{} gives no lines{}: it {}", *files.begin(), more, fault));
   }
+  const bool was_built_by_lake = std::any_of(
+      libraries_.begin(), libraries_.end(),
+      [](const Library& library) { return library.path.find("/.lake/build/") != std::string::npos; });
   for (const Root& root : roots_) {
     if (root.tree == nullptr) continue;
+    if (!root.is_toolchain && !root.has_binary && &root == &roots_.front() && was_built_by_lake)
+      notes.push_back(
+          root.package.root.string() +
+          " holds no recorded binary, so it is taken on trust that its lines are the recorded ones");
     for (const auto& [fault, file] : root.tree->unreadable())
       notes.push_back(fmt::format("{} gives no lines: {}", file, fault));
   }

@@ -54,6 +54,7 @@ class Sources {
   struct Root {
     Package package;
     bool is_toolchain = false;
+    bool has_binary = false;
     LinkedObjects linked;
     std::string rebuilt;  // Why its binary is not the recorded one.
     Tree* tree = nullptr;

@@ -166,7 +166,7 @@ const Tree::Module& Tree::check(Module& module) const {
   const auto* const input = trace.input('/' + module.path + ".lean");
   try {
     if (text.empty()) throw Error("is missing");
-    if (input != nullptr ? input->second != lake_hash(text) : !fits_ilean(text, built(module, ".ilean")))
+    if ((input != nullptr && input->second != lake_hash(text)) || !fits_ilean(text, built(module, ".ilean")))
       throw Error("was edited after it was built");
   } catch (const Error& error) {
     module.fault = error.what();
