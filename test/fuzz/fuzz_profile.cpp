@@ -80,6 +80,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     edit_and_reread(bytes.starts_with(kSlabsMagic) ? through_slabs(bytes, demangler) : bytes, demangler);
   } catch (const BadInput&) {
     return 0;
+  } catch (const WrongKindOfInput&) {
+    return 0;
   }
   return 0;
 }

@@ -15,7 +15,10 @@ using nlohmann::json;
 void check_against_viewer(const std::string& profile, const std::string& expected) {
   CAPTURE(profile);
   // The viewer leaves Lean's names mangled.
-  const json top = json::parse(run_profilt({"top", profile, "--json", "--limit", "0", "--lang", "jvm"}).out);
+  json top = json::parse(run_profilt({"top", profile, "--json", "--limit", "0", "--lang", "jvm"}).out);
+  for (json& row : top["functions"]) {
+    for (const char* place : {"file", "line", "site"}) row.erase(place);
+  }
   const json viewer = json::parse(read_unzipped(expected));
   CHECK(std::multiset<json>(top["functions"].begin(), top["functions"].end()) ==
         std::multiset<json>(viewer.begin(), viewer.end()));
