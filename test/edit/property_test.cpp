@@ -116,6 +116,18 @@ TEST_CASE("an edit agrees with top and with a plain implementation, and a second
   }
 }
 
+TEST_CASE("an edit does not depend on the number of threads that plan and write it", "[threads]") {
+  json profile = generate_profile(1, 49);
+  const json threads = profile["threads"];
+  for (int copy = 0; copy < 60; ++copy)
+    profile["threads"].insert(profile["threads"].end(), threads.begin(), threads.end());
+  const Arguments flags = GENERATE(Arguments{"--scrub", "--redact", "note"}, Arguments{"--upgrade"});
+  const Edited alone(profile, flags + Arguments{"-j1"});
+  const Edited together(profile, flags + Arguments{"-j4"});
+  CHECK(together.outcome.status == 0);
+  CHECK((read_bytes(alone.output) == read_bytes(together.output)));
+}
+
 TEST_CASE("an edit leaves every index right, and no row unused") {
   NEEDS_VIEWER();
   for (const int version : kLayouts) {
