@@ -238,7 +238,7 @@ class Benchmark:
             mine, theirs = self.race(f"{arguments} {option}", f"{self.profilt} {arguments} --no-sources")
             more = peak_mb(f"{self.profilt} {arguments} {option}") - peak_mb(f"{self.profilt} {arguments} --no-sources")
             met = mine - theirs <= limit and more <= megabytes
-            self.row(name, f"{mine - theirs:.3f} s, {more:.0f} MB", f"at most {limit} s, {megabytes} MB", met)
+            self.row(name, f"{mine - theirs:.3f} s, {round(more)} MB", f"at most {limit} s, {megabytes} MB", met)
 
     def inlined(self) -> None:
         measure = "10,000 addresses in one function with many inlined calls, against `llvm-symbolizer`"
