@@ -51,15 +51,18 @@ optional_dependency(LIBIBERTY demangle/native/libiberty.cpp libiberty/demangle.h
 
 if(PROFILT_COMMAND)
   find_package(CLI11 REQUIRED)
+  find_path(PROFILT_PROTOZERO_INCLUDE protozero/pbf_writer.hpp REQUIRED)
 
   # What only the command needs; a library of its own so that tests can link it.
   file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS model/*.cpp views/*.cpp cli/*.cpp)
-  list(FILTER command_sources EXCLUDE REGEX "cli/(main|http_loader).cpp$")
+  list(FILTER command_sources EXCLUDE REGEX "cli/main.cpp$")
   add_library(profilt_commands STATIC ${command_sources})
   target_precompile_headers(profilt_commands PRIVATE precompiled.h)
   target_include_directories(profilt_commands PUBLIC .)
+  target_include_directories(profilt_commands SYSTEM PRIVATE ${PROFILT_PROTOZERO_INCLUDE})
   target_link_libraries(profilt_commands PUBLIC profilt nlohmann_json::nlohmann_json fmt::fmt PRIVATE CLI11::CLI11)
-  target_compile_definitions(profilt_commands PRIVATE PROFILT_VERSION="${PROJECT_VERSION}")
+  set_property(SOURCE cli/version.cpp cli/options/manual.cpp PROPERTY COMPILE_DEFINITIONS
+    PROFILT_VERSION="${PROJECT_VERSION}")
   # CLI11 takes twice as long to optimise fully, and runs once.
   set_source_files_properties(cli/options/parser.cpp PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
   include(views/html/assets.cmake)
@@ -67,18 +70,4 @@ if(PROFILT_COMMAND)
   add_executable(profilt_main cli/main.cpp)
   target_link_libraries(profilt_main PRIVATE profilt_commands)
   set_target_properties(profilt_main PROPERTIES OUTPUT_NAME profilt RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-
-  # With a shared cpp-httplib, the command loads it on first use; os/http.h says why.
-  if(PROFILT_httplib_FOUND AND CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT PROFILT_SANITIZE)
-    add_library(profilt_http MODULE os/http.cpp)
-    target_include_directories(profilt_http PRIVATE .)
-    target_link_libraries(profilt_http PRIVATE httplib::httplib)
-    add_dependencies(profilt_main profilt_http)
-    target_sources(profilt_main PRIVATE cli/http_loader.cpp)
-    target_link_libraries(profilt_main PRIVATE ${CMAKE_DL_LIBS})
-    target_link_options(profilt_main PRIVATE LINKER:--as-needed)
-    file(RELATIVE_PATH to_modules ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/profilt)
-    set_target_properties(profilt_main PROPERTIES BUILD_RPATH ${CMAKE_CURRENT_BINARY_DIR}
-                                                  INSTALL_RPATH $ORIGIN/${to_modules})
-  endif()
 endif()

@@ -2,8 +2,10 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <sys/random.h>
 
-#include <random>
+#include <array>
 
 #include "cli/terminal.h"
 #include "cli/viewer_api.h"
@@ -21,10 +23,9 @@ constexpr const char* kOpener = "xdg-open";
 #endif
 
 std::string random_token() {
-  std::random_device device("/dev/urandom");
-  std::string token;
-  for (int i = 0; i < 32; ++i) token += "0123456789abcdef"[device() % 16];
-  return token;
+  std::array<unsigned char, 16> bytes{};
+  if (getentropy(bytes.data(), bytes.size()) != 0) throw_system_error("the link", "draw random numbers");
+  return fmt::format("{:02x}", fmt::join(bytes, ""));
 }
 
 /// A hostile site can point its own name at 127.0.0.1, but its requests still carry that name.
@@ -74,8 +75,7 @@ std::vector<Option> ViewerFlags::options() {
 
 Viewer::Viewer(const ViewerFlags& flags, std::vector<std::string> source_directories)
     : source_directories_(std::move(source_directories)),
-      server_(profilt_http()->server()),
-      port_(server_->bind(flags.port)),
+      port_(server_.bind(flags.port)),
       open_(!flags.no_open && can_run(kOpener)) {
   if (port_ == 0) {
     throw Error("cannot listen on port " + std::to_string(flags.port) +
@@ -90,12 +90,12 @@ void Viewer::show(const std::string& path) {
   // Mozilla's.
   const std::string link =
       fmt::format("https://profiler.firefox.com/from-url/{0}%2Fprofile.json/?symbolServer={0}", encoded_url);
-  const Interruption interruption([this](bool /*from_terminal*/) { server_->stop(); });
+  const Interruption interruption([this](bool /*from_terminal*/) { server_.stop(); });
   print(link + '\n');
   if (open_) launch({kOpener, link});
   say(std::string(open_ ? "Opening" : "Open") +
       " that link in Firefox or Chrome. Press Ctrl-C to stop serving.");
-  server_->serve([&](const HttpServer::Request& request) { return site.answer(request); });
+  server_.serve([&](const HttpServer::Request& request) { return site.answer(request); });
 }
 
 }  // namespace profilt::cli

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <string>
 #include <vector>
 
@@ -28,7 +27,7 @@ class Viewer {
 
  private:
   std::vector<std::string> source_directories_;
-  std::unique_ptr<HttpServer> server_;
+  HttpServer server_;
   int port_;
   bool open_;
 };

@@ -1,8 +1,6 @@
 #pragma once
 
-// All that profilt needs of cpp-httplib. It is behind one entry point so that the command can load it only
-// when it is used: Debian's build of it brings in OpenSSL, which takes longer to start than a small profile
-// to rewrite.
+// All that profilt needs of cpp-httplib, whose header is slow to compile and differs between versions.
 
 #include <chrono>
 #include <functional>
@@ -10,6 +8,10 @@
 #include <string>
 #include <utility>
 #include <vector>
+
+namespace httplib {
+class Server;
+}
 
 namespace profilt {
 
@@ -29,34 +31,28 @@ class HttpServer {
     std::string json;  ///< Or else this, unless it is empty.
   };
 
-  virtual ~HttpServer() = default;
+  HttpServer();
+  ~HttpServer();
 
   /// Takes `port` on 127.0.0.1, or a free one for 0. Returns the port, or 0 if it cannot be had.
-  virtual int bind(int port) = 0;
+  int bind(int port);
 
   /// Calls `answer` from several threads, until another thread calls `stop`.
-  virtual void serve(const std::function<Response(const Request&)>& answer) = 0;
-  virtual void stop() = 0;
+  void serve(const std::function<Response(const Request&)>& answer);
+  void stop();
+
+ private:
+  std::unique_ptr<httplib::Server> server_;
 };
 
-class Http {
- public:
-  struct Reply {
-    int status = 0;  ///< 0 if there was none.
-    bool connected = false;
-    std::string body;
-  };
-
-  virtual ~Http() = default;
-
-  /// `timeout` is for the whole exchange.
-  [[nodiscard]] virtual Reply post_json(const std::string& origin, const std::string& path,
-                                        const std::string& body, std::chrono::milliseconds timeout) const = 0;
-
-  [[nodiscard]] virtual std::unique_ptr<HttpServer> server() const = 0;
+struct HttpReply {
+  int status = 0;  ///< 0 if there was none.
+  bool connected = false;
+  std::string body;
 };
 
-/// Never null. May throw Error.
-extern "C" __attribute__((visibility("default"))) const Http* profilt_http();
+/// `timeout` is for the whole exchange.
+HttpReply post_json(const std::string& origin, const std::string& path, const std::string& body,
+                    std::chrono::milliseconds timeout);
 
 }  // namespace profilt

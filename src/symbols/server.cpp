@@ -116,7 +116,7 @@ Finding SymbolServer::resolve(Lookup& lookup) {
 std::string SymbolServer::post(const std::string& body) {
   const std::lock_guard lock(mutex_);
   if (!unreachable_.empty()) throw Error(unreachable_);
-  Http::Reply reply = profilt_http()->post_json(origin_, path_, body, timeout_);
+  HttpReply reply = post_json(origin_, path_, body, timeout_);
   if (reply.status == 0) {
     unreachable_ = reply.connected ? "did not answer in time, or hung up" : "cannot be reached";
     throw Error(unreachable_ += "; check that 'samply load' is running there");
