@@ -29,6 +29,7 @@ struct Option {
   std::string_view help;
   std::variant<bool*, Number, std::string*, std::vector<std::string>*> target;
   bool required = false;
+  std::string_view heading;  ///< In `--help`, options with the same one are listed together.
 };
 
 struct Example {

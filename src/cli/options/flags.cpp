@@ -12,6 +12,8 @@
 namespace profilt::cli {
 namespace {
 
+constexpr std::string_view kLookingUp = "Symbols and sources";
+
 void check_directories(std::string_view option, const std::vector<std::string>& directories) {
   for (const std::string& directory : directories) {
     std::error_code ignored;
@@ -23,14 +25,14 @@ void check_directories(std::string_view option, const std::vector<std::string>& 
 }  // namespace
 
 std::vector<Option> NameFlags::options() {
-  return {
-      {"--raw", "", "Print every component of Lean names, without folding suffixes", &chosen_.raw},
-      {"--indices", "", "Number Lean's literals and specialisations, so that no two print alike",
-       &chosen_.indices},
-      {"--compat", "", "Behave as Lean's Python scripts do: Lean only, no symbolication", &chosen_.compat},
-      {"--lang", "LIST", "Demangle only these of lean,jvm,cpp,rust,d", &chosen_.languages},
-      {"--return-types", "", "Show the return types of JVM methods", &chosen_.return_types},
-  };
+  return under(
+      "Names",
+      {{"--raw", "", "Print every component of Lean names, without folding suffixes", &chosen_.raw},
+       {"--indices", "", "Number Lean's literals and specialisations, so that no two print alike",
+        &chosen_.indices},
+       {"--compat", "", "Behave as Lean's Python scripts do: Lean only, no symbolication", &chosen_.compat},
+       {"--lang", "LIST", "Demangle only these of lean,jvm,cpp,rust,d", &chosen_.languages},
+       {"--return-types", "", "Show the return types of JVM methods", &chosen_.return_types}});
 }
 
 DemangleOptions NameFlags::resolve() const {
@@ -45,12 +47,10 @@ DemangleOptions NameFlags::resolve() const {
 }
 
 std::vector<Option> SymbolFlags::options() {
-  return {
-      {"--symbol-dir", "DIR", "Look here for binaries and debug files; may be repeated",
-       &chosen_.directories},
-      {"--server", "URL", "Ask this samply symbol server first", &chosen_.server},
-      {"--no-symbolicate", "", "Leave addresses as they are", &disabled_},
-  };
+  return under(kLookingUp, {{"--symbol-dir", "DIR", "Look here for binaries and debug files; may be repeated",
+                             &chosen_.directories},
+                            {"--server", "URL", "Ask this samply symbol server first", &chosen_.server},
+                            {"--no-symbolicate", "", "Leave addresses as they are", &disabled_}});
 }
 
 SymbolOptions SymbolFlags::resolve() const {
@@ -65,10 +65,10 @@ SymbolOptions SymbolFlags::resolve() const {
 }
 
 std::vector<Option> SourceFlags::options() {
-  return {{"--source-dir", "DIR",
-           "Where sources are, or the root of a Lean package or toolchain; may be repeated",
-           &chosen_.directories},
-          {"--no-sources", "", "Look for no sources", &disabled_}};
+  return under(kLookingUp, {{"--source-dir", "DIR",
+                             "Where sources are, or the root of a Lean package or toolchain; may be repeated",
+                             &chosen_.directories},
+                            {"--no-sources", "", "Look for no sources", &disabled_}});
 }
 
 SourceOptions SourceFlags::resolve() const {
@@ -82,17 +82,17 @@ std::vector<std::string> shown_directories(const SourceOptions& sources) {
 }
 
 std::vector<Option> SelectFlags::options() {
-  return {
-      {"--thread", "REGEX", "Keep only threads with a matching name", &chosen_.threads},
-      {"--tid", "ID", "Keep only this thread; may be repeated", &chosen_.tids},
-      {"--pid", "ID", "Keep only this process; may be repeated", &chosen_.pids},
-      {"--range", "FROM..TO", "Keep only this time, such as 1.5s..2s, 200ms.. or ..10", &range_},
-      {"--focus", "REGEX", "Keep only samples that pass through a matching function", &chosen_.focus},
-      {"--ignore", "REGEX", "Drop samples that pass through a matching function", &chosen_.ignore},
-      {"--hide", "REGEX", "Charge matching functions to their callers", &chosen_.hide},
-      {"--hide-runtime", "", "Charge Lean's runtime, the allocator and GMP to their callers",
-       &chosen_.hide_runtime},
-  };
+  return under(
+      "Selecting",
+      {{"--thread", "REGEX", "Keep only threads with a matching name", &chosen_.threads},
+       {"--tid", "ID", "Keep only this thread; may be repeated", &chosen_.tids},
+       {"--pid", "ID", "Keep only this process; may be repeated", &chosen_.pids},
+       {"--range", "FROM..TO", "Keep only this time, such as 1.5s..2s, 200ms.. or ..10", &range_},
+       {"--focus", "REGEX", "Keep only samples that pass through a matching function", &chosen_.focus},
+       {"--ignore", "REGEX", "Drop samples that pass through a matching function", &chosen_.ignore},
+       {"--hide", "REGEX", "Charge matching functions to their callers", &chosen_.hide},
+       {"--hide-runtime", "", "Charge Lean's runtime, the allocator and GMP to their callers",
+        &chosen_.hide_runtime}});
 }
 
 SelectOptions SelectFlags::resolve() const {
@@ -125,19 +125,21 @@ std::string SelectFlags::describe() const {
 std::vector<Option> RewriteFlags::options() {
   return join(
       {select_.options(),
-       {{"--minify", "", "Drop unused and repeated rows, empty threads and spacing", &edit_.minify},
-        {"--upgrade", "", "Write format 70 if the input is older, which is far smaller", &edit_.upgrade},
-        {"--no-markers", "", "Drop all markers", &edit_.no_markers},
-        {"--drop-markers", "REGEX", "Drop markers with a matching name or type", &edit_.drop_markers},
-        {"--min-marker", "DURATION", "Drop interval markers shorter than this, such as 1ms", &min_marker_},
-        {"--merge-threads", "", "Join the threads of each process; in merge, all threads",
-         &edit_.merge_threads},
-        {"--scrub", "", "Remove what identifies the user or the machine", &edit_.scrub},
-        {"--redact", "REGEX", "Black out matches in any text", &edit_.redact},
-        {"--max-size", "SIZE", "Give up the least that makes the file fit, such as 50M", &max_size_}},
-       names_.options(),
-       symbols_.options(),
-       sources_.options()});
+       under("Sharing",
+             {{"--scrub", "", "Remove what identifies the user or the machine", &edit_.scrub},
+              {"--redact", "REGEX", "Black out matches in any text", &edit_.redact},
+              {"--max-size", "SIZE", "Give up the least that makes the file fit, such as 50M", &max_size_}}),
+       under(
+           "Shrinking",
+           {{"--minify", "", "Drop unused and repeated rows, empty threads and spacing", &edit_.minify},
+            {"--upgrade", "", "Write format 70 if the input is older, which is far smaller", &edit_.upgrade},
+            {"--no-markers", "", "Drop all markers", &edit_.no_markers},
+            {"--drop-markers", "REGEX", "Drop markers with a matching name or type", &edit_.drop_markers},
+            {"--min-marker", "DURATION", "Drop interval markers shorter than this, such as 1ms",
+             &min_marker_},
+            {"--merge-threads", "", "Join the threads of each process; in merge, all threads",
+             &edit_.merge_threads}}),
+       names_.options(), symbols_.options(), sources_.options()});
 }
 
 RewriteOptions RewriteFlags::resolve() const {
@@ -152,6 +154,11 @@ RewriteOptions RewriteFlags::resolve() const {
   }
   if (!max_size_.empty()) options.edit.max_size = parse_size("--max-size", max_size_);
   as_usage([&] { return Edits(options.select, options.edit); });
+  return options;
+}
+
+std::vector<Option> under(std::string_view heading, std::vector<Option> options) {
+  for (Option& option : options) option.heading = heading;
   return options;
 }
 

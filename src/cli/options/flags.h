@@ -95,6 +95,9 @@ auto as_usage(Work work) {
   }
 }
 
+/// `options`, listed under `heading`.
+std::vector<Option> under(std::string_view heading, std::vector<Option> options);
+
 std::vector<Option> join(std::initializer_list<std::vector<Option>> groups);
 
 }  // namespace profilt::cli
