@@ -16,6 +16,7 @@ class ProgressBar {
   ~ProgressBar() { clear(); }
 
   void advance(std::uint64_t bytes);
+  void advance_to(std::uint64_t done) { advance(done > done_ ? done - done_ : 0); }
 
   /// Makes way for a message, until the next `advance`.
   void clear();

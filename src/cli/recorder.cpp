@@ -44,15 +44,6 @@ Words operator+(Words first, const Words& second) {
   return first;
 }
 
-/// Runs a helper quietly. Returns what it printed, on one line, if it failed.
-std::optional<std::string> failure_of(const Words& command, const std::string& log) {
-  if (Process(command, {.log = log}).wait() == 0) return std::nullopt;
-  std::string text;
-  std::ifstream file(log);
-  for (std::string word; file >> word;) text += (text.empty() ? "" : " ") + word;
-  return text;
-}
-
 /// Found out with a trivial program, so that the user's own never runs twice.
 std::optional<Refusal> refusal_of_samply(const fs::path& directory) {
   int paranoia = 0;

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "os/file.h"
@@ -14,7 +15,7 @@ namespace profilt {
 namespace {
 
 struct Registry {
-  std::mutex mutex;
+  std::recursive_mutex mutex;  // An action that runs out of memory leads to `run_all`.
   std::vector<Cleanup*> live;
 };
 
@@ -35,7 +36,7 @@ Cleanup::Cleanup(const std::function<Action()>& acquire) {
 
 Cleanup::~Cleanup() {
   const std::lock_guard lock(registry().mutex);
-  if (undo_) undo_();
+  undo();
   std::erase(registry().live, this);
 }
 
@@ -45,11 +46,18 @@ void Cleanup::dismiss(const Action& keep) {
   undo_ = nullptr;
 }
 
-void Cleanup::exit_by_signal(int signal) {
+void Cleanup::undo() {
+  if (const Action action = std::exchange(undo_, nullptr)) action();
+}
+
+void Cleanup::run_all() {
   registry().mutex.lock();
-  for (auto cleanup = registry().live.rbegin(); cleanup != registry().live.rend(); ++cleanup) {
-    if ((*cleanup)->undo_) (*cleanup)->undo_();
-  }
+  for (auto cleanup = registry().live.rbegin(); cleanup != registry().live.rend(); ++cleanup)
+    (*cleanup)->undo();
+}
+
+void Cleanup::exit_by_signal(int signal) {
+  run_all();
   sigset_t only;
   sigemptyset(&only);
   sigaddset(&only, signal);
@@ -70,7 +78,8 @@ ScratchDirectory::ScratchDirectory()
 
 std::string temporary_directory() {
   const char* directory = std::getenv("TMPDIR");
-  return directory != nullptr && *directory != '\0' ? directory : "/tmp";
+  if (directory != nullptr && *directory != '\0') return directory;
+  return access("/tmp", F_OK) == 0 ? "/tmp" : ".";
 }
 
 }  // namespace profilt

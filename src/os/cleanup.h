@@ -19,10 +19,15 @@ class Cleanup {
   /// Calls `keep`, and unless that throws, forgets the undoing. No signal is acted on in between.
   void dismiss(const Action& keep);
 
-  /// Runs every Cleanup, newest first, and then dies of `signal`. Other threads can begin nothing meanwhile.
+  /// Runs every Cleanup, newest first, for a program that is about to end. Other threads can begin no more.
+  static void run_all();
+
+  /// Runs them all, and then dies of `signal`.
   [[noreturn]] static void exit_by_signal(int signal);
 
  private:
+  void undo();
+
   Action undo_;
 };
 
@@ -44,7 +49,7 @@ class ScratchDirectory {
   Cleanup cleanup_;
 };
 
-/// TMPDIR, or /tmp.
+/// TMPDIR, or /tmp, or in a container that has none the current directory.
 std::string temporary_directory();
 
 }  // namespace profilt

@@ -4,7 +4,9 @@
 #include <poll.h>
 
 #include <cerrno>
+#include <new>
 #include <system_error>
+#include <tuple>
 #include <utility>
 
 namespace profilt {
@@ -57,6 +59,7 @@ int sync_to_disk(int descriptor) {
 
 void throw_system_error(const std::string& name, std::string_view action) {
   const int error = errno;
+  if (error == ENOMEM) throw std::bad_alloc();
   if (error == EPIPE) throw ClosedPipe(name + ": the reader closed the pipe");
   throw Error(name + ": cannot " + std::string(action) + ": " + std::generic_category().message(error) +
               std::string(advice(error)));
@@ -68,6 +71,20 @@ timespec modified(const struct stat& status) {
 #else
   return status.st_mtim;
 #endif
+}
+
+// Unlike the time of the last write, that of the last change cannot be set back.
+bool same_contents(const struct stat& a, const struct stat& b) {
+  const auto signs = [](const struct stat& status) {
+#ifdef __APPLE__
+    const timespec changed = status.st_ctimespec;
+#else
+    const timespec changed = status.st_ctim;
+#endif
+    return std::tuple(status.st_size, modified(status).tv_sec, modified(status).tv_nsec, changed.tv_sec,
+                      changed.tv_nsec);
+  };
+  return signs(a) == signs(b);
 }
 
 File& File::operator=(File&& other) noexcept {

@@ -33,7 +33,7 @@ class ClosedPipe : public Error {
   using Error::Error;
 };
 
-/// Throws Error: "NAME: cannot ACTION: the cause in errno; advice".
+/// Throws Error: "NAME: cannot ACTION: the cause in errno; advice". For ENOMEM, throws std::bad_alloc.
 [[noreturn]] void throw_system_error(const std::string& name, std::string_view action);
 
 [[nodiscard]] timespec modified(const struct stat& status);
@@ -41,6 +41,9 @@ class ClosedPipe : public Error {
 [[nodiscard]] inline bool same_file(const struct stat& a, const struct stat& b) {
   return a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
+
+/// Whether nothing has written to a file between two looks at it.
+[[nodiscard]] bool same_contents(const struct stat& a, const struct stat& b);
 
 /// An open descriptor. Every failure throws an Error that names the file.
 class File {

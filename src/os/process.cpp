@@ -125,6 +125,14 @@ void Process::interrupt_children() const {
   }
 }
 
+std::optional<std::string> failure_of(const std::vector<std::string>& command, const std::string& log) {
+  if (Process(command, {.log = log}).wait() == 0) return std::nullopt;
+  std::string text;
+  std::ifstream file(log);
+  for (std::string word; file >> word;) text += (text.empty() ? "" : " ") + word;
+  return text;
+}
+
 void launch(const std::vector<std::string>& command) { spawn(command, {.log = "/dev/null"}); }
 
 std::string find_program(const std::string& program) {

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -36,6 +37,9 @@ class Process {
   pid_t pid_ = 0;
   Cleanup cleanup_;
 };
+
+/// Runs a helper quietly, with its output in `log`. Returns that output, on one line, if it failed.
+std::optional<std::string> failure_of(const std::vector<std::string>& command, const std::string& log);
 
 /// Starts a program that may outlive us. Throws Error.
 void launch(const std::vector<std::string>& command);

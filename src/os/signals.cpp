@@ -7,14 +7,20 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
+#include <exception>
 #include <mutex>
+#include <system_error>
 #include <thread>
 
 #include "os/cleanup.h"
 #include "os/file.h"
+#include "os/mapping.h"
 
 namespace profilt {
 namespace {
+
+constexpr const char* kOutOfMemory = "out of memory; allow more, or use a smaller input";
 
 std::array<int, 2> wake_pipe;
 
@@ -24,6 +30,7 @@ Interruption::Handler* interruption;
 struct Event {
   int signal;
   pid_t sender;
+  bool is_fault;
 };
 
 /// Linux gives a terminal's signal no sender. macOS gives it one, so there a signal is taken for the
@@ -39,14 +46,47 @@ bool is_from_terminal([[maybe_unused]] const Event& event) {
 
 void on_signal(int signal, siginfo_t* info, void* /*context*/) {
   const int saved = errno;
-  const Event event{signal, info->si_pid};
+  const Event event{signal, info->si_pid, signal == SIGBUS && info->si_code != SI_USER};
   [[maybe_unused]] const ssize_t ignored = write(wake_pipe[1], &event, sizeof event);
+  while (event.is_fault) pause();  // Returning would only repeat it.
   errno = saved;
+}
+
+/// For failures that cannot be thrown. Takes no memory.
+[[noreturn]] void fail(std::string_view message) {
+  Cleanup::run_all();
+  std::fputs("profilt: ", stderr);
+  for (const char c : message)
+    std::fputc(static_cast<unsigned char>(c) < ' ' ? '?' : c, stderr);  // It may quote a path.
+  std::fputc('\n', stderr);
+  _exit(1);
+}
+
+[[noreturn]] void fail_on_mapping() {
+  try {
+    Mapping::check_all();
+  } catch (const ChangedMapping& error) {
+    fail(error.what());
+  }
+  fail("a binary or its debug file was truncated meanwhile, or its disk failed; run again");
+}
+
+/// An allocation may fail where nothing can be thrown, as in a destructor.
+[[noreturn]] void on_terminate() {
+  try {
+    if (std::current_exception()) throw;
+  } catch (const std::bad_alloc&) {
+    fail(kOutOfMemory);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "profilt: %s\n", error.what());
+  }
+  Cleanup::exit_by_signal(SIGABRT);
 }
 
 void watch() {
   Event event{};
   while (read(wake_pipe[0], &event, sizeof event) == sizeof event) {
+    if (event.is_fault) fail_on_mapping();
     const std::lock_guard lock(interruption_mutex);
     if (event.signal != SIGINT || interruption == nullptr) Cleanup::exit_by_signal(event.signal);
     (*interruption)(is_from_terminal(event));
@@ -71,8 +111,14 @@ void handle_signals() {
   }
   if (pipe(wake_pipe.data()) != 0) throw_system_error("signals", "create a pipe");
   for (const int end : wake_pipe) fcntl(end, F_SETFD, FD_CLOEXEC);
-  std::thread(watch).detach();
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU})
+  try {
+    std::thread(watch).detach();
+  } catch (const std::system_error&) {
+    fail("out of memory or of threads; allow more");
+  }
+  std::set_terminate(on_terminate);
+  std::atexit(Cleanup::run_all);  // libdw and libiberty exit when they are out of memory.
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGBUS})
     catch_unless_ignored(signal, on_signal);
   // Caught rather than ignored, which child processes would inherit. The write that raised them fails.
   for (const int signal : {SIGPIPE, SIGXFSZ}) catch_unless_ignored(signal, [](int, siginfo_t*, void*) {});

@@ -52,7 +52,6 @@ class Batch {
 
   void run_task(std::size_t index) {
     const Task& task = tasks_[index];
-    // A file may be read more than once; only new ground counts.
     std::uint64_t furthest = 0;
     const auto progress = [&](std::uint64_t reached) {
       if (!observer_.advanced) return;

@@ -7,8 +7,13 @@
 namespace profilt {
 
 void encode(Source& json, const Encoding& encoding, Sink& sink, const std::function<void()>& prepare) {
-  const SourcePtr packed = encoding.slabs != nullptr ? pack_slabs(json, *encoding.slabs) : nullptr;
-  run_pipeline(packed ? *packed : json, sink,
+  const SourcePtr source = source_from([&](std::span<char> buffer) {
+    const std::size_t count = json.read(buffer);
+    encoding.progress->encoded(count);
+    return count;
+  });
+  const SourcePtr packed = encoding.slabs != nullptr ? pack_slabs(*source, *encoding.slabs) : nullptr;
+  run_pipeline(packed ? *packed : *source, sink,
                {.gzip_level = encoding.gzip_level, .threads = encoding.threads, .prepare = prepare});
 }
 

@@ -6,6 +6,7 @@
 
 #include "format/slabs/slab_table.h"
 #include "os/thread_budget.h"
+#include "rewrite/job_progress.h"
 #include "stream/input.h"
 #include "stream/output.h"
 
@@ -15,6 +16,7 @@ struct Encoding {
   int gzip_level = 0;                 ///< 0 for none.
   const SlabLayout* slabs = nullptr;  ///< Null for JSON.
   ThreadBudget* threads = nullptr;
+  JobProgress* progress = nullptr;
 };
 
 /// `prepare` is as in PipelineOptions.

@@ -14,14 +14,6 @@ bool wants_gzip(const Job& job, const Input& input) {
   return job.compression == Job::Compression::kGzip || input.gzipped();
 }
 
-void create_parent(const std::string& path) {
-  const fs::path parent = fs::path(path).parent_path();
-  std::error_code error;
-  fs::create_directories(parent, error);
-  errno = error.value();
-  if (error) throw_system_error(parent, "create the directory");
-}
-
 /// For a dry run, which may not even try to create a file.
 void check_destination(const Job& job) {
   std::error_code ignored;
@@ -33,14 +25,14 @@ void check_destination(const Job& job) {
 
 }  // namespace
 
-JobOutput::JobOutput(const Job& job, const Input& origin, bool slabs)
+JobOutput::JobOutput(const Job& job, const Input& origin, const Audience& audience, bool slabs)
     : gzipped_(wants_gzip(job, origin)), wants_newline_(job.output == "-" && !gzipped_ && !slabs) {
   if (job.dry_run) {
     check_destination(job);
     return;
   }
-  if (job.create_directories) create_parent(job.output);
-  if (output_.emplace(job.output, &origin).is_terminal() && (gzipped_ || slabs)) {
+  if (job.create_directories) create_directory(fs::path(job.output).parent_path());
+  if (output_.emplace(job.output, audience, &origin).is_terminal() && (gzipped_ || slabs)) {
     throw Error(origin.name() + ": binary output is not written to a terminal; redirect it, or use -o FILE");
   }
 }

@@ -22,7 +22,7 @@ struct Job {
 class JobOutput final : public Sink {
  public:
   /// `origin` must outlive this. Throws Error if the output cannot be written.
-  JobOutput(const Job& job, const Input& origin, bool slabs);
+  JobOutput(const Job& job, const Input& origin, const Audience& audience, bool slabs);
 
   [[nodiscard]] bool gzipped() const { return gzipped_; }
   [[nodiscard]] bool adds_newline() const { return wants_newline_; }

@@ -47,30 +47,71 @@ std::vector<std::string> labels_of(const std::vector<std::string>& paths) {
   return labels;
 }
 
-mode_t readers_of(const Input& input) {
-  return S_ISREG(input.status().st_mode) ? input.status().st_mode & (S_IRGRP | S_IROTH) : 0777;
+/// What a first look at every input shows.
+class Overview {
+ public:
+  explicit Overview(const std::vector<std::string>& paths) : paths_(paths) {
+    for (const std::string& path : paths) {
+      const auto opened = std::make_shared<Opened>(path);
+      version = common_version(version, opened->profile->summary());
+      if (const SlabFile* slabs = opened->profile->slabs()) layout = slabs->layout();
+      audience = audience.with(opened->input);
+      size += size_of(path);
+      if (!first) first = opened;
+      statuses_.push_back(opened->input.status());
+      pipes_.push_back(path == "-" || !S_ISREG(statuses_.back().st_mode) ? opened : nullptr);
+    }
+  }
+
+  /// Once for each input.
+  std::shared_ptr<Opened> reopen(std::size_t number) {
+    if (pipes_[number]) return std::move(pipes_[number]);
+    auto opened = std::make_shared<Opened>(paths_[number]);
+    if (!same_contents(opened->input.status(), statuses_[number]))
+      throw Error(paths_[number] + ": " + ChangedInput().what());
+    return opened;
+  }
+
+  int version = kUpgradedVersion;
+  SlabLayout layout;
+  Audience audience;
+  std::uint64_t size = 0;
+  std::shared_ptr<Opened> first;
+
+ private:
+  const std::vector<std::string>& paths_;
+  std::vector<struct stat> statuses_;
+  std::vector<std::shared_ptr<Opened>> pipes_;
+};
+
+/// The edits for each input by itself.
+Edits edits_of_each(Edits edits, int version) {
+  edits.options.merge_threads = edits.options.scrub = false;
+  edits.redact.clear();
+  edits.may_keep_nothing = true;
+  edits.version = version;
+  return edits;
+}
+
+Edits edits_of_whole(const EditOptions& options) {
+  Edits whole({}, {.merge_threads = options.merge_threads,
+                   .scrub = options.scrub,
+                   .redact = options.redact,
+                   .max_size = options.max_size});
+  whole.merge_processes = options.merge_threads;
+  return whole;
 }
 
 }  // namespace
 
-Outcome Rewriter::merge(const std::vector<std::string>& inputs, const Job& job) {
-  Edits each = edits_;
-  each.options.merge_threads = each.options.scrub = false;
-  each.redact.clear();
-  each.may_keep_nothing = true;
-  each.version = kUpgradedVersion;
-  std::vector<std::shared_ptr<Opened>> pipes;
-  std::shared_ptr<Opened> most_private;
-  SlabLayout layout;
-  for (const std::string& path : inputs) {
-    const auto opened = std::make_shared<Opened>(path);
-    each.version = common_version(each.version, opened->profile->summary());
-    if (const SlabFile* slabs = opened->profile->slabs()) layout = slabs->layout();
-    if (!most_private || readers_of(opened->input) < readers_of(most_private->input)) most_private = opened;
-    pipes.push_back(path == "-" || !S_ISREG(opened->input.status().st_mode) ? opened : nullptr);
-  }
+Outcome Rewriter::merge(const std::vector<std::string>& inputs, const Job& job, const Progress& progress) {
+  Overview overview(inputs);
+  const Edits each = edits_of_each(edits_, overview.version);
   const bool slabs = has_extension(job.output, ".jslb") || has_extension(job.output, ".jslb.gz");
-  JobOutput output(job, most_private->input, slabs);
+  JobOutput output(job, overview.first->input, overview.audience, slabs);
+  JobProgress tracker(overview.size, progress);
+  const double to_write = edits_.options.max_size > 0 ? kPassesToFit : 1;
+  tracker.expect(kPassesToCheck + kPassesToWrite + to_write);
 
   Outcome outcome;
   Drafts drafts(threads_);
@@ -78,9 +119,9 @@ Outcome Rewriter::merge(const std::vector<std::string>& inputs, const Job& job) 
   Contents before;
   std::string contents;
   for (const std::string& label : labels_of(inputs)) {
-    const auto opened = pipes[merged.size()] ? std::move(pipes[merged.size()])
-                                             : std::make_shared<Opened>(inputs[merged.size()]);
+    const auto opened = overview.reopen(merged.size());
     Input& input = opened->input;
+    tracker.follow(input);
     input.reading([&] {
       const Document document(opened->profile->text(), opened->profile->summary(),
                               Document::Purpose::kWriting, threads_);
@@ -108,14 +149,11 @@ Outcome Rewriter::merge(const std::vector<std::string>& inputs, const Job& job) 
   }
 
   const Document& joined = drafts.add(*write_profile(merge_profiles(merged, outcome.notes)));
-  Edits whole({}, {.merge_threads = edits_.options.merge_threads,
-                   .scrub = edits_.options.scrub,
-                   .redact = edits_.options.redact,
-                   .max_size = edits_.options.max_size});
-  whole.merge_processes = whole.options.merge_threads;
+  tracker.expect(to_write);
+  const Encoding encoding{output.gzipped() ? level_ : 0, slabs ? &overview.layout : nullptr, &threads_,
+                          &tracker};
   const EditReport report =
-      write(joined, whole, {}, {output.gzipped() ? level_ : 0, slabs ? &layout : nullptr, &threads_}, output,
-            outcome.changed);
+      write(joined, edits_of_whole(edits_.options), {}, encoding, output, outcome.changed);
   output.commit();
   outcome.notes.insert(outcome.notes.end(), report.notes.begin(), report.notes.end());
   if (!outcome.omission.empty()) outcome.notes.push_back(outcome.omission);

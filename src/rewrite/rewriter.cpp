@@ -6,6 +6,7 @@
 #include "format/slabs/slab_packer.h"
 #include "format/tables/damage.h"
 #include "rewrite/fit.h"
+#include "rewrite/tasks.h"
 #include "stream/pipeline.h"
 
 namespace profilt {
@@ -40,22 +41,25 @@ Rewriter::Rewriter(const RewriteOptions& options, Level level)
 
 Outcome Rewriter::run(const Job& job, const Progress& progress) {
   Input input(job.input);
-  input.on_progress(progress);
-  return input.reading([&] { return convert(job, input); });
+  JobProgress tracker(size_of(job.input), progress);
+  tracker.follow(input);
+  return input.reading([&] { return convert(job, input, tracker); });
 }
 
-Outcome Rewriter::convert(const Job& job, Input& input) {
+Outcome Rewriter::convert(const Job& job, Input& input, JobProgress& progress) {
   ProfileFile profile(input);
   if (edits_.any()) check_editable(profile.summary());
-  JobOutput output(job, input, profile.slabs() != nullptr);
+  JobOutput output(job, input, Audience(input), profile.slabs() != nullptr);
   const Level policy = job.in_place && input.gzipped() ? level_policy_ : Level::kAsGiven;
   const int level = policy == Level::kAsInput ? matching_level(input) : level_;
   const Encoding encoding{output.gzipped() ? level : 0,
-                          profile.slabs() != nullptr ? &profile.slabs()->layout() : nullptr, &threads_};
+                          profile.slabs() != nullptr ? &profile.slabs()->layout() : nullptr, &threads_,
+                          &progress};
 
   Outcome outcome;
   edits_.any() ? write_edited(profile, encoding, output, outcome)
                : write_renamed(profile, encoding, output, outcome);
+  input.check_not_modified();
   if (!outcome.omission.empty()) outcome.notes.push_back(outcome.omission);
   outcome.changed |= policy == Level::kRecompress && output.size() < input.size();
   outcome.bytes_after = outcome.bytes_before = input.size();
@@ -100,11 +104,14 @@ void Rewriter::write_renamed(ProfileFile& profile, const Encoding& encoding, Job
   const Summary& summary = profile.summary();
   const bool may_restore = demangler_.wants_lean_symbols() && summary.is_fully_known();
   std::optional<Document> document;
-  if (symbolizer_.wants(summary, input.path()) || wants_sources(summary, false) || may_restore)
+  if (symbolizer_.wants(summary, input.path()) || wants_sources(summary, false) || may_restore) {
+    encoding.progress->expect(kPassesToCheck + kPassesToLookUp + kPassesToWrite);
     document.emplace(profile.text(), summary, Document::Purpose::kWriting, threads_);
+  }
   const Findings findings = document ? find(*document, input) : Findings();
   const bool uses_tables =
       findings.symbols.improved > 0 || findings.lean_sources || (may_restore && document->keeps_symbols());
+  encoding.progress->expect(uses_tables ? kPassesToWrite - 1 : 1);
   auto [json, prepare] =
       uses_tables ? name_profile(*document, findings.naming(demangler_), outcome.changed) : Planned();
 
@@ -121,7 +128,6 @@ void Rewriter::write_renamed(ProfileFile& profile, const Encoding& encoding, Job
   } else {
     rename_in_slabs(*profile.slabs(), names, output, pipeline);
   }
-  if (document) input.check_not_modified();
 
   const bool recount = encoding.slabs != nullptr && names.saw_addresses();
   const std::size_t in_use = findings.symbols.attempted ? 0
@@ -135,11 +141,14 @@ void Rewriter::write_renamed(ProfileFile& profile, const Encoding& encoding, Job
 
 void Rewriter::write_edited(ProfileFile& profile, const Encoding& encoding, JobOutput& output,
                             Outcome& outcome) {
+  const double to_write = edits_.options.max_size > 0 ? kPassesToFit : kPassesToWrite;
+  const bool looks_up = symbolizer_.wants(profile.summary(), profile.input().path());
+  encoding.progress->expect(kPassesToCheck + (looks_up ? kPassesToLookUp : 0) + to_write);
   const Document document(profile.text(), profile.summary(), Document::Purpose::kWriting, threads_);
   const Findings findings = find(document, profile.input());
+  encoding.progress->expect(to_write);
   const EditReport report =
       write(document, edits_, findings.naming(demangler_), encoding, output, outcome.changed);
-  profile.input().check_not_modified();
 
   outcome.changed |= edits_.options.max_size > 0 && profile.input().size() > edits_.options.max_size;
   outcome.names = report.names;
@@ -151,6 +160,7 @@ void Rewriter::write_edited(ProfileFile& profile, const Encoding& encoding, JobO
 
 EditReport Rewriter::write(const Document& document, const Edits& edits, Naming naming,
                            const Encoding& encoding, JobOutput& output, bool& differs) {
+  encoding.progress->set_json_size(document.root().end());
   if (edits.options.max_size > 0) {
     Edits within = edits;
     within.options.max_size -= output.adds_newline() && within.options.max_size > 1 ? 1U : 0U;

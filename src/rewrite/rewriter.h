@@ -12,6 +12,7 @@
 #include "rewrite/editor.h"
 #include "rewrite/encoding.h"
 #include "rewrite/job.h"
+#include "rewrite/job_progress.h"
 #include "symbols/symbolizer.h"
 
 namespace profilt {
@@ -38,13 +39,13 @@ class Rewriter {
   /// Throws Error for an unknown language or level, or a bad expression or range.
   explicit Rewriter(const RewriteOptions& options, Level level = Level::kAsGiven);
 
-  using Progress = std::function<void(std::uint64_t bytes_of_input)>;
+  using Progress = JobProgress::Observer;
 
   /// Throws Error, and WrongKindOfInput for JSON that is no profile.
   Outcome run(const Job& job, const Progress& progress = nullptr);
 
   /// Writes several profiles as one. The job's own input is not used. Throws Error.
-  Outcome merge(const std::vector<std::string>& inputs, const Job& job);
+  Outcome merge(const std::vector<std::string>& inputs, const Job& job, const Progress& progress = nullptr);
 
   [[nodiscard]] ThreadBudget& threads() { return threads_; }
 
@@ -59,7 +60,7 @@ class Rewriter {
     std::unique_ptr<lean::Sources> lean_sources;
   };
 
-  Outcome convert(const Job& job, Input& input);
+  Outcome convert(const Job& job, Input& input, JobProgress& progress);
   Symbolication look_up(const Document& document, const Input& input);
   [[nodiscard]] bool wants_sources(const Summary& summary, bool has_new_symbols) const;
   Findings find(const Document& document, const Input& input);

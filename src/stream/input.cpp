@@ -7,15 +7,6 @@
 #include "stream/gzip.h"
 
 namespace profilt {
-namespace {
-
-bool same_contents(const struct stat& a, const struct stat& b) {
-  return a.st_size == b.st_size && modified(a).tv_sec == modified(b).tv_sec &&
-         modified(a).tv_nsec == modified(b).tv_nsec;
-}
-
-}  // namespace
-
 Input::Input(const std::string& path)
     : path_(path == "-" ? "" : path),
       file_(path == "-" ? File::duplicate(STDIN_FILENO, "stdin") : File::open(path, O_RDONLY)),
@@ -42,7 +33,7 @@ SourcePtr Input::stored(std::uint64_t offset, Pass pass) {
   return source_from([this, offset, pass](std::span<char> buffer) mutable {
     const std::size_t count = read_at(offset, buffer, pass);
     offset += count;
-    if (observer_) observer_(offset);
+    if (observer_) observer_(count);
     return count;
   });
 }
@@ -67,6 +58,7 @@ std::size_t Input::read_at(std::uint64_t offset, std::span<char> buffer, Pass pa
 // Damaged gzip data usually inflates to nonsense long before its checksum is reached. So look for that
 // damage, though not so far that a refusal becomes slow.
 std::string Input::root_cause(const BadInput& fault) {
+  if (start_ >= 0 && !same_contents(file_.status(), status_)) return ChangedInput().what();
   if (!gzipped_ || start_ < 0) return fault.what();
   constexpr std::size_t kLookAhead = 256 << 20;
   try {

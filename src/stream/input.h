@@ -22,6 +22,7 @@ class Input {
   /// Empty for stdin.
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] const std::string& name() const { return file_.name(); }
+  [[nodiscard]] const File& file() const { return file_; }
   [[nodiscard]] const struct stat& status() const { return status_; }
   [[nodiscard]] bool gzipped() const { return gzipped_; }
 
@@ -36,7 +37,7 @@ class Input {
     return start_ >= 0 ? static_cast<std::uint64_t>(status_.st_size - start_) : piped_;
   }
 
-  /// Calls `observer` with how many bytes of the stored file each read has reached.
+  /// Calls `observer` with the size of each read of the stored file, from whichever thread reads.
   void on_progress(std::function<void(std::uint64_t)> observer) { observer_ = std::move(observer); }
 
   enum class Pass { kOneOfSeveral, kLast };

@@ -40,16 +40,10 @@ fs::path follow_links(fs::path path) {
   return path;
 }
 
-/// Before the umask. Whoever cannot read the origin gets nothing.
-mode_t mode_for_copy_of(const Input* origin) {
-  if (origin == nullptr || origin->path().empty() || !S_ISREG(origin->status().st_mode)) return 0666;
-  const mode_t readers = origin->status().st_mode & (S_IRGRP | S_IROTH);
-  return static_cast<mode_t>(0600 | readers | readers >> 1);
-}
-
 }  // namespace
 
-Output::Output(const std::string& path, const Input* origin) : origin_(origin), target_(follow_links(path)) {
+Output::Output(const std::string& path, const Audience& audience, const Input* origin)
+    : audience_(audience), origin_(origin), target_(follow_links(path)) {
   if (const int descriptor = path == "-" ? STDOUT_FILENO : named_descriptor(target_); descriptor >= 0) {
     file_ = File::duplicate(descriptor, path == "-" ? "stdout" : path);
     const struct stat status = file_.status();
@@ -62,7 +56,11 @@ Output::Output(const std::string& path, const Input* origin) : origin_(origin), 
   struct stat status {};
   if (stat(target_.c_str(), &status) != 0) {
     if (errno != ENOENT) throw_system_error(path, "write");
-    create_temporary(path, mode_for_copy_of(origin));
+    create_temporary(path, 0666);
+    if (audience.is_everyone()) return;
+    // That one showed what the umask allows, which no thread-safe call tells. Others may have opened it.
+    usual_mode_ = file_.status().st_mode;
+    create_temporary(path, 0600);
   } else if (S_ISREG(status.st_mode)) {
     existing_ = status;
     replaces_origin_ = origin != nullptr && same_file(status, origin->status());
@@ -76,7 +74,7 @@ Output::Output(const std::string& path, const Input* origin) : origin_(origin), 
 void Output::check_writable(const std::string& path) {
   std::error_code ignored;
   if (fs::is_fifo(path, ignored)) return;  // Its reader would take the trial for the end.
-  const Output trial(path);
+  const Output trial(path, {});
 }
 
 void Output::create_temporary(const std::string& name, mode_t mode) {
@@ -101,7 +99,7 @@ void Output::copy_attributes(const struct stat& old) const {
                           fchown(descriptor, static_cast<uid_t>(-1), old.st_gid) == 0;
   // Our own group must not gain what was granted to another.
   const mode_t withheld = group_kept ? 0 : S_IRWXG & ~(old.st_mode << 3);
-  fchmod(descriptor, old.st_mode & 07777 & ~withheld);
+  audience_.admit(file_, old.st_mode & static_cast<mode_t>(~withheld));
   if (replaces_origin_) {
     const std::array<timespec, 2> times{timespec{0, UTIME_OMIT}, modified(old)};
     futimens(descriptor, times.data());
@@ -122,6 +120,7 @@ void Output::commit() {
   if (preallocated_ && ftruncate(file_.descriptor(), file_.status().st_size) != 0)
     throw_system_error(file_.name(), "write");
   if (existing_) copy_attributes(*existing_);
+  if (usual_mode_) audience_.admit(file_, *usual_mode_);
   if (replaces_origin_) file_.sync();
   file_.close();
   if (!cleanup_) return;

@@ -6,6 +6,7 @@
 
 #include "os/cleanup.h"
 #include "os/file.h"
+#include "stream/audience.h"
 #include "stream/input.h"
 
 namespace profilt {
@@ -33,10 +34,10 @@ class CountingSink final : public Sink {
 /// be replaced, so they are written to directly.
 class Output final : public Sink {
  public:
-  /// A new file is no more widely readable than `origin`. If the destination is `origin` itself, it is
-  /// replaced with the care due to an only copy: synced, with its times kept, and not if it changed
-  /// meanwhile.
-  explicit Output(const std::string& path, const Input* origin = nullptr);
+  /// Only `audience` can read the file, even if it replaces one that others could. If the destination is
+  /// `origin` itself, it is replaced with the care due to an only copy: synced, with its times kept, and not
+  /// if it changed meanwhile.
+  Output(const std::string& path, const Audience& audience, const Input* origin = nullptr);
 
   /// Throws now what opening `path` later would. Leaves nothing behind.
   static void check_writable(const std::string& path);
@@ -56,10 +57,12 @@ class Output final : public Sink {
   void create_temporary(const std::string& name, mode_t mode);
   void copy_attributes(const struct stat& old) const;
 
+  Audience audience_;
   const Input* origin_;
   bool replaces_origin_ = false;
   bool preallocated_ = false;
   std::optional<struct stat> existing_;
+  std::optional<mode_t> usual_mode_;  // Of a new file that is kept private until it is complete.
   std::string target_;
   std::string temporary_;
   File file_;

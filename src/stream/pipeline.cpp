@@ -161,11 +161,15 @@ void run_pipeline(Source& source, Sink& sink, const PipelineOptions& options) {
   Pipeline(source, sink, options).run();
 }
 
-void write_file(const std::string& path, std::string_view bytes) {
-  Output output(path);
-  MemorySource source(bytes);
+void write_file(const std::string& path, Source& source, const Audience& audience) {
+  Output output(path, audience);
   run_pipeline(source, output, {.gzip_level = has_extension(path, ".gz") ? 1 : 0});
   output.commit();
+}
+
+void write_file(const std::string& path, std::string_view bytes, const Audience& audience) {
+  MemorySource source(bytes);
+  write_file(path, source, audience);
 }
 
 }  // namespace profilt

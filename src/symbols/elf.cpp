@@ -47,7 +47,11 @@ class ElfFiles::Cache {
     const auto with_code = std::find_if(
         copies.begin(), copies.end(), [](const ElfFile* file) { return file->section(".text") != nullptr; });
     const ElfFile& file = with_code != copies.end() ? **with_code : *copies.front();
-    return binary(file, find_debug_file(file, lookup.library, copies)).resolve(lookup);
+    const ElfFile* debug_file = find_debug_file(file, lookup.library, copies);
+    Finding finding = binary(file, debug_file).resolve(lookup);
+    file.check_not_modified();
+    if (debug_file != nullptr) debug_file->check_not_modified();
+    return finding;
   }
 
  private:

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "os/mapping.h"
 #include "symbols/detail.h"
 #include "symbols/sidecar.h"
 
@@ -11,6 +12,8 @@ namespace {
 Finding ask(const SymbolSource& source, Lookup& lookup) {
   try {
     return source(lookup);
+  } catch (const ChangedMapping&) {
+    throw;
   } catch (const std::runtime_error& error) {
     lookup.symbols.clear();
     return {"", error.what()};

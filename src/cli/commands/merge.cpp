@@ -47,7 +47,7 @@ class MergeCommand final : public Command {
       if (std::filesystem::equivalent(input, job_.output, missing))
         throw UsageError("-o " + job_.output + " would replace an input; give another name");
     }
-    const Outcome outcome = Rewriter(options).merge(inputs_, job_);
+    const Outcome outcome = merge(options);
     if (json_) print(merge_json(inputs_, job_, outcome));
     if (quiet_ && !outcome.omission.empty()) complain(outcome.omission);
     if (!quiet_) say_outcome("", job_, outcome);
@@ -55,6 +55,14 @@ class MergeCommand final : public Command {
   }
 
  private:
+  [[nodiscard]] Outcome merge(const RewriteOptions& options) const {
+    if (quiet_ || terminal_width(STDERR_FILENO) == 0) return Rewriter(options).merge(inputs_, job_);
+    std::uint64_t total = 0;
+    for (const std::string& input : inputs_) total += size_of(input);
+    ProgressBar bar(total);
+    return Rewriter(options).merge(inputs_, job_, [&](std::uint64_t done) { bar.advance_to(done); });
+  }
+
   std::vector<std::string> inputs_;
   Job job_;
   RewriteFlags flags_;

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <utility>
+
 #include "profilt/error.h"
 #include "symbols/elf/address_shift.h"
 #include "symbols/elf/embedded_files.h"
@@ -27,7 +29,8 @@ void Binary::load() {
   if (!described.has_dwarf()) return;
   try {
     if (described.is_relocatable()) throw Error("the DWARF of a kernel module is not read");
-    debug_info_ = std::make_unique<DebugInfo>(described, *symbols_, directories_);
+    debug_info_ =
+        with_enough_memory([&] { return std::make_unique<DebugInfo>(described, *symbols_, directories_); });
   } catch (const Error& error) {
     losses_.push_back(fmt::format("lines and inlined calls are lost, since {}", error.what()));
   }
@@ -35,6 +38,8 @@ void Binary::load() {
 
 Finding Binary::resolve(Lookup& lookup) {
   const std::lock_guard lock(mutex_);
+  // What libdw has cached while it lacked memory is incomplete.
+  if (std::exchange(interrupted_, true)) throw std::bad_alloc();
   if (!symbols_) load();
   const std::uint64_t shift = address_shift(file_, lookup.addresses, [this](std::uint64_t address) {
     return symbols_->covers(address) || unwind_.find(address);
@@ -47,11 +52,14 @@ Finding Binary::resolve(Lookup& lookup) {
 
   std::string missing_split_file;
   for (const Address address : lookup.addresses) {
-    std::optional<Symbol> symbol = symbol_at(origin + address, origin, missing_split_file);
+    std::optional<Symbol> symbol =
+        with_enough_memory([&] { return symbol_at(origin + address, origin, missing_split_file); });
     if (!symbol) continue;
     symbol->corrected = shift != 0 || file_.is_relocatable();
     lookup.symbols.insert_or_assign(lookup.symbols.end(), address, std::move(*symbol));
   }
+
+  interrupted_ = false;
 
   std::vector<std::string> losses = losses_;
   if (!missing_split_file.empty()) {

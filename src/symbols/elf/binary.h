@@ -36,6 +36,7 @@ class Binary {
   const std::vector<std::string>& directories_;
 
   std::mutex mutex_;  // Every table below fills caches as it is read.
+  bool interrupted_ = false;
   std::unique_ptr<ElfFile> mini_debug_info_;
   std::unique_ptr<SymbolTable> symbols_;
   PltStubs stubs_;

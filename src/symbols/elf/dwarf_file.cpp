@@ -50,10 +50,11 @@ DwarfFile::DwarfFile(const ElfFile& file, const std::vector<std::string>& direct
 // libdw gets a descriptor of its own, from which it learns where to look for .dwo files.
 DwarfFile::Handle DwarfFile::open(const ElfFile& file) {
   const File source = File::open(file.path(), O_RDONLY);
-  Handle dwarf(dwarf_begin(source.descriptor(), DWARF_C_READ), dwarf_end);
+  Handle dwarf =
+      with_enough_memory([&] { return Handle(dwarf_begin(source.descriptor(), DWARF_C_READ), dwarf_end); });
   check_unpacked(file, dwarf.get());
   // After ELF_C_FDREAD the descriptor may be closed, so a batch does not run out of them.
-  if (!dwarf || elf_cntl(dwarf_getelf(dwarf.get()), ELF_C_FDREAD) != 0) {
+  if (!dwarf || with_enough_memory([&] { return elf_cntl(dwarf_getelf(dwarf.get()), ELF_C_FDREAD); }) != 0) {
     throw Error(fmt::format("the DWARF of {} is damaged ({})", file.path(), dwarf_errmsg(-1)));
   }
   return dwarf;

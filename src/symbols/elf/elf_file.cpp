@@ -1,17 +1,13 @@
 #include "symbols/elf/elf_file.h"
 
 #include <elfutils/libdwelf.h>
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <sys/mman.h>
 #include <zlib.h>
 
 #include <algorithm>
 #include <array>
 #include <utility>
-
-#include "os/file.h"
 
 namespace profilt {
 
@@ -30,14 +26,7 @@ const char* ElfFile::Section::string_at(std::uint64_t offset) const {
   return offset < text.size() && text.back() == 0 ? reinterpret_cast<const char*>(&text[offset]) : nullptr;
 }
 
-ElfFile::ElfFile(std::string path) : path_(std::move(path)) {
-  const File file = File::open(path_, O_RDONLY);
-  if (const auto size = static_cast<std::size_t>(file.status().st_size); size > 0) {
-    void* const start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.descriptor(), 0);
-    if (start == MAP_FAILED) throw_system_error(path_, "map");
-    mapping_.reset(start, [size](void* mapped) { munmap(mapped, size); });
-    bytes_ = {static_cast<char*>(start), size};
-  }
+ElfFile::ElfFile(std::string path) : path_(std::move(path)), mapping_(path_), bytes_(mapping_->bytes()) {
   read_headers();
 }
 
@@ -49,7 +38,7 @@ ElfFile::ElfFile(std::string name, std::string image)
 // libelf fills its caches without a lock, so everything is taken from it now.
 void ElfFile::read_headers() {
   [[maybe_unused]] static const unsigned version = elf_version(EV_CURRENT);
-  elf_.reset(elf_memory(bytes_.data(), bytes_.size()));
+  elf_.reset(with_enough_memory([&] { return elf_memory(bytes_.data(), bytes_.size()); }));
   if (!elf_ || gelf_getehdr(elf_.get(), &header_) == nullptr) {
     throw Error(path_ + " is not an ELF file, or is truncated");
   }
@@ -130,7 +119,11 @@ const ElfFile::Section& ElfFile::linked_to(const Section& section) const {
 }
 
 void ElfFile::release_pages() const {
-  if (mapping_) madvise(mapping_.get(), bytes_.size(), MADV_DONTNEED);
+  if (mapping_) mapping_->release_pages();
+}
+
+void ElfFile::check_not_modified() const {
+  if (mapping_) mapping_->check_not_modified();
 }
 
 }  // namespace profilt

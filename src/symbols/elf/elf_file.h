@@ -2,14 +2,18 @@
 
 #include <gelf.h>
 
+#include <cerrno>
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <new>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "os/mapping.h"
 #include "symbols/elf/extents.h"
 
 namespace profilt {
@@ -66,8 +70,9 @@ class ElfFile {
   /// The section that `sh_link` names, or an empty one.
   [[nodiscard]] const Section& linked_to(const Section& section) const;
 
-  /// Stops the pages read so far from counting as this process's memory. Pointers into them stay valid.
+  /// As Mapping's.
   void release_pages() const;
+  void check_not_modified() const;
 
  private:
   void read_headers();
@@ -76,7 +81,7 @@ class ElfFile {
 
   std::string path_;
   std::string image_;
-  std::shared_ptr<void> mapping_;
+  std::optional<Mapping> mapping_;
   std::span<char> bytes_;  // One of the two above.
   std::unique_ptr<Elf, int (*)(Elf*)> elf_{nullptr, elf_end};
   GElf_Ehdr header_{};
@@ -89,6 +94,16 @@ class ElfFile {
   mutable std::once_flag crc_known_;
   mutable GElf_Word crc_ = 0;
 };
+
+/// Returns `work()`. elfutils takes what it has no memory for as missing or damaged, so this throws
+/// std::bad_alloc if an allocation failed meanwhile.
+template <typename Work>
+auto with_enough_memory(Work work) {
+  errno = 0;
+  auto result = work();
+  if (errno == ENOMEM) throw std::bad_alloc();
+  return result;
+}
 
 /// A build id as ElfFile spells it.
 std::string spell_build_id(const void* bytes, std::size_t size);

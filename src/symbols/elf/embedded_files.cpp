@@ -6,6 +6,8 @@
 #include <sys/auxv.h>
 #endif
 
+#include <new>
+
 #include "profilt/error.h"
 
 namespace profilt {
@@ -25,6 +27,7 @@ std::unique_ptr<ElfFile> read_mini_debug_info(const ElfFile& binary) {
     std::size_t size = 0;
     result = lzma_stream_buffer_decode(&memory, 0, nullptr, packed.data(), &taken, packed.size(),
                                        reinterpret_cast<std::uint8_t*>(image.data()), &size, room);
+    if (result == LZMA_MEM_ERROR) throw std::bad_alloc();
     if (result == LZMA_OK) return std::make_unique<ElfFile>(name, image.substr(0, size));
   }
   throw Error(name + " is damaged");
