@@ -13,7 +13,7 @@ struct DemangleOptions {
   bool compat = false;
   /// Shows the return types of JVM methods.
   bool return_types = false;
-  /// Any of "lean", "jvm", "cpp", "rust" and "d". Empty means all.
+  /// Any of "lean", "jvm", "cpp", "rust", "d", "ocaml" and "scala". Empty means all.
   std::vector<std::string> languages;
   /// Keeps the numbers of Lean's literals and specialisations, so that different symbols never print alike.
   bool indices = false;

@@ -4,10 +4,11 @@
 #include <string>
 #include <string_view>
 
+#include "json/unprintable.h"
+
 namespace profilt::cli {
 
-/// `text` with control characters and invalid UTF-8 shown as \xNN, so that it cannot command a terminal.
-std::string printable(std::string_view text);
+using json::printable;
 
 /// Writes data to stdout, unbuffered. Throws Error if that fails.
 void print(std::string_view bytes);

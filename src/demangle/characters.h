@@ -14,6 +14,7 @@ namespace profilt {
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
+constexpr bool is_hex_digit(char c) { return is_digit(c) || (c >= 'a' && c <= 'f'); }
 constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 constexpr bool is_utf8_continuation(char c) { return (static_cast<unsigned char>(c) & 0xc0) == 0x80; }
 constexpr bool is_surrogate(char32_t code) { return code >= 0xd800 && code <= 0xdfff; }
@@ -82,7 +83,7 @@ constexpr std::optional<char32_t> parse_hex(std::string_view text, size_t digits
   if (text.size() < digits) return std::nullopt;
   char32_t value = 0;
   for (const char c : text.substr(0, digits)) {
-    if (!is_digit(c) && (c < 'a' || c > 'f')) return std::nullopt;
+    if (!is_hex_digit(c)) return std::nullopt;
     value = value * 16 + static_cast<char32_t>(is_digit(c) ? c - '0' : c - 'a' + 10);
   }
   return value;

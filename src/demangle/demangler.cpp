@@ -17,6 +17,7 @@ struct Language {
   decltype(&append_lean) append;
   decltype(&append_lean) append_compat = nullptr;
   decltype(&append_leading_jvm) append_leading = nullptr;
+  bool may_spell_symbols = false;  ///< What it prints may be any text.
 };
 
 constexpr std::array kLanguages = {
@@ -24,10 +25,14 @@ constexpr std::array kLanguages = {
     Language{"jvm", [](char c) { return is_upper(c) || is_lower(c) || is_one_of(c, "_$") || !is_ascii(c); },
              append_jvm, nullptr, append_leading_jvm},
     Language{"cpp", [](char c) { return is_one_of(c, "_Z"); }, append_cpp},
-    Language{"rust", [](char c) { return is_one_of(c, "_ZR"); }, append_rust},
+    Language{"rust", [](char c) { return is_upper(c) || is_lower(c) || is_one_of(c, "_$<"); }, append_rust,
+             nullptr, append_leading_rust},
     Language{"d", [](char c) { return is_one_of(c, "_D"); }, append_d},
+    Language{"ocaml", [](char c) { return is_one_of(c, "_c"); }, append_ocaml, nullptr, nullptr, true},
+    Language{"scala", [](char c) { return is_one_of(c, "_S"); }, append_scala, nullptr, nullptr, true},
 };
-static_assert(kLanguages.front().name == "lean", "for Demangler::folds_lean");
+constexpr unsigned kLean = 1;
+static_assert(kLanguages.front().name == "lean", "for kLean and Demangler::folds_lean");
 static_assert(kLanguages.size() <= 8, "Demangler keeps a set of languages in a byte");
 
 const Language& first_of(unsigned rows) { return kLanguages[static_cast<size_t>(std::countr_zero(rows))]; }
@@ -57,17 +62,36 @@ Demangler::Demangler(const DemangleOptions& options) : options_(options) {
   }
 }
 
-bool Demangler::append(std::string_view symbol, std::string& out) const {
-  if (symbol.size() > kMaxSymbolSize) return false;
+bool Demangler::append(std::string_view symbol, std::string& out, bool is_script) const {
+  const size_t start = out.size();
+  const unsigned excluded = is_script && !options_.compat ? kLean : 0;
+  const unsigned row = append_first(candidates(symbol) & ~excluded, symbol, out);
+  if (row == 0 || !first_of(row).may_spell_symbols) return row != 0;
+
+  // A second run must change nothing.
+  const std::string_view readable = std::string_view(out).substr(start);
+  if (std::string again; append_first(candidates(readable), readable, again) == 0) return true;
+  out.resize(start);
+  return false;
+}
+
+bool Demangler::reads_as_lean(std::string_view symbol) const {
+  std::string ignored;
+  return !options_.compat && append_first(candidates(symbol) & kLean, symbol, ignored) != 0;
+}
+
+unsigned Demangler::append_first(unsigned rows, std::string_view symbol, std::string& out) const {
+  if (symbol.size() > kMaxSymbolSize) return 0;
 
   const size_t start = out.size();
-  for (unsigned rows = candidates(symbol); rows != 0; rows &= rows - 1) {
+  for (; rows != 0; rows &= rows - 1) {
     const Language& language = first_of(rows);
     const auto append_language = options_.compat ? language.append_compat : language.append;
-    if (append_language(symbol, options_, out) && std::string_view(out).substr(start) != symbol) return true;
+    if (append_language(symbol, options_, out) && std::string_view(out).substr(start) != symbol)
+      return rows & -rows;
     if (out.size() != start) out.resize(start);
   }
-  return false;
+  return 0;
 }
 
 size_t Demangler::append_leading(std::string_view text, std::string& out) const {

@@ -22,7 +22,11 @@ class Demangler {
 
   /// Appends the readable form of `symbol` to `out`, as valid UTF-8, and returns true.
   /// Returns false, with `out` as it was, if the symbol would not change.
-  bool append(std::string_view symbol, std::string& out) const;
+  /// The name of a script's function is never Lean's, except under `compat`, whose model knows no scripts.
+  bool append(std::string_view symbol, std::string& out, bool is_script = false) const;
+
+  /// Whether `append` depends on `is_script`.
+  [[nodiscard]] bool reads_as_lean(std::string_view symbol) const;
 
   /// For symbols with punctuation inside, whose end only their grammar can find: appends the readable form of
   /// one that starts `text`, and returns its size. Returns 0, with `out` as it was, if there is none.
@@ -38,6 +42,9 @@ class Demangler {
   [[nodiscard]] unsigned candidates(std::string_view text) const {
     return text.empty() ? 0U : candidates_[static_cast<unsigned char>(text.front())];
   }
+
+  /// Tries the languages in `rows`. Returns the bit of the one that changed the symbol, or 0.
+  unsigned append_first(unsigned rows, std::string_view symbol, std::string& out) const;
 
   DemangleOptions options_;
   /// For each first byte, a bit for each chosen language whose symbols can start with it.

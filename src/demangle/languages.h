@@ -16,11 +16,14 @@ bool append_jvm(std::string_view symbol, const DemangleOptions& options, std::st
 bool append_cpp(std::string_view symbol, const DemangleOptions& options, std::string& out);
 bool append_rust(std::string_view symbol, const DemangleOptions& options, std::string& out);
 bool append_d(std::string_view symbol, const DemangleOptions& options, std::string& out);
+bool append_ocaml(std::string_view symbol, const DemangleOptions& options, std::string& out);
+bool append_scala(std::string_view symbol, const DemangleOptions& options, std::string& out);
 
 /// Stands in for every language under `compat`.
 bool append_lean_compat(std::string_view symbol, const DemangleOptions& options, std::string& out);
 
-/// Reads one method at the start of `text`, and returns its size, or 0.
+/// These read one symbol with punctuation in it at the start of `text`, and return its size, or 0.
 size_t append_leading_jvm(std::string_view text, const DemangleOptions& options, std::string& out);
+size_t append_leading_rust(std::string_view text, const DemangleOptions& options, std::string& out);
 
 }  // namespace profilt

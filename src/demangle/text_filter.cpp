@@ -1,6 +1,7 @@
 #include "demangle/text_filter.h"
 
 #include "demangle/characters.h"
+#include "json/unprintable.h"
 
 namespace profilt {
 namespace {
@@ -72,6 +73,10 @@ size_t TextFilter::convert_line(std::string_view text, std::string& out) {
 size_t TextFilter::convert_token(std::string_view text, std::string& out) {
   if (overlong_ || starts_word(text)) return convert_word(text, out);
 
+  if (text.starts_with("::") && !text.starts_with(":://")) {  // A path goes on.
+    out += "::";
+    return 2;
+  }
   const char c = text.front();
   if (text.starts_with("://")) in_url_ = true;
   if (static_cast<unsigned char>(c) <= ' ' || is_one_of(c, "\"'()<>")) in_url_ = false;
@@ -93,8 +98,12 @@ size_t TextFilter::convert_word(std::string_view text, std::string& out) {
     out += word;
     return word.size();
   }
+  readable_.clear();
   if (!ends_at_space && !in_long_name_) {
-    if (const size_t size = demangler_.append_leading(text, out)) return size;
+    if (const size_t size = demangler_.append_leading(text, readable_)) {
+      out += json::printable(readable_);
+      return size;
+    }
     in_long_name_ = true;
   }
 
@@ -105,8 +114,8 @@ size_t TextFilter::convert_word(std::string_view text, std::string& out) {
     return word.size();
   }
   const size_t full_stops = word.size() - (word.find_last_not_of('.') + 1);
-  if (demangler_.append(word.substr(0, word.size() - full_stops), out)) {
-    out.append(full_stops, '.');
+  if (demangler_.append(word.substr(0, word.size() - full_stops), readable_)) {
+    out.append(json::printable(readable_)).append(full_stops, '.');
   } else {
     out += word;
   }

@@ -9,6 +9,7 @@ namespace profilt {
 
 /// Demangles the symbols in a stream of any bytes, and copies the rest. Holds back only the unfinished line,
 /// or a bounded part of it. The output does not depend on how the stream is split.
+/// Unprintable characters in a demangled name are escaped, except under `compat`.
 class TextFilter {
  public:
   /// Under `compat`, a whole line is one name.
@@ -25,6 +26,7 @@ class TextFilter {
   size_t convert_word(std::string_view text, std::string& out);
 
   Demangler demangler_;
+  std::string readable_;
   bool whole_lines_;
   std::string pending_;
   bool overlong_ = false;  ///< Inside a word or line that is too long to be a symbol.

@@ -23,11 +23,12 @@ std::vector<FunctionText> describe_functions(Scope& scope) {
     for (Row& file : files) file = follow(file_names, file);
   }
 
+  const std::vector<double>& scripts = funcs.numbers("isJS");
   std::vector<FunctionText> texts;
   texts.reserve(funcs.size());
   for (Row row = 0; row < funcs.size(); ++row) {
-    texts.push_back(
-        {strings[names[row]], strings[follow(resource_names, resources[row])], strings[files[row]]});
+    texts.push_back({strings[names[row]], strings[follow(resource_names, resources[row])],
+                     strings[files[row]], "", scripts[row] == 1});
   }
   if (funcs.has(kKeptSymbols)) {
     const std::vector<std::string>& symbols = funcs.texts(kKeptSymbols);
@@ -36,7 +37,6 @@ std::vector<FunctionText> describe_functions(Scope& scope) {
   if (funcs.has("source") || funcs.has("fileName")) return texts;
 
   // Before version 4, a script's function is named by its whole location, as in Gecko's format.
-  const std::vector<double>& scripts = funcs.numbers("isJS");
   for (Row row = 0; row < funcs.size(); ++row) {
     const std::string_view name = scripts[row] == 1 ? parse_location(texts[row].name).name : "";
     if (!name.empty()) texts[row].name = name;
@@ -72,6 +72,7 @@ Row add_function(Scope& scope, const FunctionText& text) {
   scope.funcs.edit_indexes("resource")[func] = resource;
   scope.funcs.edit_indexes("name")[func] = strings.add(std::string(text.name));
   scope.funcs.edit_indexes("fileName")[func] = strings.add(std::string(text.file));
+  scope.funcs.edit_numbers("isJS")[func] = text.is_script ? 1 : 0;
   return func;
 }
 

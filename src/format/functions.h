@@ -17,6 +17,7 @@ struct FunctionText {
   std::string_view lib;
   std::string_view file;
   std::string_view symbol;  ///< Lean's, if an earlier run kept it.
+  bool is_script = false;   ///< Flagged as JavaScript, as Python and WebAssembly are too. So not Lean's.
 
   [[nodiscard]] std::string_view symbol_or_name() const { return symbol.empty() ? name : symbol; }
 };

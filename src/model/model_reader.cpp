@@ -45,7 +45,7 @@ std::vector<Row> ModelBuilder::add_functions(const Group& group, Scope& scope, b
   const std::vector<double>& lines = scope.funcs.numbers("lineNumber");
   std::vector<Row> functions;
   for (Row row = 0; row < texts.size(); ++row) {
-    const auto& [name, lib, file, symbol] = texts[row];
+    const auto& [name, lib, file, symbol, is_script] = texts[row];
     Row function = static_cast<Row>(model.functions.size());
     if (!keys.empty()) {
       keys[row].append(name).append(1, '\0').append(lib).append(1, '\0').append(file);

@@ -43,7 +43,10 @@ class NamesCommand final : public Command {
       return 0;
     }
     std::string out;
-    for (const std::string& name : names_) out.append(demangle(name, options)).append("\n");
+    for (const std::string& name : names_) {
+      const std::string readable = demangle(name, options);
+      out.append(options.compat || readable == name ? readable : printable(readable)).append("\n");
+    }
     print(out);
     return 0;
   }

@@ -14,8 +14,9 @@ namespace profilt {
 namespace jvm {
 namespace {
 
-constexpr std::array<std::string_view, 10> kPackageRoots = {"java/",   "javax/", "jdk/", "sun/", "scala/",
-                                                            "kotlin/", "com/",   "org/", "io/",  "net/"};
+/// The first parts of the platforms' own packages, and of most others.
+constexpr std::string_view kPlatformRoots = " java javax jdk sun scala kotlin ";
+constexpr std::string_view kDomainRoots = " com org io net ";
 
 /// The types of file that are found in a tree of packages.
 constexpr std::string_view kExtensions =
@@ -24,6 +25,13 @@ constexpr std::string_view kExtensions =
     "olean js mjs jsx ts tsx php swift dart sh html htm css md txt xml xsd dtd fxml json yaml yml toml "
     "properties "
     "proto sql csv log conf template ftl vm jsp png gif jpg svg pdf dat bin gz zip bak orig ";
+
+/// Those of them that are also common methods, and that the platforms' own trees do not hold.
+constexpr std::string_view kMethodsToo = " log zip ";
+
+bool is_listed(std::string_view word, std::string_view list) {
+  return contains(list, " " + std::string(word) + " ");
+}
 
 struct Frame {
   std::string_view owner;
@@ -82,21 +90,37 @@ std::string_view take_source_position(std::string_view& text) {
   return take(text, text.size() - rest.size());
 }
 
+/// Removes the address or number after a class that the JVM made, as in "LambdaForm$MH.0x00007f3a10004400".
+bool strip_hidden_class_id(std::string_view& name) {
+  const size_t separator = name.find_last_of("./+");
+  if (separator == std::string_view::npos) return false;
+  std::string_view id = name.substr(separator + 1);
+  const bool is_id = consume(id, "0x") ? id.size() >= 8 && consists_of(id, is_hex_digit)
+                                       : contains(name, "$") && id.size() >= 5 && consists_of(id, is_digit);
+  if (is_id) name = name.substr(0, separator);
+  return is_id;
+}
+
 /// Whether a frame with no descriptor or mark is surely a method, and not a path such as "src/Main.java".
 bool is_surely_method(const Frame& frame) {
   if (frame.wrapped) return frame.colons;
   const size_t slash = frame.owner.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_/");
   if (slash == 0 || slash == std::string_view::npos || frame.owner[slash - 1] != '/') return false;
-  const std::string_view simple_name = frame.owner.substr(slash);
+  std::string_view simple_name = frame.owner.substr(slash);
+  const bool is_hidden = strip_hidden_class_id(simple_name);
   if (!is_upper(simple_name.front())) return false;
   if (simple_name.find_first_of("./") != std::string_view::npos && !contains(simple_name, "$$Lambda"))
     return false;
   if (frame.colons || frame.method.front() == '<') return true;
 
-  const auto is_root = [&](std::string_view root) { return frame.owner.starts_with(root); };
-  return std::any_of(kPackageRoots.begin(), kPackageRoots.end(), is_root) &&
-         !is_upper(frame.method.front()) && !is_digit(frame.method.front()) &&
-         !contains(kExtensions, " " + std::string(frame.method) + " ");
+  if (is_upper(frame.method.front()) || is_digit(frame.method.front())) return false;
+
+  const std::string_view root = frame.owner.substr(0, frame.owner.find('/'));
+  const bool is_platform = is_listed(root, kPlatformRoots);
+  if (!is_platform && !is_hidden && !is_listed(root, kDomainRoots)) return false;
+  if (!is_listed(frame.method, kExtensions)) return true;
+  return is_listed(frame.method, kMethodsToo) &&
+         (is_platform || is_hidden || contains(simple_name, "$") || simple_name.ends_with("Logger"));
 }
 
 /// Appends the parameters, and puts the return type at `start` if it is wanted.

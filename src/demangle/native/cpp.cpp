@@ -47,9 +47,24 @@ bool has_ambiguous_scope(std::string_view body) {
   return false;
 }
 
-}  // namespace
+/// Clang names a block "__", the symbol of its function, "_block_invoke", and perhaps a number. Returns that
+/// symbol, or nothing.
+std::string_view function_of_block(std::string_view text) {
+  constexpr std::string_view kInvoke = "_block_invoke";
+  const size_t underscores = count_leading(text, [](char c) { return c == '_'; });
+  if (underscores < 2 || underscores > 4 || peek(text, underscores) != 'Z') return {};
+  const size_t end = text.rfind(kInvoke);
+  if (end == std::string_view::npos) return {};
 
-bool append_cpp(std::string_view text, const DemangleOptions&, std::string& out) {
+  std::string_view rest = text.substr(end + kInvoke.size());
+  if (is_digit(peek(rest, 1))) consume(rest, "_");
+  take(rest, count_leading(rest, is_digit));
+  static constexpr AlnumOr kSuffix("_.");
+  if (!rest.empty() && (rest.front() != '.' || !consists_of(rest, kSuffix))) return {};
+  return text.substr(0, end).substr(underscores - 1);
+}
+
+bool append_itanium(std::string_view text, std::string& out) {
   const auto symbol = split_native(text, 'Z');
   if (!symbol || is_legacy_rust(*symbol)) return false;
   const std::string_view body = symbol->body;
@@ -67,6 +82,16 @@ bool append_cpp(std::string_view text, const DemangleOptions&, std::string& out)
   if (symbol->stripped && out.find_first_of("(: ", start) == std::string::npos) return false;
   out += symbol->version;
   return true;
+}
+
+}  // namespace
+
+bool append_cpp(std::string_view text, const DemangleOptions&, std::string& out) {
+  const size_t start = out.size();
+  if (append_itanium(text, out)) return true;
+  out.resize(start);
+  const std::string_view function = function_of_block(text);
+  return !function.empty() && append_itanium(function, out += "invocation function for block in ");
 }
 
 }  // namespace profilt

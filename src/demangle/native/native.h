@@ -16,6 +16,17 @@ struct NativeSymbol {
   bool stripped;             ///< samply took the underscore, so this may be any word.
 };
 
+/// Less a suffix that says nothing of the name: Mach-O's for a thread-local variable's first value, or a hash
+/// that makes a local symbol unique.
+constexpr std::string_view without_dollar_suffix(std::string_view name) {
+  constexpr std::string_view kThreadLocal = "$tlv$init";
+  constexpr size_t kHashSize = 33;
+  if (name.ends_with(kThreadLocal)) name.remove_suffix(kThreadLocal.size());
+  if (name.size() <= kHashSize || name[name.size() - kHashSize] != '$') return name;
+  const bool is_hash = consists_of(name.substr(name.size() - kHashSize + 1), is_hex_digit);
+  return is_hash ? name.substr(0, name.size() - kHashSize) : name;
+}
+
 /// Splits a symbol that starts with `letter` after one underscore, two (Mach-O) or none.
 inline std::optional<NativeSymbol> split_native(std::string_view symbol, char letter) {
   const bool stripped = !consume(symbol, "_");
@@ -28,7 +39,7 @@ inline std::optional<NativeSymbol> split_native(std::string_view symbol, char le
       take(symbol, count_leading(symbol, [](char c) { return kAscii(c) || !is_ascii(c); }));
   if (!symbol.empty() && (symbol.front() != '@' || !consists_of(symbol, kVersion))) return std::nullopt;
   if (!json::is_utf8(name)) return std::nullopt;
-  return NativeSymbol{name, symbol, stripped};
+  return NativeSymbol{without_dollar_suffix(name), symbol, stripped};
 }
 
 /// Whether `symbol` is Rust's older scheme, which is also valid C++.

@@ -1,5 +1,6 @@
 // Rust's v0 symbols go to libiberty. The older ones are read here, since it leaves their non-ASCII escapes.
 
+#include <bit>
 #include <utility>
 
 #include "demangle/languages.h"
@@ -22,6 +23,12 @@ std::string_view take_segment(std::string_view& text) {
   return size <= text.size() ? take(text, size) : std::string_view();
 }
 
+constexpr size_t kHashSize = 17;
+
+bool is_hash(std::string_view segment) {
+  return segment.size() == kHashSize && segment[0] == 'h' && consists_of(segment.substr(1), is_hex_digit);
+}
+
 struct LegacyPath {
   std::string_view segments;  ///< Less the hash.
   std::string_view suffix;
@@ -37,9 +44,7 @@ std::optional<LegacyPath> parse_legacy(std::string_view body) {
     if (last.empty()) return std::nullopt;
     if (!consume(rest, "E")) continue;
 
-    const bool is_hash =
-        last.size() == 17 && last[0] == 'h' && parse_hex(last.substr(1), 8) && parse_hex(last.substr(9), 8);
-    if (!is_hash || before.empty() || (!rest.empty() && rest.front() != '.')) return std::nullopt;
+    if (!is_hash(last) || before.empty() || (!rest.empty() && rest.front() != '.')) return std::nullopt;
     return LegacyPath{before, rest};
   }
 }
@@ -104,7 +109,63 @@ void append_suffix(std::string_view suffix, std::string& out) {
   out += suffix;
 }
 
+constexpr AlnumOr kPathChars("_$.:");
+constexpr AlnumOr kSuffixChars("_.@");
+
+/// Whether it has too many different digits to be a name that a person chose.
+bool is_random(std::string_view hash) {
+  unsigned seen = 0;
+  for (size_t at = 1; at < hash.size(); ++at) seen |= 1U << parse_hex(hash.substr(at), 1).value_or(0);
+  return std::popcount(seen) >= 5;
+}
+
+/// Where the first "::" that a hash follows is.
+size_t find_hash(std::string_view text) {
+  size_t at = text.find("::h");
+  while (at != std::string_view::npos && !is_hash(text.substr(at + 2, kHashSize)))
+    at = text.find("::h", at + 1);
+  return at;
+}
+
+/// Segments joined by "::". Some tools have also undone their escapes.
+bool append_path(std::string_view path, std::string& out) {
+  if (!contains(path, "::")) return false;
+  if (!consists_of(path, kPathChars)) {
+    out += path;
+    return !contains(path, "$") && json::is_utf8(path);
+  }
+  while (true) {
+    const std::string_view segment = take(path, path.find(':'));
+    if (segment.empty() || !append_segment(segment, out)) return false;
+    if (!consume(path, "::")) return path.empty();
+    out += "::";
+  }
+}
+
+/// What a C++ demangler makes of the older scheme: a path, the hash, and any suffix in that tool's wrapping.
+bool append_half_demangled(std::string_view text, std::string& out) {
+  const size_t end = find_hash(text);
+  if (end == std::string_view::npos || !is_random(text.substr(end + 2, kHashSize))) return false;
+  std::string_view suffix = text.substr(end + 2 + kHashSize);
+  if ((suffix.ends_with(')') && consume(suffix, " (")) ||
+      (suffix.ends_with(']') && consume(suffix, " [clone ")))
+    suffix.remove_suffix(1);
+  if (!suffix.empty() && (!is_one_of(suffix.front(), ".@") || !consists_of(suffix, kSuffixChars)))
+    return false;
+
+  const size_t start = out.size();
+  if (!append_path(text.substr(0, end), out)) return false;
+  append_suffix(suffix, out);
+  return find_hash(std::string_view(out).substr(start)) == std::string_view::npos;
+}
+
 }  // namespace
+
+size_t append_leading_rust(std::string_view text, const DemangleOptions&, std::string& out) {
+  std::string_view name = text.substr(0, count_leading(text, kPathChars));
+  name = name.substr(0, name.find_last_not_of(".:") + 1);
+  return append_half_demangled(name, out) ? name.size() : 0;
+}
 
 bool is_legacy_rust(const NativeSymbol& symbol) { return parse_legacy(symbol.body).has_value(); }
 
@@ -118,8 +179,9 @@ bool append_rust(std::string_view text, const DemangleOptions&, std::string& out
   }
 
   const auto symbol = split_native(text, 'R');
-  if (!symbol || !is_one_of(peek(symbol->body, 1), symbol->stripped ? "NI" : "NIMXYC")) return false;
-  std::string_view body = symbol->body;
+  if (!symbol) return append_half_demangled(text, out);
+  if (!is_one_of(peek(symbol->body, 1), symbol->stripped ? "NI" : "NIMXYC")) return false;
+  std::string_view body = symbol->body.substr(0, symbol->body.find('$'));  // The rest is a vendor's suffix.
   const std::string_view suffix = take_linker_suffix(body);
   if (has_huge_binder(body) || !libiberty::append(libiberty::Scheme::rust_v0, body, out)) return false;
   append_suffix(suffix, out);

@@ -1,0 +1,78 @@
+#include "json/unprintable.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "json/spelling.h"
+
+namespace profilt::json {
+namespace {
+
+bool is_unprintable(char32_t code) {
+  return code < 0x20 || (code >= 0x7f && code < 0xa0) || code == 0x61c || code == 0x200e || code == 0x200f ||
+         (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+}
+
+bool is_plain(char c) { return c >= ' ' && c <= '~'; }
+
+/// Empty unless `text` starts with valid UTF-8.
+std::string_view first_character(std::string_view text) {
+  const int ones = text.empty() ? 0 : std::countl_one(static_cast<unsigned char>(text.front()));
+  const std::string_view character = text.substr(0, static_cast<std::size_t>(std::max(1, ones)));
+  return ones == 0 || is_utf8(character) ? character : "";
+}
+
+char32_t code_of(std::string_view character) {
+  char32_t code = static_cast<unsigned char>(character.front());
+  if (character.size() > 1) code &= 0x7fU >> character.size();
+  for (const char c : character.substr(1)) code = code << 6 | (static_cast<unsigned char>(c) & 0x3fU);
+  return code;
+}
+
+/// Copies plain ASCII. `append(rest, out)` deals with the start of anything else, and returns its size.
+template <typename Append>
+std::string escaped(std::string_view text, Append append) {
+  std::string out;
+  while (true) {
+    const auto plain = static_cast<std::size_t>(std::ranges::find_if_not(text, is_plain) - text.begin());
+    out += text.substr(0, plain);
+    text.remove_prefix(plain);
+    if (text.empty()) return out;
+    text.remove_prefix(append(text, out));
+  }
+}
+
+}  // namespace
+
+std::size_t unprintable_size(std::string_view text) {
+  const std::string_view character = first_character(text);
+  return !character.empty() && is_unprintable(code_of(character)) ? character.size() : 0;
+}
+
+std::string printable(std::string_view text) {
+  return escaped(text, [](std::string_view rest, std::string& out) -> std::size_t {
+    const std::string_view character = first_character(rest);
+    if (character.empty() || is_unprintable(code_of(character))) {
+      out += fmt::format("\\x{:02x}", static_cast<unsigned char>(rest.front()));
+      return 1;  // The bytes that follow are invalid without it.
+    }
+    out += character;
+    return character.size();
+  });
+}
+
+std::string printable_json(std::string_view json) {
+  return escaped(json, [](std::string_view rest, std::string& out) -> std::size_t {
+    const std::size_t size = unprintable_size(rest);
+    if (size == 0 || static_cast<unsigned char>(rest.front()) < ' ') {  // In JSON, a C0 control is spacing.
+      out += rest.front();
+      return 1;
+    }
+    out += fmt::format("\\u{:04x}", static_cast<unsigned>(code_of(rest.substr(0, size))));
+    return size;
+  });
+}
+
+}  // namespace profilt::json
