@@ -11,6 +11,7 @@ std::unique_ptr<Command> serve_command();
 std::unique_ptr<Command> top_command();
 std::unique_ptr<Command> folded_command();
 std::unique_ptr<Command> report_command();
+std::unique_ptr<Command> export_command();
 std::unique_ptr<Command> import_command();
 std::unique_ptr<Command> paths_command();
 
@@ -25,6 +26,7 @@ Commands all_commands() {
            top_command,
            folded_command,
            report_command,
+           export_command,
            import_command,
            paths_command,
        }) {

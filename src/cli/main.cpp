@@ -37,10 +37,10 @@ void check_for_slip(const std::vector<Usage>& usages, const std::string& word) {
     throw UsageError(word + " is no command or file (did you mean " + guess + "?)");
 }
 
-/// `merge` is also a path for the default command, which never took several inputs with -o. So it is the
-/// command there, and wherever else it cannot be meant as a path.
-bool is_a_path_called_merge(const std::vector<std::string>& arguments) {
-  if (arguments.front() != "merge") return false;
+/// `merge` and `export` are also paths for the default command, which never took several inputs with -o. So
+/// they are commands there, and wherever else they cannot be meant as paths.
+bool starts_with_a_path(const std::vector<std::string>& arguments) {
+  if (arguments.front() != "merge" && arguments.front() != "export") return false;
   const Commands trial = all_commands();
   const Usage usage = trial.front()->usage();
   try {
@@ -55,7 +55,7 @@ bool is_a_path_called_merge(const std::vector<std::string>& arguments) {
   };
   const bool several = std::get<std::vector<std::string>*>(target(""))->size() > 1;
   if (!std::get<std::string*>(target("-o,--output"))->empty()) return !several;
-  return std::filesystem::exists("merge") || *std::get<bool*>(target("--in-place")) ||
+  return std::filesystem::exists(arguments.front()) || *std::get<bool*>(target("--in-place")) ||
          !std::get<std::string*>(target("--out-dir"))->empty();
 }
 
@@ -78,7 +78,7 @@ int dispatch(std::vector<std::string> arguments, std::string& invoked) {
     arguments.emplace_back("--help");
   }
 
-  const auto named = is_a_path_called_merge(arguments)
+  const auto named = starts_with_a_path(arguments)
                          ? usages.end()
                          : std::find_if(usages.begin(), usages.end(),
                                         [&](const Usage& usage) { return usage.name == arguments.front(); });

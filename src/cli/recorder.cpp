@@ -172,10 +172,4 @@ Recorded record(const Words& command, const Sampling& sampling, const std::strin
                  : record_with_samply(command, sampling, profile);
 }
 
-void import_perf_data(const std::string& data, const std::string& profile) {
-  const auto failure = failure_of({"samply", "import", "--save-only", "-o", profile, data},
-                                  fs::path(profile).replace_filename("samply.log"));
-  if (failure) throw Error("samply import failed: " + *failure);
-}
-
 }  // namespace profilt::cli

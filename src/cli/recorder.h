@@ -24,6 +24,4 @@ struct Recorded {
 Recorded record(const std::vector<std::string>& command, const Sampling& sampling,
                 const std::string& profile);
 
-void import_perf_data(const std::string& data, const std::string& profile);
-
 }  // namespace profilt::cli

@@ -3,71 +3,66 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cwchar>
+#include <cmath>
 #include <span>
 
+#include "cli/short_name.h"
 #include "cli/terminal.h"
-#include "os/utf8_scope.h"
+#include "views/changes.h"
 #include "views/figures.h"
 
 namespace profilt::cli {
 namespace {
 
 constexpr std::string_view kGap = "  ";
+constexpr std::size_t kLeastRoom = 8;
 constexpr std::size_t kMinNameWidth = 32;
 constexpr std::size_t kMaxPlaceWidth = 24;
 
-using Rows = std::span<const Ranking::Row>;
-using Column = std::vector<std::string>;  // The heading comes first.
+/// A line of the table: one of the ranking's rows, or an edge or a remark under one.
+struct Entry {
+  enum class Kind { kRow, kEdge, kText };
 
-struct Character {
-  std::string_view bytes;
-  std::size_t columns;
+  Kind kind;
+  const Model::Function& function;
+  Cost cost;
+  const Ranking::Row& row;
+  std::string lead;  ///< What stands before the name.
 };
 
-std::vector<Character> characters_of(std::string_view text) {
-  const Utf8Scope utf8;
-  std::vector<Character> characters;
-  std::mbstate_t state{};
-  while (!text.empty()) {
-    wchar_t code = 0;
-    const std::size_t size =
-        std::clamp<std::size_t>(std::mbrtowc(&code, text.data(), text.size(), &state), 1, text.size());
-    const int columns = wcwidth(code);
-    characters.push_back({text.substr(0, size), columns < 0 ? 1 : static_cast<std::size_t>(columns)});
-    text.remove_prefix(size);
-  }
-  return characters;
+using Rows = std::span<const Entry>;
+using Column = std::vector<std::string>;  // The heading comes first.
+
+/// Beyond some depth, a number takes the place of more room.
+std::string indentation(std::size_t depth, std::size_t width) {
+  const std::size_t deepest = width == 0 ? 40 : width / 10;
+  return std::string(2 * std::min(depth, deepest), ' ') +
+         (depth > deepest ? fmt::format("[{}] ", depth) : "");
 }
 
-std::size_t width_of(std::string_view text) {
-  std::size_t width = 0;
-  for (const Character& character : characters_of(text)) width += character.columns;
-  return width;
-}
-
-/// Cuts out the middle: names that start alike often differ at the end.
-std::string shortened(const std::string& text, std::size_t width) {
-  if (width_of(text) <= width) return text;
-  const std::vector<Character> characters = characters_of(text);
-  std::string head;
-  std::string tail;
-  std::size_t used = 1;
-  for (auto next = characters.rbegin(); used + next->columns <= width / 3; ++next) {
-    tail.insert(0, next->bytes);
-    used += next->columns;
+std::vector<Entry> entries_of(const Ranking& ranking, std::size_t limit, std::size_t width) {
+  std::vector<Entry> entries;
+  for (const Ranking::Row& row : std::span(ranking.rows).first(std::min(limit, ranking.rows.size()))) {
+    entries.push_back({Entry::Kind::kRow, row.function, row.cost, row, indentation(row.depth, width)});
+    for (const auto& [edges, verb] : {std::pair(&row.callers, "called by"), {&row.callees, "calls"}}) {
+      for (const auto& [key, weight] : std::span(*edges).first(std::min(limit, edges->size())))
+        entries.push_back(
+            {Entry::Kind::kEdge, ranking.by_key[key], {0, weight}, row, fmt::format("  {} ", verb)});
+      if (edges->size() > limit)
+        entries.push_back({Entry::Kind::kText,
+                           row.function,
+                           {},
+                           row,
+                           fmt::format("  {} {} more", verb, edges->size() - limit)});
+    }
   }
-  for (auto next = characters.begin(); used + next->columns <= width; ++next) {
-    head += next->bytes;
-    used += next->columns;
-  }
-  return head + "…" + tail;
+  return entries;
 }
 
 template <typename Cell>
 Column make_column(std::string heading, Rows rows, Cell cell) {
   Column column{std::move(heading)};
-  for (const Ranking::Row& row : rows) column.push_back(cell(row));
+  for (const Entry& row : rows) column.push_back(row.kind == Entry::Kind::kText ? "" : cell(row));
   return column;
 }
 
@@ -87,33 +82,60 @@ std::string with_sign(const std::string& number, double value) { return value > 
 void append_weights(Column& lines, const Ranking& ranking, Rows rows, const std::string& heading,
                     double Cost::*part) {
   const double whole = ranking.base_whole.value_or(ranking.whole);
-  const auto spell = [&](const std::string& number, const Ranking::Row& row) {
+  const auto spell = [&](const std::string& number, const Entry& row) {
+    if (row.kind == Entry::Kind::kEdge && part == &Cost::self) return std::string();
     return ranking.base_whole ? with_sign(number, row.cost.*part) : number;
   };
-  const auto weight = [&](const Ranking::Row& row) {
-    return spell(rounded(row.cost.*part, ranking.unit), row);
+  const auto weight = [&](const Entry& row) {
+    const bool is_marked = ranking.fail_over && is_noise(ranking, row.row.base.*part, row.cost.*part);
+    return (is_marked ? "~" : "") + spell(rounded(row.cost.*part, ranking.unit), row);
   };
-  const auto share = [&](const Ranking::Row& row) { return spell(percent(row.cost.*part, whole), row); };
+  const auto share = [&](const Entry& row) { return spell(percent(row.cost.*part, whole), row); };
   append_aligned(lines, make_column(heading, rows, weight), Side::kRight);
   append_aligned(lines, make_column(heading + '%', rows, share), Side::kRight);
 }
 
-void append_calls(Column& lines, Rows rows) {
-  if (std::none_of(rows.begin(), rows.end(), [](const auto& row) { return row.function.calls > 0; })) return;
-  const auto calls = [](const auto& row) {
-    return row.function.calls > 0 ? std::to_string(row.function.calls) : "";
-  };
-  append_aligned(lines, make_column("calls", rows, calls), Side::kRight);
+/// Leaves out a column in which every cell is empty.
+template <typename Cell>
+void append_if_known(Column& lines, const std::string& heading, Rows rows, Side side, Cell cell) {
+  const Column column = make_column(heading, rows, cell);
+  if (std::any_of(column.begin() + 1, column.end(), [](const std::string& text) { return !text.empty(); }))
+    append_aligned(lines, column, side);
 }
 
-void append_costs(Column& lines, const Ranking& ranking, Rows rows) {
+void append_counts(Column& lines, const Ranking& ranking, Rows rows) {
+  append_if_known(lines, "calls", rows, Side::kRight, [](const Entry& row) {
+    return row.function.calls > 0 ? std::to_string(row.function.calls) : "";
+  });
   for (std::size_t kind = 0; kind < kCostKinds.size(); ++kind) {
-    const auto cost = [&](const Ranking::Row& row) { return row.runtime ? (*row.runtime)[kind] : 0; };
-    if (std::all_of(rows.begin(), rows.end(), [&](const auto& row) { return cost(row) == 0; })) continue;
-    const auto cell = [&](const Ranking::Row& row) {
-      return cost(row) == 0 ? "" : rounded(cost(row), ranking.unit);
-    };
-    append_aligned(lines, make_column(std::string(kCostKinds[kind]), rows, cell), Side::kRight);
+    append_if_known(lines, std::string(kCostKinds[kind]), rows, Side::kRight, [&](const Entry& row) {
+      const double cost = row.kind == Entry::Kind::kRow && row.row.runtime ? (*row.row.runtime)[kind] : 0;
+      return cost == 0 ? "" : rounded(cost, ranking.unit);
+    });
+  }
+}
+
+void append_threads(Column& lines, Rows rows) {
+  using Activity = Model::Activity;
+  const auto append_activity = [&](const std::string& heading, std::string (*cell)(const Activity&)) {
+    append_if_known(lines, heading, rows, Side::kRight, [&](const Entry& row) {
+      return row.row.thread->activity ? cell(*row.row.thread->activity) : "";
+    });
+  };
+  append_activity("samples", [](const Activity& done) { return rounded(done.samples, "samples"); });
+  append_activity("cpu", [](const Activity& done) {
+    return done.cpu_ms ? fmt::format("{:.3f}s", *done.cpu_ms / 1000) : "";
+  });
+  // Rounded outwards, so that --range keeps it all.
+  append_activity("range", [](const Activity& done) {
+    return fmt::format("{:.3f}s..{:.3f}s", std::floor(done.from_ms) / 1000,
+                       (std::floor(done.to_ms) + 1) / 1000);
+  });
+  for (const auto& [heading, part] : {std::pair("tid", &Model::Thread::tid),
+                                      {"pid", &Model::Thread::pid},
+                                      {"process", &Model::Thread::process}}) {
+    append_if_known(lines, heading, rows, part == &Model::Thread::process ? Side::kLeft : Side::kRight,
+                    [member = part](const Entry& row) { return printable((*row.row.thread).*member); });
   }
 }
 
@@ -121,7 +143,7 @@ std::string base_name(const std::string& path) { return printable(path.substr(pa
 
 /// For rows that have a line, which says more than their library. Returns whether there are any.
 bool append_lines(Column& lines, const Ranking& ranking, Rows rows) {
-  const auto is_shown = [&](const Ranking::Row& row) {
+  const auto is_shown = [&](const Entry& row) {
     const std::string& file = row.function.file;
     return file.ends_with(".lean") || (ranking.noun == "declaration" && !file.empty());
   };
@@ -129,7 +151,7 @@ bool append_lines(Column& lines, const Ranking& ranking, Rows rows) {
   const auto spell = [](const std::string& file, std::uint32_t line) {
     return base_name(file) + (line != 0 ? ':' + std::to_string(line) : "");
   };
-  const auto source = [&](const Ranking::Row& row) {
+  const auto source = [&](const Entry& row) {
     const Model::Function& function = row.function;
     if (!is_shown(row)) return base_name(function.lib);
     const Model::Place& site = function.site;
@@ -144,10 +166,10 @@ bool append_lines(Column& lines, const Ranking& ranking, Rows rows) {
 void append_places(Column& lines, Rows rows, std::size_t width) {
   const bool has_libs =
       std::any_of(rows.begin(), rows.end(), [](const auto& row) { return !row.function.lib.empty(); });
-  const Column places = make_column(has_libs ? "library" : "file", rows, [&](const Ranking::Row& row) {
+  const Column places = make_column(has_libs ? "library" : "file", rows, [&](const Entry& row) {
     const std::string& place = has_libs ? row.function.lib : row.function.file;
     const std::string name = base_name(place);
-    return width == 0 ? name : shortened(name, kMaxPlaceWidth);
+    return width == 0 ? name : without_middle(name, kMaxPlaceWidth);
   });
   if (std::all_of(places.begin() + 1, places.end(), [](const std::string& place) { return place.empty(); }))
     return;
@@ -159,8 +181,10 @@ void append_places(Column& lines, Rows rows, std::size_t width) {
 std::string headline(const Ranking& ranking, std::size_t shown) {
   const std::string whole = fmt::format("{} {}", rounded(ranking.whole, ranking.unit), ranking.unit);
   const std::size_t rows = ranking.rows.size();
+  if (ranking.form == Ranking::Form::kTree) return fmt::format("{}; showing {} calls\n", whole, shown);
   if (!ranking.base_whole)
-    return fmt::format("{}; showing {} of {} {}\n", whole, shown, rows,
+    return fmt::format("{}; showing {} of {} {}{}\n", whole, shown, rows,
+                       ranking.form == Ranking::Form::kWithCalls ? "matching " : "",
                        ranking.noun == "library" ? "libraries" : ranking.noun + 's');
 
   const double change = denoised(ranking.whole - *ranking.base_whole);
@@ -172,29 +196,34 @@ std::string headline(const Ranking& ranking, std::size_t shown) {
 }  // namespace
 
 std::string top_table(const Ranking& ranking, std::size_t limit, std::size_t width) {
-  const Rows rows = Rows(ranking.rows).first(std::min(limit, ranking.rows.size()));
-  std::string text = headline(ranking, rows.size());
+  const std::vector<Entry> rows = entries_of(ranking, limit, width);
+  std::string text = headline(ranking, std::min(limit, ranking.rows.size()));
   if (rows.empty()) return text;
 
   Column lines(rows.size() + 1);
   append_weights(lines, ranking, rows, "self", &Cost::self);
   // Without stacks, as from gprof, totals would only repeat the self weights.
   const auto has_callees = [](const Ranking::Row& row) { return row.cost.total != row.cost.self; };
-  if (std::any_of(ranking.rows.begin(), ranking.rows.end(), has_callees)) {
+  if (ranking.form == Ranking::Form::kWithCalls ||
+      std::any_of(ranking.rows.begin(), ranking.rows.end(), has_callees))
     append_weights(lines, ranking, rows, "total", &Cost::total);
-  }
-  append_calls(lines, rows);
-  append_costs(lines, ranking, rows);
+  append_counts(lines, ranking, rows);
+  if (rows.front().row.thread) append_threads(lines, rows);
   const bool is_code = ranking.noun == "function" || ranking.noun == "declaration";
   if (is_code && !append_lines(lines, ranking, rows)) append_places(lines, rows, width);
 
-  constexpr std::size_t kLeastRoom = 8;
+  text.append(lines[0]).append(ranking.noun).push_back('\n');
   const std::size_t used = width_of(lines[0]);
-  const std::size_t room = std::max(width, used + kLeastRoom) - used;
-  const Column names =
-      make_column(ranking.noun, rows, [](const auto& row) { return printable(row.function.name); });
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    text.append(lines[i]).append(width == 0 ? names[i] : shortened(names[i], room)).push_back('\n');
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Entry& row = rows[i];
+    if (i > 0 && ranking.form == Ranking::Form::kWithCalls && row.kind == Entry::Kind::kRow) text += '\n';
+    const std::string name = row.kind == Entry::Kind::kText ? "" : printable(row.function.name);
+    const std::size_t taken = used + row.lead.size();
+    const std::size_t room = std::max(width, taken + kLeastRoom) - taken;
+    text.append(lines[i + 1])
+        .append(row.lead)
+        .append(width == 0 ? name : short_name(name, room))
+        .push_back('\n');
   }
   if (!ranking.remarks.empty()) text += '\n';
   for (const std::string& remark : ranking.remarks) text.append(remark).push_back('\n');

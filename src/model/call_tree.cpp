@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "model/portion.h"
+
 namespace profilt {
 
 using Index = Model::Index;
@@ -59,6 +61,7 @@ class CallTree::Walk {
       call.self += queue(tree_.first_child_[static_cast<Index>(waiting_.back())], callees_);
     }
     call.magnitude = std::abs(call.self);
+    call.total = call.self;
 
     floors_.push_back(waiting_.size());
     if (callees_.size() > 1) std::sort(callees_.begin(), callees_.end(), std::greater());
@@ -67,7 +70,10 @@ class CallTree::Walk {
 
   void leave(const Visitor& visit) {
     visit(path_);
-    if (path_.size() > 1) path_[path_.size() - 2].magnitude += path_.back().magnitude;
+    if (path_.size() > 1) {
+      path_[path_.size() - 2].magnitude += path_.back().magnitude;
+      path_[path_.size() - 2].total += path_.back().total;
+    }
     path_.pop_back();
     floors_.pop_back();
   }
@@ -109,17 +115,15 @@ void CallTree::walk(const std::vector<Key>& key_of_frame, const Visitor& visit) 
 Costs CallTree::count(const std::vector<Key>& key_of_frame, std::size_t key_count) const {
   Costs costs;
   costs.resize(key_count);
-  std::vector<Index> parents(model_.stacks.size());
-  std::vector<Index> frames(model_.stacks.size());
-  for (std::size_t row = 0; row < parents.size(); ++row) {
-    parents[row] = model_.stacks[row].parent;
-    frames[row] = model_.stacks[row].frame;
-  }
-  Tally(parents, model_.threads).add(frames, key_of_frame, costs);
-  if (!has_negative_weights(model_.threads)) return costs;
-  costs.whole = 0;
-  walk(key_of_frame, [&](std::span<const Call> path) { costs.whole += std::abs(path.back().self); });
+  count_whole(model_, [&](const Portion& all) { all.tally.add(all.frames, key_of_frame, costs); });
+  if (has_negative_weights(model_.threads)) costs.whole = whole(key_of_frame);
   return costs;
+}
+
+double CallTree::whole(const std::vector<Key>& key_of_frame) const {
+  double sum = 0;
+  walk(key_of_frame, [&](std::span<const Call> path) { sum += std::abs(path.back().self); });
+  return sum;
 }
 
 std::vector<Key> CallTree::keys_of_frames(const std::vector<Key>& key_of_function) const {

@@ -14,6 +14,7 @@ struct Call {
   Key key = 0;
   double self = 0;
   double magnitude = 0;  ///< Of its own and its callees' self weights, added up.
+  double total = 0;      ///< Likewise, with their signs.
 };
 
 /// The sampled part of a model's call tree, which all views are computed from.
@@ -34,6 +35,9 @@ class CallTree {
   void walk(const std::vector<Key>& key_of_frame, const Visitor& visit) const;
 
   [[nodiscard]] Costs count(const std::vector<Key>& key_of_frame, std::size_t key_count) const;
+
+  /// See Costs::whole.
+  [[nodiscard]] double whole(const std::vector<Key>& key_of_frame) const;
 
   [[nodiscard]] std::vector<Key> keys_of_frames(const std::vector<Key>& key_of_function) const;
 

@@ -4,15 +4,18 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <map>
-#include <tuple>
 
+#include "model/name_parts.h"
 #include "passes/runtime.h"
 
 namespace profilt {
 namespace {
 
-constexpr std::size_t kNowhere = std::string_view::npos;
+Model::Index folded_frame(const Model& model, Model::Index callers_frame, Model::Index frame) {
+  if (!is_leans_header(model.functions[model.frames[frame].function].file)) return frame;
+  const Model::Function& caller = model.functions[model.frames[callers_frame].function];
+  return !caller.declaration.empty() || caller.file.ends_with(".lean") ? callers_frame : frame;
+}
 
 Model::Function group_of(const Model& model, const Model::Frame& frame, Grouping grouping) {
   const Model::Function& function = model.functions[frame.function];
@@ -57,67 +60,50 @@ bool has_leans_header(const Model& model) {
 }
 
 void fold_leans_header(Model& model) {
-  const auto function_at = [&](const Model::Stack& stack) -> const Model::Function& {
-    return model.functions[model.frames[stack.frame].function];
-  };
   for (Model::Stack& stack : model.stacks) {
-    if (stack.parent == Model::kNone || !is_leans_header(function_at(stack).file)) continue;
-    const Model::Function& caller = function_at(model.stacks[stack.parent]);
-    if (!caller.declaration.empty() || caller.file.ends_with(".lean"))
-      stack.frame = model.stacks[stack.parent].frame;
+    if (stack.parent != Model::kNone)
+      stack.frame = folded_frame(model, model.stacks[stack.parent].frame, stack.frame);
   }
 }
 
-std::string without_instantiation(std::string_view name) {
-  // Parameters come last, but for qualifiers. A local class or a literal has its function's before "::".
-  std::string_view head = name;
-  if (const std::size_t close = name.rfind(')');
-      close != kNowhere && name.find_first_of(":>", close) == kNowhere) {
-    std::size_t open = close;
-    for (int depth = 1; depth > 0 && open > 0;) {
-      --open;
-      depth += name[open] == ')' ? 1 : name[open] == '(' ? -1 : 0;
-    }
-    head = name.substr(0, open);
+Key Groups::key_of(const Model& model, const Model::Frame& frame) {
+  if (grouping_ == Grouping::kFunction) return frame.function;
+  const Model::Function& function = model.functions[frame.function];
+  has_leans_header_ |= is_leans_header(function.file);
+  Model::Function group = group_of(model, frame, grouping_);
+  // Two static functions of one name stay two.
+  const bool is_itself =
+      grouping_ == Grouping::kDeclaration && function.declaration.empty() && group.name == function.name;
+  if (!is_itself) group.calls = 0;
+  const auto [entry, added] = keys_.try_emplace(
+      {group.name, group.lib, group.file, group.lines.line, is_itself ? frame.function : Model::kNone},
+      groups_.size());
+  if (added) groups_.push_back(std::move(group));
+  return entry->second;
+}
+
+void Groups::extend(const Model& model) {
+  while (key_of_frame_.size() < model.frames.size())
+    key_of_frame_.push_back(key_of(model, model.frames[key_of_frame_.size()]));
+}
+
+void Groups::extend(const Portion& portion) {
+  extend(portion.model);
+  const std::span<Model::Index> frames = portion.frames;
+  for (std::size_t stack = 0; has_leans_header_ && stack < frames.size(); ++stack) {
+    if (const Model::Index parent = portion.parents[stack]; parent != Model::kNone)
+      frames[stack] = folded_frame(portion.model, frames[parent], frames[stack]);
   }
-  std::string kept;
-  int depth = 0;
-  for (std::size_t i = 0; i < head.size(); ++i) {
-    const char c = head[i];
-    // Rust's "<T as Trait>::f" opens with a bracket that holds no arguments.
-    const bool opens = c == '<' && i > 0 && head[i - 1] != '.' && !head.substr(0, i).ends_with("operator") &&
-                       !head.substr(0, i).ends_with("operator<");
-    if (!opens && depth == 0) kept += c;
-    depth += opens ? 1 : depth > 0 && c == '>' && head[i - 1] != '-' ? -1 : 0;
-  }
-  if (kept == head || depth > 0) return std::string(name);
-  kept.erase(kept.find_last_not_of(": ") + 1);
-  // A template function's name starts with its return type. The search stops at "(anonymous namespace)".
-  const std::size_t space = kept.rfind(' ', std::min(kept.find_first_of("(<{"), kept.find("operator")));
-  return kept.substr(space + 1);
 }
 
 void regroup(Model& model, Grouping grouping) {
   if (grouping == Grouping::kFunction) return;
   if (has_leans_header(model)) fold_leans_header(model);
-  std::vector<Model::Function> groups;
-  std::map<std::tuple<std::string, std::string, std::string, std::uint32_t, Model::Index>, Model::Index>
-      numbers;
-  for (Model::Frame& frame : model.frames) {
-    Model::Function group = group_of(model, frame, grouping);
-    // Two static functions of one name stay two.
-    const Model::Function& function = model.functions[frame.function];
-    const bool is_itself =
-        grouping == Grouping::kDeclaration && function.declaration.empty() && group.name == function.name;
-    if (!is_itself) group.calls = 0;
-    frame.function = numbers
-                         .try_emplace({group.name, group.lib, group.file, group.lines.line,
-                                       is_itself ? frame.function : Model::kNone},
-                                      groups.size())
-                         .first->second;
-    if (frame.function == groups.size()) groups.push_back(std::move(group));
-  }
-  model.functions = std::move(groups);
+  Groups groups(grouping);
+  groups.extend(model);
+  for (std::size_t frame = 0; frame < model.frames.size(); ++frame)
+    model.frames[frame].function = groups.key_of_frame()[frame];
+  model.functions = groups.functions(model);
 }
 
 }  // namespace profilt

@@ -1,9 +1,13 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
+#include <tuple>
+#include <vector>
 
 #include "model/model.h"
+#include "model/portion.h"
 
 namespace profilt {
 
@@ -24,8 +28,33 @@ bool has_leans_header(const Model& model);
 /// Gives those calls the frame of the Lean function that makes them.
 void fold_leans_header(Model& model);
 
-/// A C++ or Rust name without its template arguments, and then without the types that depend on them.
-std::string without_instantiation(std::string_view name);
+/// Sorts a model's frames into groups, also while the model is being read.
+class Groups {
+ public:
+  explicit Groups(Grouping grouping) : grouping_(grouping) {}
+
+  /// Takes in the frames that are new.
+  void extend(const Model& model);
+
+  /// Also folds Lean's header in the portion's stacks, unless the groups are functions.
+  void extend(const Portion& portion);
+
+  [[nodiscard]] const std::vector<Key>& key_of_frame() const { return key_of_frame_; }
+
+  /// By key, each as a function that is named for the group.
+  [[nodiscard]] const std::vector<Model::Function>& functions(const Model& model) const {
+    return grouping_ == Grouping::kFunction ? model.functions : groups_;
+  }
+
+ private:
+  Key key_of(const Model& model, const Model::Frame& frame);
+
+  Grouping grouping_;
+  bool has_leans_header_ = false;
+  std::vector<Key> key_of_frame_;
+  std::vector<Model::Function> groups_;
+  std::map<std::tuple<std::string, std::string, std::string, std::uint32_t, Model::Index>, Key> keys_;
+};
 
 /// Makes each group one function, which is named for it.
 void regroup(Model& model, Grouping grouping);

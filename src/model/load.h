@@ -14,16 +14,20 @@ namespace profilt {
 /// Reads a format that the Firefox Profiler does not.
 struct Importer {
   std::string_view name;
-  bool is_text;  ///< Whether a person can read the file as it is.
+  bool is_text;  ///< Whether it is meant for people to read.
   bool (*recognises)(std::string_view head);
-  Model (*import)(std::string_view contents, const Demangler& demangler);
+  Model (*import)(Source& contents, const Demangler& demangler);
 };
 
 /// The importer that recognises the input's content, or null.
 [[nodiscard]] const Importer* find_importer(Input& input);
 
-/// Reads an input of any format. Throws Error, which names the input.
-[[nodiscard]] Loaded load_model(Input& input, const Reading& reading, Need need = Need::kCallTree);
+/// Whether the input is for `import_perf_data`.
+[[nodiscard]] bool holds_perf_data(Input& input);
+
+/// As `read_profile`, for an input of any format.
+[[nodiscard]] Loaded load_model(Input& input, const Reading& reading, Need need = Need::kDeclarations,
+                                const Counter& count = {});
 
 /// All of the input, gunzipped. Throws Error, which names it.
 [[nodiscard]] std::string read_contents(Input& input);

@@ -2,10 +2,11 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "passes/cost_kinds.h"
+#include "model/cost_kinds.h"
 
 namespace profilt {
 
@@ -40,6 +41,7 @@ struct Model {
   struct Frame {
     Index function = 0;
     std::uint32_t line = 0;  ///< In the function's file; 0 if unknown.
+    bool is_inlined = false;
   };
 
   /// A node of the call tree. Equal stacks may occur more than once, and some have no sample below them.
@@ -53,12 +55,24 @@ struct Model {
     double weight = 1;  ///< Finite; negative in a profile of differences.
   };
 
+  /// What a thread did, whatever the weights measure.
+  struct Activity {
+    double samples = 0;
+    std::optional<double> cpu_ms;
+    double from_ms = 0;  ///< The first and last event, as `--range` counts time.
+    double to_ms = 0;
+  };
+
   struct Thread {
     std::string name;
     std::vector<Sample> samples;
+    std::string pid;  ///< Each of these three is empty if unknown.
+    std::string tid;
+    std::string process;
+    std::optional<Activity> activity;  ///< If it was asked for, and is known.
   };
 
-  std::string unit = "samples";  ///< Of weights: "samples", "ms", "bytes", "seconds" or "counts".
+  std::string unit = "samples";  ///< Of weights: "samples", "ms", "cycles", "bytes", "seconds" or "counts".
   double interval_ms = 0;        ///< Time between samples; 0 if unknown.
   std::vector<Function> functions;
   std::vector<Frame> frames;
@@ -66,6 +80,7 @@ struct Model {
   std::vector<Thread> threads;
   std::vector<RuntimeCosts> runtime_costs;  ///< By frame, if they were asked for.
   double start_time_ms = 0;                 ///< Since 1970; 0 if unknown.
+  double sample_weight = 0;                 ///< What a typical sample weighs; 0 unless weights were sampled.
 };
 
 }  // namespace profilt

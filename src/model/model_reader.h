@@ -4,40 +4,40 @@
 #include <unordered_map>
 #include <vector>
 
-#include "format/stack_tree.h"
+#include "demangle/demangler.h"
 #include "format/tables/scope.h"
 #include "model/model.h"
 #include "symbols/lean/lean_sources.h"
 
 namespace profilt {
 
-/// Adds scopes to a model, joining functions as the viewer does. Names stay as the profile has them.
-class ModelBuilder {
+/// Adds the functions and frames of scopes to a model, joining functions as the viewer does.
+class FrameReader {
  public:
-  /// Adds a line to `notes` for whatever is left out.
-  explicit ModelBuilder(std::vector<std::string>& notes, lean::Sources* lean_sources = nullptr)
-      : notes_(notes), lean_sources_(lean_sources) {}
+  /// All arguments must outlive this.
+  FrameReader(Model& model, const Demangler& demangler, lean::Sources* lean_sources, bool with_declarations)
+      : model_(model),
+        demangler_(demangler),
+        lean_sources_(lean_sources),
+        with_declarations_(with_declarations) {}
 
-  /// The model's function for each of the scope's frames.
-  std::vector<Row> add_functions(const Group& group, Scope& scope, bool with_declarations);
+  /// The model's frame for each of the scope's. `costs` are by the scope's frame, or empty.
+  std::vector<Row> add(const Group& group, Scope& scope, const std::vector<RuntimeCosts>& costs);
 
-  /// The samples of the scope's threads, whose stacks are still the scope's rows.
-  std::vector<Model::Thread> read_threads(Scope& scope);
-
-  /// Does both, and merges the scope's stacks into the model's call tree. `costs` are by frame, or empty.
-  void add(const Group& group, Scope& scope, const std::vector<RuntimeCosts>& costs);
-
-  Model model;
+  /// How many of the functions have only an address for a name.
+  [[nodiscard]] std::size_t addresses() const { return addresses_; }
 
  private:
-  void describe_lean(Model::Function& function, std::string_view symbol, bool with_declaration) const;
+  std::vector<Row> add_functions(const Group& group, Scope& scope);
+  void describe_lean(Model::Function& function, std::string_view symbol) const;
 
-  std::vector<std::string>& notes_;
+  Model& model_;
+  const Demangler& demangler_;
   lean::Sources* lean_sources_;
+  bool with_declarations_;
+  std::size_t addresses_ = 0;
   std::unordered_map<std::string, Row> functions_;
-  std::unordered_map<std::uint64_t, Row> frames_;
-  StackTree stacks_;
-  bool unit_known_ = false;
+  std::unordered_map<std::uint64_t, Row> frames_[2];  // Inlined ones are in the second.
 };
 
 }  // namespace profilt

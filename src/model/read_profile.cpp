@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "format/functions.h"
-#include "format/location.h"
-#include "format/tables/events.h"
+#include "format/stack_tree.h"
 #include "model/call_tree.h"
+#include "model/lost_roots.h"
 #include "model/model_reader.h"
+#include "model/runtime_costs.h"
 #include "passes/lean_functions.h"
 #include "passes/naming.h"
 #include "passes/range.h"
@@ -19,123 +21,170 @@
 namespace profilt {
 namespace {
 
-double magnitude_of(std::span<const Model::Thread> threads) {
-  double weight = 0;
-  for (const Model::Thread& thread : threads) {
-    for (const Model::Sample& sample : thread.samples) weight += std::abs(sample.weight);
-  }
-  return weight;
-}
-
-double magnitude_of(Table& samples) {
-  const std::vector<double> weights = weights_of(samples);
-  const std::vector<Row>& stacks = samples.indexes("stack");
-  double weight = 0;
-  for (Row row = 0; row < stacks.size(); ++row) weight += stacks[row] == kNone ? 0 : std::abs(weights[row]);
-  return weight;
-}
-
+/// One reading of a document.
 class Reader {
  public:
-  Reader(const Document& document, const Naming& naming, const Reading& reading)
+  Reader(const Document& document, const Naming& naming, const Reading& reading, Need need)
       : document_(document),
         naming_(naming),
         lean_sources_(naming.lean_sources),
-        selection_(reading.selection) {
+        selection_(reading.selection),
+        need_(need),
+        weighing_(document, reading.selection, reading.weight),
+        frames_(loaded_.model, *naming.demangler, lean_sources_,
+                need == Need::kDeclarations || need == Need::kRuntimeCosts) {
     // A selection sees Lean's files only if it would in an edit.
     if (naming.symbols == nullptr && reading.sources.directories.empty()) naming_.lean_sources = nullptr;
-    if (selection_.has_range()) range_ = chosen_range(timeline_of(document), selection_.options);
+    if (selection_.has_range() || need == Need::kActivity) timeline_ = timeline_of(document);
   }
 
-  /// Gives nothing if sums will not do: negative weights cancel within a call tree's nodes, across threads.
-  std::optional<Loaded> read(Need need) {
-    Loaded loaded;
-    ModelBuilder builder(loaded.notes, lean_sources_);
-    if (need == Need::kCosts) loaded.costs.emplace();
-    std::map<std::string, double> weight_by_unit;
-    for (Row number = 0; number < document_.group_count(); ++number) {
-      Group group = document_.open(number);
-      for (Scope& scope : group.scopes) {
-        for (Thread& thread : scope.threads)
-          weight_by_unit[unit_of(thread.samples)] += magnitude_of(thread.samples);
-      }
-      select_threads(group, selection_);
-      name_functions(group, naming_);
-      for (Scope& held : group.scopes) {
-        Scope scope = std::move(held);
-        if (range_) cut_range(scope, *range_);
-        std::vector<RuntimeCosts> costs;
-        select_frames(scope, selection_, *naming_.demangler, need == Need::kRuntimeCosts ? &costs : nullptr);
-        if (lean_sources_ != naming_.lean_sources) place_lean_functions(scope, *lean_sources_);
-        if (loaded.costs) {
-          if (!sum_scope(builder, group, scope, *loaded.costs)) return std::nullopt;
-        } else {
-          scope.read_stacks(document_.budget());
-          builder.add(group, scope, costs);
-        }
-      }
-    }
-    loaded.model = std::move(builder.model);
-    loaded.model.interval_ms = document_.summary().interval_ms;
-    loaded.model.start_time_ms = document_.summary().start_time_ms;
-    loaded.weight_after = loaded.costs ? loaded.costs->whole : magnitude_of(loaded.model.threads);
-    loaded.weight_before =
-        selection_.is_everything() ? loaded.weight_after : weight_by_unit[loaded.model.unit];
-    return loaded;
+  Loaded read(const Counter& count) {
+    Model& model = loaded_.model;
+    // Growing would hold the stacks twice. Pages that stay unused cost nothing.
+    const std::size_t room = count ? 0 : stack_count_of(document_);
+    if (room >= kNone) throw BadInput("it has over 4 billion stacks; cut it with --thread or --range first");
+    model.stacks.reserve(room);
+    tree_ = StackTree(room);
+    for (Row number = 0; number < document_.group_count(); ++number)
+      read_group(document_.open(number), count);
+    tree_ = StackTree();
+
+    model.interval_ms = document_.summary().interval_ms;
+    model.start_time_ms = document_.summary().start_time_ms;
+    if (!unit_known_) model.unit = weighing_.unit_of(empty_thread(kOldestEditable));
+    model.sample_weight = weighing_.sample_weight(model.unit);
+    loaded_.whole = loaded_.weight_after;
+    loaded_.weight_before = selection_.is_everything() ? loaded_.weight_after : weight_by_unit_[model.unit];
+    for (std::string& note : weighing_.notes()) loaded_.notes.push_back(std::move(note));
+    if (const auto note = selection_.hide.empty() ? lost_roots_.note(model, loaded_.whole) : std::nullopt)
+      loaded_.notes.push_back(*note);
+    return std::move(loaded_);
   }
+
+  [[nodiscard]] bool saw_negative_weights() const { return saw_negative_weights_; }
+  [[nodiscard]] std::size_t addresses() const { return frames_.addresses(); }
 
  private:
-  bool sum_scope(ModelBuilder& builder, const Group& group, Scope& scope, Costs& costs) const {
-    std::vector<Key> keys;
+  void read_group(Group group, const Counter& count) {
+    weighing_.drop_copies(group);
+    for (Scope& scope : group.scopes) {
+      for (Thread& thread : selection_.is_everything() ? std::span<Thread>() : scope.threads)
+        weight_by_unit_[weighing_.unit_of(thread)] += magnitude_of(weighing_.samples_of(thread));
+    }
+    select_threads(group, selection_);
+    name_functions(group, naming_);
+    for (Scope& held : group.scopes) {
+      Scope scope = std::move(held);
+      const std::vector<RuntimeCosts> costs = select_in(scope);
+      if (lean_sources_ != naming_.lean_sources) place_lean_functions(scope, *lean_sources_);
+      read_scope(group, scope, costs, count);
+    }
+  }
+
+  std::vector<RuntimeCosts> select_in(Scope& scope) const {
+    if (selection_.has_range()) cut_range(scope, chosen_range(timeline_, selection_.options));
+    std::vector<RuntimeCosts> costs;
+    const auto find_costs = [&](const std::vector<FunctionText>& functions) {
+      std::vector<Model::Sample> all;
+      for (Thread& thread : scope.threads) {
+        const std::vector<Model::Sample> samples = weighing_.samples_of(thread);
+        all.insert(all.end(), samples.begin(), samples.end());
+      }
+      costs = runtime_costs(scope, functions, all);
+    };
+    select_frames(scope, selection_, *naming_.demangler,
+                  need_ == Need::kRuntimeCosts ? std::function(find_costs) : nullptr);
+    return costs;
+  }
+
+  void read_scope(const Group& group, Scope& scope, const std::vector<RuntimeCosts>& costs,
+                  const Counter& count) {
+    std::vector<Model::Thread> threads;
     std::optional<Tally> tally;
+    std::vector<Row> frames;
     const auto order = [&] {
-      const std::vector<Model::Thread> threads = builder.read_threads(scope);
-      if (!has_negative_weights(threads)) tally.emplace(scope.stacks.indexes("prefix"), threads);
+      threads = read_threads(scope);
+      tally.emplace(scope.stacks.indexes("prefix"), threads, samples_);
     };
     const auto identify = [&] {
-      keys = builder.add_functions(group, scope, false);
-      scope.stacks.indexes("frame");
+      const std::vector<Row> numbers = frames_.add(group, scope, costs);
+      frames = std::move(scope.stacks.edit_indexes("frame"));
+      for (Row& frame : frames) frame = numbers[frame];
     };
     scope.stacks.in_parallel(document_.budget(), order, identify);
-    if (!tally) return false;
-    costs.resize(builder.model.functions.size());
-    tally->add(scope.stacks.indexes("frame"), keys, costs);
-    return true;
+    samples_ += tally->samples().size();
+    loaded_.weight_after += magnitude_of(threads);
+    saw_negative_weights_ |= has_negative_weights(threads);
+
+    const std::vector<Row>& parents = scope.stacks.indexes("prefix");
+    const Portion portion{loaded_.model, parents, frames, threads, *tally};
+    lost_roots_.add(portion);
+    if (count) return count(portion);
+    tally.reset();
+    add_to_tree(parents, std::move(frames), std::move(threads));
+  }
+
+  /// Their samples' stacks are still the scope's rows.
+  std::vector<Model::Thread> read_threads(Scope& scope) {
+    std::vector<Model::Thread> threads;
+    std::string& common_unit = loaded_.model.unit;
+    for (Thread& thread : scope.threads) {
+      Model::Thread read{thread.name, weighing_.samples_of(thread), thread.pid, thread.tid,
+                         process_name_of(thread)};
+      const std::string unit = weighing_.unit_of(thread);
+      if (!read.samples.empty() && !std::exchange(unit_known_, true)) common_unit = unit;
+      if (!read.samples.empty() && unit != common_unit) {
+        loaded_.notes.push_back(
+            fmt::format("thread {} is left out: it counts {}, not {}", thread.name, unit, common_unit));
+        continue;
+      }
+      weighing_.watch_idleness(thread);
+      if (need_ == Need::kActivity) read.activity = weighing_.activity_of(thread, timeline_.start);
+      threads.push_back(std::move(read));
+    }
+    return threads;
+  }
+
+  /// `stacks` holds each row's frame, and is reused for the node that it becomes.
+  void add_to_tree(const std::vector<Row>& parents, std::vector<Row> stacks,
+                   std::vector<Model::Thread> threads) {
+    Model& model = loaded_.model;
+    for (Row row = 0; row < stacks.size(); ++row) {
+      const Model::Stack stack{parents[row] == kNone ? kNone : stacks[parents[row]], stacks[row]};
+      stacks[row] = tree_.find_or_add(stack.parent, stack.frame);
+      if (stacks[row] == model.stacks.size()) model.stacks.push_back(stack);
+    }
+    for (Model::Thread& thread : threads) {
+      for (Model::Sample& sample : thread.samples) sample.stack = stacks[sample.stack];
+      model.threads.push_back(std::move(thread));
+    }
   }
 
   const Document& document_;
   Naming naming_;
   lean::Sources* lean_sources_;
   const Selection& selection_;
-  std::optional<TimeSpan> range_;
+  Need need_;
+  TimeSpan timeline_;
+  Weighing weighing_;
+  Loaded loaded_;
+  FrameReader frames_;
+  StackTree tree_;
+  LostRoots lost_roots_;
+  std::map<std::string, double> weight_by_unit_;
+  std::uint64_t samples_ = 0;
+  bool unit_known_ = false;
+  bool saw_negative_weights_ = false;
 };
 
-/// Recorders do not mark a stack that was too deep. But nothing calls a true root, such as `_start`, so a
-/// stack that starts in a library's function which is elsewhere seen called has lost its callers.
-std::optional<std::string> note_on_lost_roots(const Loaded& loaded) {
-  constexpr double kMany = 0.1;
-  const Model& model = loaded.model;
-  const auto count = [&] {
-    const CallTree tree(model);
-    return tree.count(tree.function_keys(), model.functions.size());
-  };
-  const Costs costs = loaded.costs ? *loaded.costs : count();
-  double lost = 0;
-  double labelled = 0;
-  for (Key key = 0; key < costs.called.size(); ++key) {
-    const bool is_label = model.functions[key].lib.empty();
-    if (is_label || costs.called[key]) (is_label ? labelled : lost) += costs.as_root[key];
-  }
-  // Where stacks are put under a label, as for each CPU, true roots are called too.
-  if (lost <= std::max(kMany * costs.whole, labelled)) return std::nullopt;
-  return fmt::format(
-      "{:.0f}% of the stacks are cut off before their roots, so callers' totals are too low; unless the "
-      "roots "
-      "were hidden, record with a larger --stack-size, or with frame pointers",
-      100 * lost / costs.whole);
+double whole_of(const Model& model) {
+  const CallTree tree(model);
+  return tree.whole(tree.function_keys());
 }
 
-Loaded read_document(const Document& document, const Input& input, const Reading& reading, Need need) {
+Loaded read_document(const Document& document, const Input& input, const Reading& reading, Need need,
+                     const Counter& count) {
+  if (reading.inspect) reading.inspect(document);
   const Demangler demangler(reading.names);
   Symbolizer symbolizer(reading.symbols, reading.names);
   const Symbolication symbols = symbolizer.wants(document.summary(), input.path())
@@ -145,18 +194,17 @@ Loaded read_document(const Document& document, const Input& input, const Reading
   std::optional<lean::Sources> sources;
   if (reading.sources.enabled && demangler.folds_lean() && document.summary().is_fully_known())
     sources.emplace(document, reading.sources.directories, trees);
-  Reader reader(document,
-                {&demangler, symbols.improved > 0 ? &symbols.index : nullptr,
-                 sources && !sources->empty() ? &*sources : nullptr},
-                reading);
-  std::optional<Loaded> summed = reader.read(need);
-  Loaded loaded = summed ? std::move(*summed) : *reader.read(Need::kCallTree);
+  const Naming naming{&demangler, symbols.improved > 0 ? &symbols.index : nullptr,
+                      sources && !sources->empty() ? &*sources : nullptr};
+  Reader reader(document, naming, reading, need);
+  Loaded loaded = reader.read(count);
+  // They cancel within a call tree's nodes, across threads.
+  if (reader.saw_negative_weights())
+    loaded.whole =
+        count ? whole_of(Reader(document, naming, reading, need).read({}).model) : whole_of(loaded.model);
   input.check_not_modified();
 
-  std::vector<Model::Function>& functions = loaded.model.functions;
-  const auto addresses = static_cast<std::size_t>(std::count_if(
-      functions.begin(), functions.end(), [](const auto& function) { return is_address(function.name); }));
-  const Leftovers leftovers{addresses > 0, addresses < functions.size()};
+  const Leftovers leftovers{reader.addresses() > 0, reader.addresses() < loaded.model.functions.size()};
   const std::vector<std::string> notes = symbol_notes(symbols, leftovers, document.summary(), symbolizer);
   loaded.notes.insert(loaded.notes.begin(), notes.begin(), notes.end());
   if (!symbols.warning.empty()) loaded.notes.push_back(symbols.warning);
@@ -166,25 +214,19 @@ Loaded read_document(const Document& document, const Input& input, const Reading
     loaded.notes.emplace_back(
         "child processes are left out, since they are embedded as strings (Gecko format 4 or older)");
   }
-  if (const auto note = reading.selection.hide.empty() ? note_on_lost_roots(loaded) : std::nullopt)
-    loaded.notes.push_back(*note);
-  if (loaded.weight_after == 0 && !reading.selection.is_everything()) {
-    loaded.notes.push_back(input.name() + ": the selection leaves no sample; " + describe_contents(document));
-  }
-  for (Model::Function& function : functions) {
-    if (std::string readable; demangler.append(function.name, readable)) function.name = std::move(readable);
-  }
+  if (loaded.weight_after == 0 && !reading.selection.is_everything())
+    loaded.contents = describe_contents(document);
   return loaded;
 }
 
 }  // namespace
 
-Loaded read_profile(Input& input, const Reading& reading, Need need) {
+Loaded read_profile(Input& input, const Reading& reading, Need need, const Counter& count) {
   return input.reading([&] {
     ProfileFile profile(input);
     ThreadBudget threads(0);
     return read_document(Document(profile.text(), profile.summary(), Document::Purpose::kViewing, threads),
-                         input, reading, need);
+                         input, reading, need, count);
   });
 }
 
@@ -192,7 +234,10 @@ Loaded read_profile(Input& input, const Reading& reading, Need need) {
 Loaded select_from(Model model, const Selection& selection) {
   if (selection.has_range()) throw BadInput("it does not say when things happened, so --range cannot apply");
   const double before = magnitude_of(model.threads);
-  if (selection.is_everything()) return {std::move(model), {}, before, before};
+  if (selection.is_everything()) {
+    const double whole = has_negative_weights(model.threads) ? whole_of(model) : before;
+    return {std::move(model), whole, before, before};
+  }
 
   Group group{kOldestEditable, true, true, {}, empty_texts(kOldestEditable)};
   Scope& scope = group.scopes.emplace_back(empty_scope(*group.texts, kOldestEditable));
@@ -221,11 +266,14 @@ Loaded select_from(Model model, const Selection& selection) {
 
   select_threads(group, selection);
   select_frames(scope, selection, Demangler({}));
-  Loaded loaded{std::move(model), {}, before};
   for (Row row = 0; row < scope.stacks.size(); ++row)
-    loaded.model.stacks[row].parent = scope.stacks.indexes("prefix")[row];
-  loaded.model.threads = ModelBuilder(loaded.notes).read_threads(scope);
-  loaded.weight_after = magnitude_of(loaded.model.threads);
+    model.stacks[row].parent = scope.stacks.indexes("prefix")[row];
+  const std::string contents = "its one thread is " + model.threads.front().name;
+  model.threads.clear();
+  for (Thread& thread : scope.threads) model.threads.push_back({thread.name, Weighing().samples_of(thread)});
+  Loaded loaded = select_from(std::move(model), {});
+  loaded.weight_before = before;
+  if (loaded.weight_after == 0) loaded.contents = contents;
   return loaded;
 }
 

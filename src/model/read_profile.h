@@ -1,11 +1,11 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "model/model.h"
-#include "model/tally.h"
+#include "model/portion.h"
+#include "model/weighing.h"
 #include "passes/selection.h"
 #include "profilt/rewrite.h"
 #include "stream/input.h"
@@ -18,31 +18,35 @@ struct Reading {
   SymbolOptions symbols;
   Selection selection;
   SourceOptions sources;
+  Weight weight = Weight::kAsViewer;
+  std::function<void(const Document&)> inspect;  ///< If set, sees a Firefox profile before it is read.
 };
 
 /// What a view got from its input.
 struct Loaded {
-  Model model;
-
-  /// By function, if only that was asked for. The model then has nothing but functions.
-  std::optional<Costs> costs;
-
+  Model model;               ///< Without stacks or threads, if they were counted as they were read.
+  double whole = 0;          ///< See Costs::whole.
   double weight_before = 0;  ///< The magnitude of all samples, and of those that were selected.
   double weight_after = 0;
   std::vector<std::string> notes;  ///< For the user.
+  std::string contents;            ///< What there is to select from, if the selection left nothing.
 };
 
+/// What a view wants beside names, places and weights.
 enum class Need {
-  kCallTree,
-  kRuntimeCosts,  ///< The call tree too.
-  kCosts,         ///< Sums each thread as it is read, where that gives the same figures.
+  kNothingElse,
+  kDeclarations,
+  kRuntimeCosts,  ///< Declarations too.
+  kActivity,
 };
 
 /// Reads a profile of any layout and container, resolving its addresses and demangling its names as `rewrite`
-/// would. Throws Error, which names the input.
-Loaded read_profile(Input& input, const Reading& reading, Need need = Need::kCallTree);
+/// would. With `count`, no call tree is built. Throws Error, which names the input.
+Loaded read_profile(Input& input, const Reading& reading, Need need = Need::kDeclarations,
+                    const Counter& count = {});
 
-/// Applies the selection to a model that was imported. Throws BadInput if it has a range.
+/// Applies the selection to a model that was imported, which has one thread. Throws BadInput if it has a
+/// range.
 Loaded select_from(Model model, const Selection& selection);
 
 }  // namespace profilt

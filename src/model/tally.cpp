@@ -4,32 +4,25 @@
 #include <cmath>
 
 namespace profilt {
-namespace {
 
 using Index = Model::Index;
-
-/// The keys that frames have, numbered again. Only those are touched, since a profile may have many small
-/// threads.
-struct LocalKeys {
-  explicit LocalKeys(const std::vector<Key>& key_of_frame) : keys(key_of_frame) {
-    std::sort(keys.begin(), keys.end());
-    keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
-    of_frame.reserve(key_of_frame.size());
-    for (const Key key : key_of_frame)
-      of_frame.push_back(static_cast<Index>(std::lower_bound(keys.begin(), keys.end(), key) - keys.begin()));
-  }
-
-  std::vector<Key> keys;
-  std::vector<Index> of_frame;
-};
-
-}  // namespace
 
 void Costs::resize(std::size_t key_count) {
   by_key.resize(key_count);
   sampled.resize(key_count);
-  called.resize(key_count);
-  as_root.resize(key_count);
+  counted.resize(key_count);
+}
+
+double magnitude_of(const std::vector<Model::Sample>& samples) {
+  double weight = 0;
+  for (const Model::Sample& sample : samples) weight += std::abs(sample.weight);
+  return weight;
+}
+
+double magnitude_of(std::span<const Model::Thread> threads) {
+  double weight = 0;
+  for (const Model::Thread& thread : threads) weight += magnitude_of(thread.samples);
+  return weight;
 }
 
 bool has_negative_weights(std::span<const Model::Thread> threads) {
@@ -39,8 +32,9 @@ bool has_negative_weights(std::span<const Model::Thread> threads) {
   });
 }
 
-Tally::Tally(std::span<const Index> parents, std::span<const Model::Thread> threads)
-    : parents_(parents), runs_(parents.size()) {
+Tally::Tally(std::span<const Index> parents, std::span<const Model::Thread> threads,
+             std::uint64_t samples_before)
+    : parents_(parents), before_(samples_before), runs_(parents.size()) {
   for (const Model::Thread& thread : threads) {
     for (const Model::Sample& sample : thread.samples) ++runs_[sample.stack].size;
   }
@@ -82,13 +76,17 @@ void Tally::sum_weights() {
   }
 }
 
-double Tally::weight_between(Index start, Index end) const {
-  return (weight_before_[end].first - weight_before_[start].first) +
-         (weight_before_[end].second - weight_before_[start].second);
+double Tally::weight_of(Run run) const {
+  const auto& [start, lost_at_start] = weight_before_[run.first - before_];
+  const auto& [end, lost_at_end] = weight_before_[run.end - before_];
+  return (end - start) + (lost_at_end - lost_at_start);
 }
 
 // A sample's own callers mostly lie just before it, but the next sample is far away.
-void Tally::prefetch_callers(std::span<const Index> frames, Index leaf) const {
+void Tally::prefetch_ahead_of(Index sample, std::span<const Index> frames) const {
+  constexpr Index kAhead = 4;
+  if (sample + kAhead >= samples_.size()) return;
+  const Index leaf = samples_[sample + kAhead].stack;
   for (Index back = 0; back <= std::min<Index>(leaf, 40); back += 8) {
     __builtin_prefetch(&runs_[leaf - back]);
     __builtin_prefetch(&parents_[leaf - back]);
@@ -97,35 +95,15 @@ void Tally::prefetch_callers(std::span<const Index> frames, Index leaf) const {
 }
 
 void Tally::add(std::span<const Index> frames, const std::vector<Key>& key_of_frame, Costs& costs) const {
-  constexpr Index kAhead = 4;
-  struct Covered {
-    Index end = 0;
-    Index calls = 0;
-    double weight = 0;
-  };
-  const LocalKeys local(key_of_frame);
-  std::vector<Covered> covered(local.keys.size());
-  for (Index first = 0; first < samples_.size(); ++first) {
-    const Model::Sample& sample = samples_[first];
-    if (first + kAhead < samples_.size()) prefetch_callers(frames, samples_[first + kAhead].stack);
+  for (const Model::Sample& sample : samples_)
     costs.by_key[key_of_frame[frames[sample.stack]]].self += sample.weight;
-    costs.whole += std::abs(sample.weight);
-    for (Index row = sample.stack; runs_[row].end - runs_[row].size == first; row = parents_[row]) {
-      Covered& key = covered[local.of_frame[frames[row]]];
-      const Index end = std::max(key.end, runs_[row].end);
-      key = {end, key.calls + 1, key.weight + weight_between(std::max(key.end, first), end)};
-      if (parents_[row] != Model::kNone) continue;
-      --key.calls;
-      costs.as_root[key_of_frame[frames[row]]] += weight_between(first, runs_[row].end);
-      break;
-    }
-  }
-  for (Index i = 0; i < covered.size(); ++i) {
-    const Key key = local.keys[i];
-    costs.by_key[key].total += covered[i].weight;
-    if (covered[i].end > 0) costs.sampled[key] = true;
-    if (covered[i].calls > 0) costs.called[key] = true;
-  }
+  costs.whole += magnitude_of(samples_);
+  for_each_stack(frames, [&](Index stack, Run run) {
+    const Key key = key_of_frame[frames[stack]];
+    if (!costs.counted[key].admits(run)) return;
+    costs.by_key[key].total += weight_of(run);
+    costs.sampled[key] = true;
+  });
 }
 
 }  // namespace profilt

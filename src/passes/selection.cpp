@@ -63,28 +63,30 @@ bool Selection::is_everything() const {
          !options.hide_runtime && !has_range();
 }
 
+bool Selection::keeps(const Thread& thread) const {
+  return is_listed(options.tids, thread.tid) && is_listed(options.pids, thread.pid) &&
+         (threads.empty() || any_found_in(threads, thread.name));
+}
+
 void select_threads(Group& group, const Selection& selection) {
-  const auto is_dropped = [&](const Thread& thread) {
-    return !is_listed(selection.options.tids, thread.tid) || !is_listed(selection.options.pids, thread.pid) ||
-           (!selection.threads.empty() && !any_found_in(selection.threads, thread.name));
-  };
-  for (Scope& scope : group.scopes) std::erase_if(scope.threads, is_dropped);
+  for (Scope& scope : group.scopes)
+    std::erase_if(scope.threads, [&](const Thread& thread) { return !selection.keeps(thread); });
   group.drop_idle_scopes();
 }
 
 void select_frames(Scope& scope, const Selection& selection, const Demangler& demangler,
-                   std::vector<RuntimeCosts>* costs) {
+                   const std::function<void(const std::vector<FunctionText>&)>& before_hiding) {
   if (selection.focus.empty() && selection.ignore.empty() && selection.hide.empty() &&
-      !selection.options.hide_runtime && costs == nullptr)
+      !selection.options.hide_runtime && !before_hiding)
     return;
   std::vector<FunctionText> functions = describe_functions(scope);
   std::vector<std::string> readable(functions.size());
   for (std::size_t i = 0; i < functions.size(); ++i) {
-    if (demangler.append(functions[i].name, readable[i])) functions[i].name = readable[i];
+    if (demangler.append(functions[i].name, readable[i], functions[i].is_script)) functions[i].name = readable[i];
   }
   if (!selection.focus.empty()) select_samples(scope, matching(functions, selection.focus), true);
   if (!selection.ignore.empty()) select_samples(scope, matching(functions, selection.ignore), false);
-  if (costs != nullptr) *costs = runtime_costs(scope, functions);
+  if (before_hiding) before_hiding(functions);
   if (selection.options.hide_runtime) hide_runtime(scope, functions);
   if (!selection.hide.empty()) hide_functions(scope, matching(functions, selection.hide));
 }

@@ -3,13 +3,14 @@
 // The passes that keep a part of a profile. Edits and views run the same ones, so they agree.
 
 #include <cmath>
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "demangle/demangler.h"
 #include "format/document.h"
+#include "format/functions.h"
 #include "passes/pattern.h"
-#include "passes/runtime_costs.h"
 #include "profilt/rewrite.h"
 
 namespace profilt {
@@ -23,6 +24,7 @@ struct Selection {
 
   [[nodiscard]] bool has_range() const { return options.from_ms || options.to_ms; }
   [[nodiscard]] bool is_everything() const;
+  [[nodiscard]] bool keeps(const Thread& thread) const;
 
   SelectOptions options;
   std::vector<Pattern> threads;
@@ -37,10 +39,10 @@ std::vector<Pattern> compile_patterns(std::string_view option, const std::vector
 /// Also drops the scopes that are left without a thread.
 void select_threads(Group& group, const Selection& selection);
 
-/// Samples are chosen first, so `focus` and `ignore` see frames that end up hidden. So do `costs`, if they
-/// are wanted.
+/// Samples are chosen first, so `focus` and `ignore` see frames that end up hidden. So does `before_hiding`,
+/// which gets the scope's functions by their readable names.
 void select_frames(Scope& scope, const Selection& selection, const Demangler& demangler,
-                   std::vector<RuntimeCosts>* costs = nullptr);
+                   const std::function<void(const std::vector<FunctionText>&)>& before_hiding = {});
 
 /// The threads and the duration that the profile has, for a user whose selection kept nothing.
 std::string describe_contents(const Document& document);

@@ -8,10 +8,11 @@
 
 namespace profilt {
 
-std::vector<RuntimeCosts> costs_by_function(const Model& model) {
-  std::vector<RuntimeCosts> costs(model.runtime_costs.empty() ? 0 : model.functions.size());
+std::vector<RuntimeCosts> costs_by_key(const Model& model, const std::vector<Key>& key_of_frame,
+                                       std::size_t key_count) {
+  std::vector<RuntimeCosts> costs(model.runtime_costs.empty() ? 0 : key_count);
   for (std::size_t frame = 0; frame < model.runtime_costs.size(); ++frame)
-    add_costs(costs[model.frames[frame].function], model.runtime_costs[frame]);
+    add_costs(costs[key_of_frame[frame]], model.runtime_costs[frame]);
   return costs;
 }
 

@@ -4,11 +4,13 @@
 #include <vector>
 
 #include "model/model.h"
+#include "model/tally.h"
 
 namespace profilt {
 
-/// What the runtime spent for each of the model's functions. Empty unless that was read.
-std::vector<RuntimeCosts> costs_by_function(const Model& model);
+/// What the runtime spent for each key. Empty unless that was read.
+std::vector<RuntimeCosts> costs_by_key(const Model& model, const std::vector<Key>& key_of_frame,
+                                       std::size_t key_count);
 
 /// A sentence for each kind that takes a twentieth of `whole` or more, the largest first.
 std::vector<std::string> explain_costs(const std::vector<RuntimeCosts>& costs, double whole);

@@ -2,11 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
+#include <utility>
 
+#include "model/export/whole_weights.h"
 #include "views/figures.h"
 
 namespace profilt {
 namespace {
+
+using Index = Model::Index;
 
 constexpr std::size_t kPieceSize = 256 << 10;
 
@@ -27,14 +32,6 @@ std::string frame_name(std::string_view name) {
   const std::size_t space = safe.find_last_not_of("0123456789.");
   if (space != std::string::npos && safe[space] == ' ') safe[space] = '_';
   return safe.empty() ? "(unnamed)" : safe;
-}
-
-bool has_fractions(const Model& model) {
-  return std::any_of(model.threads.begin(), model.threads.end(), [](const Model::Thread& thread) {
-    return std::any_of(thread.samples.begin(), thread.samples.end(), [](const Model::Sample& sample) {
-      return sample.weight != std::round(sample.weight);
-    });
-  });
 }
 
 double choose_scale(const Model& model, std::vector<std::string>& notes) {
@@ -63,22 +60,27 @@ std::vector<Key> number_names(const Model& model, std::vector<std::string>& dist
   return keys;
 }
 
-}  // namespace
-
-void write_folded(const CallTree& tree, const std::function<void(std::string_view)>& write,
-                  std::vector<std::string>& notes) {
+void write_lines(const CallTree& tree, std::optional<Index> mark_of_base,
+                 const std::function<void(std::string_view)>& write, std::vector<std::string>& notes) {
   const double scale = choose_scale(tree.model(), notes);
   std::vector<std::string> names;
-  const std::vector<Key> keys = number_names(tree.model(), names);
+  std::vector<Key> keys = tree.keys_of_frames(number_names(tree.model(), names));
+  // As the highest key, a mark is visited just before the call that it belongs to.
+  const auto mark_key = static_cast<Key>(names.size());
+  if (mark_of_base) keys[*mark_of_base] = mark_key;
 
   std::string piece;
+  double marked = 0;
   bool any_negative = false;
-  tree.walk(tree.keys_of_frames(keys), [&](std::span<const Call> path) {
+  tree.walk(keys, [&](std::span<const Call> path) {
     const double weight = std::round(path.back().self * scale);
-    if (weight == 0) return;
-    any_negative = any_negative || weight < 0;
+    const bool is_mark = path.back().key == mark_key;
+    const double base = std::exchange(marked, is_mark ? weight : 0);
+    if (is_mark || (weight == 0 && base == 0)) return;
+    any_negative = any_negative || weight < 0 || base < 0;
     for (const Call& call : path) piece.append(names[call.key]).push_back(';');
     piece.back() = ' ';
+    if (mark_of_base) piece.append(exact(base)).push_back(' ');
     piece.append(exact(weight)).push_back('\n');
     if (piece.size() >= kPieceSize) {
       write(piece);
@@ -87,6 +89,35 @@ void write_folded(const CallTree& tree, const std::function<void(std::string_vie
   });
   write(piece);
   if (any_negative) notes.emplace_back("Some weights are negative; flame graph tools skip those lines");
+}
+
+}  // namespace
+
+void write_folded(const CallTree& tree, const std::function<void(std::string_view)>& write,
+                  std::vector<std::string>& notes) {
+  write_lines(tree, std::nullopt, write, notes);
+}
+
+// One tree holds both sides. A last frame of its own marks each of the base's samples.
+void write_folded_changes(const Model& base, Model model, const std::function<void(std::string_view)>& write,
+                          std::vector<std::string>& notes) {
+  const auto functions = static_cast<Index>(model.functions.size());
+  const auto frames = static_cast<Index>(model.frames.size());
+  const auto stacks = static_cast<Index>(model.stacks.size());
+  model.functions.insert(model.functions.end(), base.functions.begin(), base.functions.end());
+  for (const Model::Frame& frame : base.frames) model.frames.push_back({frame.function + functions});
+  for (const auto& [parent, frame] : base.stacks)
+    model.stacks.push_back({parent == Model::kNone ? parent : parent + stacks, frame + frames});
+  const auto mark = static_cast<Index>(model.frames.size());
+  model.frames.emplace_back();
+  for (Model::Thread thread : base.threads) {
+    for (Model::Sample& sample : thread.samples) {
+      model.stacks.push_back({sample.stack + stacks, mark});
+      sample.stack = static_cast<Index>(model.stacks.size() - 1);
+    }
+    model.threads.push_back(std::move(thread));
+  }
+  if (!model.functions.empty()) write_lines(CallTree(model), mark, write, notes);
 }
 
 }  // namespace profilt

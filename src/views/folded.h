@@ -14,4 +14,8 @@ namespace profilt {
 void write_folded(const CallTree& tree, const std::function<void(std::string_view)>& write,
                   std::vector<std::string>& notes);
 
+/// Likewise "root;...;leaf OLD NEW", which differential flame graphs take. Stacks are paired by their names.
+void write_folded_changes(const Model& base, Model model, const std::function<void(std::string_view)>& write,
+                          std::vector<std::string>& notes);
+
 }  // namespace profilt

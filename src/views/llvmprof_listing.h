@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "model/llvmprof.h"
+#include "model/import/llvmprof.h"
 
 namespace profilt {
 

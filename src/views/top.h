@@ -1,41 +1,25 @@
 #pragma once
 
-#include <optional>
-#include <string>
+#include <functional>
 #include <vector>
 
-#include "model/call_tree.h"
-#include "model/model.h"
+#include "model/grouping.h"
+#include "model/read_profile.h"
+#include "passes/pattern.h"
+#include "views/ranking.h"
 
 namespace profilt {
 
-/// Functions, the costliest first.
-struct Ranking {
-  struct Row {
-    Model::Function function;
-    Cost cost;    ///< In a comparison, the change.
-    Cost base;    ///< In a comparison, what it was.
-    Key key = 0;  ///< Outside a comparison, the function's index in the model.
-    std::optional<RuntimeCosts> runtime;
-  };
+/// Reads one profile, handing its portions to the counter.
+using Read = std::function<Loaded(const Counter&)>;
 
-  std::string unit;
-  double whole = 0;
-  std::optional<double> base_whole;  ///< Set in a comparison.
-  std::vector<Row> rows;
-  std::string noun = "function";     ///< What a row is.
-  std::vector<std::string> remarks;  ///< For under the table.
-};
+/// For a model that is in memory, and outlives the result.
+[[nodiscard]] Read reading_of(const Model& model);
 
-/// Every function that has a weight or was called.
-[[nodiscard]] Ranking rank_functions(const Model& model, const Costs& costs);
-[[nodiscard]] Ranking rank_functions(const CallTree& tree);
-
-/// The functions whose weights differ, the largest change in self weight first. They are paired by name and
-/// library, except that libraries which only one side has all pair up: a rebuilt program often has a new
-/// name.
-[[nodiscard]] Ranking rank_changes(const Model& base, const Model& model);
-
-[[nodiscard]] std::string to_json(const Ranking& ranking);
+/// Every group that has a weight or was called. With `peek`, those whose names match, with their callers and
+/// callees. As in pprof, an edge counts once for each sample that has it, and none leads from a group to
+/// itself.
+[[nodiscard]] Ranking rank_functions(const Read& read, Grouping grouping = Grouping::kFunction,
+                                     const std::vector<Pattern>& peek = {});
 
 }  // namespace profilt

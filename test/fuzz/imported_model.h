@@ -11,8 +11,8 @@
 namespace profilt {
 
 /// Any bytes must be refused, or give a model that keeps Model's promises and that the views can count.
-inline void fuzz_importer(decltype(Importer::recognises) recognises, decltype(Importer::import) read,
-                          std::string_view bytes) {
+inline void fuzz_importer(decltype(Importer::recognises) recognises,
+                          Model (*read)(std::string_view, const Demangler&), std::string_view bytes) {
   (void)recognises(bytes);
   try {
     const Model model = read(bytes, Demangler({}));
@@ -20,7 +20,7 @@ inline void fuzz_importer(decltype(Importer::recognises) recognises, decltype(Im
       if (!json::is_utf8(function.name) || !json::is_utf8(function.file)) std::abort();
     }
     const CallTree tree(model);
-    (void)to_json(rank_functions(tree));
+    (void)to_json(rank_functions(reading_of(model)));
     (void)count_lines(tree);
   } catch (const BadInput&) {
     return;

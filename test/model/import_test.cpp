@@ -1,7 +1,7 @@
 #include <map>
 
-#include "model/gprof.h"
-#include "model/llvmprof.h"
+#include "model/import/gprof.h"
+#include "model/import/llvmprof.h"
 #include "support/catch.h"
 #include "support/run.h"
 #include "views/html/source_lines.h"
@@ -17,7 +17,7 @@ Model gprof(const std::string& text) {
   return import_gprof(text, Demangler({}));
 }
 
-std::string ranked(const Model& model) { return to_json(rank_functions(CallTree(model))); }
+std::string ranked(const Model& model) { return to_json(rank_functions(reading_of(model))); }
 
 std::string replaced(const std::string& text, char from, const std::string& to) {
   std::string result;

@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "model/grouping.h"
+#include "model/name_parts.h"
 #include "support/catch.h"
 #include "support/editing.h"
 #include "support/elf_lookup.h"

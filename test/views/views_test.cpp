@@ -8,6 +8,7 @@
 #include "support/catch.h"
 #include "support/program.h"
 #include "support/run.h"
+#include "views/changes.h"
 #include "views/folded.h"
 #include "views/html/flame_graph.h"
 
@@ -87,7 +88,7 @@ TEST_CASE("counting by node equals counting by sample") {
 TEST_CASE("a very deep stack is counted, and its flame graph keeps the top") {
   const Model model = model_of({std::vector<std::string>(200'000, "f")});
   const CallTree tree(model);
-  CHECK(rank_functions(tree).rows.at(0).cost.total == 1);
+  CHECK(rank_functions(reading_of(model)).rows.at(0).cost.total == 1);
   const FlameGraph flame = make_flame_graph(tree, 100);
   REQUIRE(flame.boxes.size() == 100);
   CHECK(flame.boxes.back().depth == 99);
@@ -116,8 +117,8 @@ TEST_CASE("folded names cannot be misread") {
 }
 
 TEST_CASE("a comparison pairs functions across a renamed program") {
-  const Ranking ranking = rank_changes(model_of({{"same!old"}, {"gone!old"}, {"f!old"}}),
-                                       model_of({{"same!new"}, {"f!new"}, {"f!new"}, {"f!new"}}));
+  const Ranking ranking = rank_changes(reading_of(model_of({{"same!old"}, {"gone!old"}, {"f!old"}})),
+                                       reading_of(model_of({{"same!new"}, {"f!new"}, {"f!new"}, {"f!new"}})));
   REQUIRE(ranking.rows.size() == 2);
   CHECK(ranking.rows[0].cost.self == 2);
   CHECK(ranking.rows[1].cost.self == -1);
@@ -126,7 +127,7 @@ TEST_CASE("a comparison pairs functions across a renamed program") {
 
 TEST_CASE("the table fits the terminal and cannot command it") {
   const Model model = model_of({{"\x1b[2J", std::string(500, 'x') + "!libc.so.6"}});
-  std::istringstream lines(cli::top_table(rank_functions(CallTree(model)), 9, 60));
+  std::istringstream lines(cli::top_table(rank_functions(reading_of(model)), 9, 60));
   for (std::string line; std::getline(lines, line);) {
     CHECK(std::count_if(line.begin(), line.end(), [](char c) { return (c & 0xc0) != 0x80; }) <= 60);
     CHECK(line.find('\x1b') == std::string::npos);

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "cli/terminal.h"
-#include "model/llvmprof.h"
+#include "model/import/llvmprof.h"
 #include "model/load.h"
 #include "views/llvmprof_listing.h"
 

@@ -8,6 +8,7 @@
 #include "cli/recorder.h"
 #include "cli/terminal.h"
 #include "cli/viewer.h"
+#include "model/import/perf_data.h"
 #include "os/cleanup.h"
 #include "os/signals.h"
 #include "rewrite/rewriter.h"

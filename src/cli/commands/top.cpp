@@ -1,105 +1,201 @@
 #include "views/top.h"
 
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <climits>
 #include <cmath>
+#include <cstdlib>
 
 #include "cli/options/view_flags.h"
 #include "cli/terminal.h"
 #include "cli/top_table.h"
-#include "model/grouping.h"
+#include "views/changes.h"
+#include "views/figures.h"
+#include "views/top_threads.h"
+#include "views/top_tree.h"
 
 namespace profilt::cli {
 namespace {
 
-Grouping grouping_called(const std::string& key) {
-  constexpr std::array kKeys{"function", "declaration", "line", "file", "lib"};
-  const auto index = std::find(kKeys.begin(), kKeys.end(), key) - kKeys.begin();
-  if (index == std::ssize(kKeys))
-    throw UsageError("--by takes function, declaration, line, file or lib, not '" + key + "'");
-  return static_cast<Grouping>(index);
+constexpr int kOverLimit = 3;
+constexpr int kUnset = -1;
+
+double parse_percent(std::string_view option, const std::string& text) {
+  const std::string digits = text.substr(0, text.find_first_not_of("0123456789."));
+  char* end = nullptr;
+  const double number = std::strtod(digits.c_str(), &end);
+  if (digits.empty() || *end != '\0' || !std::isfinite(number) || (text != digits && text != digits + '%'))
+    throw UsageError(fmt::format("{} takes a percentage such as 5 or 0.5, not '{}'", option, text));
+  return number;
+}
+
+/// Says how a comparison fared against its limit, and returns the exit status.
+int judge(const Ranking& changes, double base, double limit) {
+  const double growth = changes.whole - base;
+  say(fmt::format("{}: the total {} by {:.2f}%, {} the limit of {}%{}",
+                  is_over_limit(changes) ? "Failed" : "Passed", growth < 0 ? "shrank" : "grew",
+                  100 * std::abs(growth) / base, is_over_limit(changes) ? "over" : "within", exact(limit),
+                  is_noise(changes, base, base * limit / 100)
+                      ? "; sampling noise alone can reach that limit, so record for longer"
+                      : ""));
+  return is_over_limit(changes) ? kOverLimit : 0;
 }
 
 class Top final : public Command {
  public:
   Usage usage() override {
-    return {"top",
-            "INPUT [--base OLD] [--limit N] [--json]",
-            "List the hottest functions, or the change from an older profile",
-            join({{{"--base", "OLD", "Show what changed since this profile", &base_},
-                   {"--by", "KEY", "Make a row of each function, declaration, line, file or lib", &by_},
-                   {"--costs", "", "Show what Lean's runtime spent for each, by kind; implies --hide-runtime",
-                    &costs_},
-                   {"--limit", "N", "List this many functions (default 20); 0 lists all",
-                    Number{&limit_, 0, INT_MAX}},
-                   {"--json", "", "Print JSON instead of a table", &json_}},
-                  view_.options()}),
-            {{"profilt top profile.json.gz --hide-runtime", "See which Lean functions the time belongs to"},
-             {"profilt top profile.json.gz --by declaration --costs",
-              "Find the Lean code that copies or allocates"},
-             {"profilt top new.json.gz --base old.json.gz", "See what got slower or faster"}}};
+    return {
+        "top",
+        "INPUT [--by KEY] [--peek REGEX | --tree | --base OLD] [--json]",
+        "List the hottest functions, their callers, or the change from an older profile",
+        join({{{"--by", "KEY", "Make a row of each function, declaration, line, file, lib or thread", &by_},
+               {"--sort", "WEIGHT", "Order by self (default) or total", &sort_},
+               {"--peek", "REGEX", "Show the callers and callees of matching functions", &peek_},
+               {"--tree", "", "Show the call tree", &tree_},
+               {"--min-share", "PERCENT", "Leave smaller calls out of the tree (default 1)", &min_share_},
+               {"--base", "OLD", "Show what changed since this profile", &base_},
+               {"--fail-over", "PERCENT", "Exit with 3 if the total grew by more since --base", &fail_over_},
+               {"--costs", "", "Show what Lean's runtime spent for each, by kind; implies --hide-runtime",
+                &costs_},
+               {"--limit", "N", "List this many rows (default 20, but all of a tree); 0 lists all",
+                Number{&limit_, 0, INT_MAX}},
+               {"--json", "", "Print JSON instead of a table", &json_}},
+              view_.options()}),
+        {{"profilt top profile.json.gz --hide-runtime", "See which Lean functions the time belongs to"},
+         {"profilt top profile.json.gz --peek '^malloc$'", "See who calls a function"},
+         {"profilt top profile.json.gz --by declaration --costs",
+          "Find the Lean code that copies or allocates"},
+         {"profilt top new.json.gz --base old.json.gz --fail-over 5", "Fail a CI job that got 5% slower"}}};
   }
 
   int run() override {
-    grouping_ = grouping_called(by_);
-    if (costs_ && !base_.empty()) throw UsageError("--costs cannot go with --base");
-    if (costs_) view_.hide_runtime();
+    resolve();
     Input input = view_.open();
-    if (base_ == "-" && input.path().empty()) throw UsageError("INPUT and --base cannot both be stdin");
-    Ranking ranking = base_.empty() ? rank(input) : compare(input);
+    Ranking ranking = tree_ ? rank_tree(input) : base_.empty() ? rank(input) : compare(input);
     ranking.noun = by_ == "lib" ? "library" : by_;
-    const std::size_t limit = limit_ == 0 ? ranking.rows.size() : static_cast<std::size_t>(limit_);
-    if (json_) ranking.rows.resize(std::min(limit, ranking.rows.size()));
-    print(json_ ? to_json(ranking) : top_table(ranking, limit, terminal_width(STDOUT_FILENO)));
-    return 0;
+    if (!tree_ && (sort_ == "total" || ranking.fail_over))
+      sort_rows(ranking, sort_ == "total" ? &Cost::total : &Cost::self);
+    const auto is_lean = [](const Ranking::Row& row) { return row.function.file.ends_with(".lean"); };
+    if (grouping_ != Grouping::kFunction && base_.empty() &&
+        std::any_of(ranking.rows.begin(), ranking.rows.end(), is_lean))
+      ranking.remarks.emplace_back(kLeanHeatRemark);
+
+    print(json_ ? to_json(ranking, limit()) : top_table(ranking, limit(), terminal_width(STDOUT_FILENO)));
+    return ranking.fail_over && ranking.base_whole ? judge(ranking, *ranking.base_whole, *ranking.fail_over)
+                                                   : 0;
   }
 
  private:
-  Model grouped(Input& input) const {
-    Model model = view_.load(input, costs_ ? Need::kRuntimeCosts : Need::kCallTree).model;
-    regroup(model, grouping_);
-    return model;
+  void resolve() {
+    constexpr std::array kGroupings{Grouping::kFunction, Grouping::kDeclaration, Grouping::kLine,
+                                    Grouping::kFile,     Grouping::kLibrary,     Grouping::kFunction};
+    grouping_ =
+        kGroupings.at(choice_of("--by", by_, {"function", "declaration", "line", "file", "lib", "thread"}));
+    if (!sort_.empty()) choice_of("--sort", sort_, {"self", "total"});
+    patterns_ = as_usage([&] { return compile_patterns("--peek", peek_); });
+    if (!min_share_.empty()) least_percent_ = parse_percent("--min-share", min_share_);
+    if (!fail_over_.empty()) limit_percent_ = parse_percent("--fail-over", fail_over_);
+    if (!min_share_.empty() && !tree_) throw UsageError("--min-share needs --tree");
+    if (!fail_over_.empty() && base_.empty()) throw UsageError("--fail-over needs --base");
+
+    using Given = std::pair<std::string_view, bool>;
+    const Given costs("--costs", costs_);
+    const Given base("--base", !base_.empty());
+    const Given peek("--peek", !peek_.empty());
+    const Given tree("--tree", tree_);
+    const Given threads("--by thread", by_ == "thread");
+    for (const auto& [a, b] : {std::pair(costs, base),
+                               {costs, tree},
+                               {costs, threads},
+                               {peek, base},
+                               {peek, tree},
+                               {peek, threads},
+                               {tree, base},
+                               {tree, threads},
+                               {tree, {"--sort self", sort_ == "self"}}}) {
+      if (a.second && b.second) throw UsageError(fmt::format("{} cannot go with {}", a.first, b.first));
+    }
+    if (costs_) view_.hide_runtime();
   }
 
-  Ranking rank(Input& input) const {
-    if (grouping_ == Grouping::kFunction && !costs_) {
-      const Loaded loaded = view_.load(input, Need::kCosts);
-      return loaded.costs ? rank_functions(loaded.model, *loaded.costs)
-                          : rank_functions(CallTree(loaded.model));
-    }
-    const Model model = grouped(input);
-    Ranking ranking = rank_functions(CallTree(model));
-    const auto is_lean = [](const Ranking::Row& row) { return row.function.file.ends_with(".lean"); };
-    if (grouping_ != Grouping::kFunction && std::any_of(ranking.rows.begin(), ranking.rows.end(), is_lean))
-      ranking.remarks.emplace_back(kLeanHeatRemark);
+  [[nodiscard]] std::size_t limit() const {
+    constexpr std::size_t kDefault = 20;
+    if (limit_ == kUnset) return tree_ ? SIZE_MAX : kDefault;
+    return limit_ == 0 ? SIZE_MAX : static_cast<std::size_t>(limit_);
+  }
+
+  [[nodiscard]] Need need() const {
+    if (by_ == "thread") return Need::kActivity;
+    if (costs_) return Need::kRuntimeCosts;
+    return grouping_ == Grouping::kFunction ? Need::kNothingElse : Need::kDeclarations;
+  }
+
+  Ranking rank(Input& input) {
+    const Read read = [&](const Counter& count) { return view_.load(input, need(), count); };
+    if (by_ == "thread") return rank_threads(read);
+    Ranking ranking = rank_functions(read, grouping_, patterns_);
+    if (!peek_.empty() && ranking.rows.empty() && ranking.whole > 0)
+      say(input.name() + ": --peek matches nothing; the hottest are " +
+          view_.hottest(input, grouping_, true));
     return ranking;
   }
 
-  Ranking compare(Input& input) const {
-    Input base_input(base_);
-    const Model base = grouped(base_input);
-    const Model model = grouped(input);
-    if (base.unit != model.unit) {
-      throw Error(base_input.name() + ": measures " + base.unit + ", but " + input.name() + " measures " +
-                  model.unit + "; compare profiles of the same kind");
-    }
-    constexpr double kRateTolerance = 0.05;
-    if (model.unit == "samples" &&
-        std::abs(base.interval_ms - model.interval_ms) > kRateTolerance * base.interval_ms) {
-      say("The profiles were sampled at different rates, so their sample counts do not compare directly");
-    }
-    return rank_changes(base, model);
+  Ranking rank_tree(Input& input) {
+    Loaded loaded = view_.load(input, need());
+    regroup(loaded.model, grouping_);
+    Ranking ranking = rank_calls(CallTree(loaded.model), loaded.whole, least_percent_ / 100, limit());
+    if (ranking.rows.empty() && ranking.whole > 0)
+      say(fmt::format("{}: no call has {}% of the weight; lower --min-share", input.name(),
+                      exact(least_percent_)));
+    if (least_percent_ > 0)
+      ranking.remarks.push_back(
+          fmt::format("Calls under {}% are left out; see --min-share.", exact(least_percent_)));
+    return ranking;
+  }
+
+  /// The result fills in `measure`.
+  Read side_of_comparison(Input& input, Measure& measure) {
+    const Read read = [&](const Counter& count) {
+      Loaded loaded = view_.load(input, need(), count);
+      if (limit_percent_ && denoised(loaded.whole) == 0)
+        throw Error(input.name() + ": nothing in it counts, so --fail-over has nothing to compare");
+      measure = {input, loaded.model};
+      return loaded;
+    };
+    return by_ == "thread" ? by_thread(read) : read;
+  }
+
+  Ranking compare(Input& input) {
+    Input base = ViewFlags::open_base(base_, input);
+    Measure before;
+    Measure after;
+    Ranking changes =
+        rank_changes(side_of_comparison(base, before), side_of_comparison(input, after), grouping_);
+    check_comparable(before, after, limit_percent_.has_value());
+    changes.fail_over = limit_percent_;
+    if (limit_percent_ && changes.sample_weight > 0)
+      changes.remarks.emplace_back("~ marks a change that is within sampling noise.");
+    return changes;
   }
 
   ViewFlags view_;
-  std::string base_;
   std::string by_ = "function";
-  Grouping grouping_ = Grouping::kFunction;
+  std::string sort_;
+  std::vector<std::string> peek_;
+  bool tree_ = false;
+  std::string min_share_;
+  std::string base_;
+  std::string fail_over_;
   bool costs_ = false;
-  int limit_ = 20;
+  int limit_ = kUnset;
   bool json_ = false;
+
+  Grouping grouping_ = Grouping::kFunction;
+  std::vector<Pattern> patterns_;
+  double least_percent_ = 1;
+  std::optional<double> limit_percent_;
 };
 
 }  // namespace

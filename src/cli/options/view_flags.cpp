@@ -1,37 +1,119 @@
 #include "cli/options/view_flags.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
+#include <cmath>
+
+#include "cli/short_name.h"
 #include "cli/terminal.h"
 #include "model/load.h"
 #include "views/figures.h"
+#include "views/top.h"
 
 namespace profilt::cli {
+namespace {
+
+std::string rate_of(const Measure& profile) {
+  return profile.interval_ms > 0 ? fmt::format("{:.6g} Hz", 1000 / profile.interval_ms) : "an unknown rate";
+}
+
+}  // namespace
 
 std::vector<Option> ViewFlags::options() {
-  return join({{{"", "INPUT", "A Firefox profile, gprof's output or llvmprof.out; - is stdin", &path_, true}},
-               select_flags_.options(),
-               name_flags_.options(),
-               symbol_flags_.options(),
-               source_flags_.options()});
+  return join(
+      {{{"", "INPUT", "A profile, perf.data, folded stacks, gprof's output or llvmprof.out; - is stdin",
+         &path_, true},
+        {"--weight", "KIND", "Count samples, cpu time or allocations", &weight_}},
+       select_flags_.options(),
+       name_flags_.options(),
+       symbol_flags_.options(),
+       source_flags_.options()});
 }
 
 Input ViewFlags::open() {
   reading_ = {name_flags_.resolve(), symbol_flags_.resolve(), Selection(select_flags_.resolve()),
               source_flags_.resolve()};
+  constexpr std::array kWeights{Weight::kSamples, Weight::kCpu, Weight::kAllocations};
+  if (!weight_.empty())
+    reading_.weight = kWeights.at(choice_of("--weight", weight_, {"samples", "cpu", "allocations"}));
   return Input(path_);
 }
 
-Loaded ViewFlags::load(Input& input, Need need) const {
-  Loaded loaded = load_model(input, reading_, need);
-  for (const std::string& note : loaded.notes) say(note);
-  const std::string& unit = loaded.model.unit;
-  if (denoised(loaded.weight_after) != denoised(loaded.weight_before)) {
-    say(fmt::format("{}: the filters keep {} of {} {} ({})", input.name(), rounded(loaded.weight_after, unit),
-                    rounded(loaded.weight_before, unit), unit,
-                    percent(loaded.weight_after, loaded.weight_before)));
+Input ViewFlags::open_base(const std::string& path, const Input& input) {
+  if (path == "-" && input.path().empty()) throw UsageError("INPUT and --base cannot both be stdin");
+  return Input(path);
+}
+
+Loaded ViewFlags::load(Input& input, Need need, const Counter& count) {
+  Loaded loaded = load_model(input, reading_, need, count);
+  std::vector<std::string> notes = loaded.notes;
+  const Selection& selection = reading_.selection;
+  if (!loaded.contents.empty()) {
+    notes.push_back(input.name() + ": the selection leaves no sample; " + loaded.contents);
+    const bool goes_by_function =
+        selection.focus.size() + selection.ignore.size() + selection.hide.size() > 0;
+    if (const std::string names = goes_by_function ? hottest(input, Grouping::kFunction, false) : "";
+        !names.empty())
+      notes.push_back(input.name() + ": its hottest functions are " + names);
   }
+  const std::string& unit = loaded.model.unit;
+  if (rounded(loaded.weight_after, unit) != rounded(loaded.weight_before, unit)) {
+    notes.push_back(fmt::format("{}: the filters keep {} of {} {} ({})", input.name(),
+                                rounded(loaded.weight_after, unit), rounded(loaded.weight_before, unit), unit,
+                                percent(loaded.weight_after, loaded.weight_before)));
+  }
+  for (const std::string& note : notes) {
+    if (!said_.contains(note)) say(note);
+  }
+  said_.insert(notes.begin(), notes.end());
   return loaded;
+}
+
+std::string ViewFlags::hottest(Input& input, Grouping grouping, bool filtered) const {
+  constexpr std::size_t kListed = 5;
+  constexpr std::size_t kWidth = 60;
+  Reading reading = reading_;
+  if (!filtered) reading.selection.focus = reading.selection.ignore = reading.selection.hide = {};
+  const Ranking ranking = rank_functions(
+      [&](const Counter& count) { return load_model(input, reading, Need::kDeclarations, count); }, grouping);
+  std::vector<std::string> names;
+  for (const Ranking::Row& row : std::span(ranking.rows).first(std::min(kListed, ranking.rows.size())))
+    names.push_back(short_name(printable(row.function.name), kWidth));
+  if (ranking.rows.size() > kListed)
+    names.push_back(fmt::format("and {} more", ranking.rows.size() - kListed));
+  return fmt::to_string(fmt::join(names, ", "));
+}
+
+void check_comparable(const Measure& base, const Measure& now, bool strict) {
+  if (base.unit != now.unit) {
+    throw Error(fmt::format("{}: measures {}, but {} measures {}; compare profiles of the same kind",
+                            base.name, base.unit, now.name, now.unit));
+  }
+  constexpr double kTolerance = 0.002;  // 999 Hz is as good as 1,000.
+  if (now.unit != "samples" || std::abs(base.interval_ms - now.interval_ms) <= kTolerance * base.interval_ms)
+    return;
+  if (!strict)
+    return say(
+        "The profiles were sampled at different rates, so their sample counts do not compare directly");
+  throw Error(
+      fmt::format("{}: sampled at {}, but {} at {}; record both at the same rate, or use --weight cpu",
+                  base.name, rate_of(base), now.name, rate_of(now)));
+}
+
+void refuse_to_replace(const Input& input, const std::string& output) {
+  if (struct stat existing{}; stat(output.c_str(), &existing) == 0 && S_ISREG(existing.st_mode) &&
+                              same_file(existing, input.status()))
+    throw UsageError("-o " + output + " would replace the input with a summary of it; give another name");
+}
+
+std::size_t choice_of(std::string_view option, const std::string& value,
+                      const std::vector<std::string_view>& choices) {
+  const auto found = std::find(choices.begin(), choices.end(), value);
+  if (found != choices.end()) return static_cast<std::size_t>(found - choices.begin());
+  throw UsageError(fmt::format("{} takes {} or {}, not '{}'", option,
+                               fmt::join(choices.begin(), choices.end() - 1, ", "), choices.back(), value));
 }
 
 }  // namespace profilt::cli

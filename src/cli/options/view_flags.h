@@ -1,15 +1,17 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
 #include "cli/options/flags.h"
+#include "model/grouping.h"
 #include "model/read_profile.h"
 #include "stream/input.h"
 
 namespace profilt::cli {
 
-/// What `top`, `folded` and `report` share: the input, how it is read, and the filters.
+/// What the views and `export` share: the input, how it is read, and the filters.
 class ViewFlags {
  public:
   [[nodiscard]] std::vector<Option> options();
@@ -17,8 +19,17 @@ class ViewFlags {
   /// Checks the options, throwing UsageError, and then opens the input.
   [[nodiscard]] Input open();
 
+  /// Opens the profile that `input` is to be compared with. Throws UsageError if both are stdin.
+  [[nodiscard]] static Input open_base(const std::string& path, const Input& input);
+
   /// Reads and filters `input`, or another one to compare with it. Notes go to stderr. Call `open` first.
-  [[nodiscard]] Loaded load(Input& input, Need need = Need::kCallTree) const;
+  [[nodiscard]] Loaded load(Input& input, Need need = Need::kDeclarations, const Counter& count = {});
+
+  /// The names of the costliest few, after the filters or without those that go by function.
+  [[nodiscard]] std::string hottest(Input& input, Grouping grouping, bool filtered) const;
+
+  /// See Reading::inspect. Call `open` first.
+  void inspect(std::function<void(const Document&)> inspector) { reading_.inspect = std::move(inspector); }
 
   /// As if --hide-runtime were given. Call it before `open`.
   void hide_runtime() { select_flags_.hide_runtime(); }
@@ -35,7 +46,30 @@ class ViewFlags {
   SymbolFlags symbol_flags_;
   SourceFlags source_flags_;
   SelectFlags select_flags_;
+  std::string weight_;
   Reading reading_;
+  std::set<std::string> said_;
 };
+
+/// What a comparison must know of a profile.
+struct Measure {
+  Measure() = default;
+  Measure(const Input& input, const Model& model)
+      : name(input.name()), unit(model.unit), interval_ms(model.interval_ms) {}
+
+  std::string name;
+  std::string unit;
+  double interval_ms = 0;
+};
+
+/// Throws Error if the units differ. Different sampling rates get a note, or if `strict` an Error.
+void check_comparable(const Measure& base, const Measure& now, bool strict = false);
+
+/// Throws UsageError if a conversion of `input`, which loses some of it, would be written over it.
+void refuse_to_replace(const Input& input, const std::string& output);
+
+/// The place of `value` among `choices`. Throws UsageError, which lists them.
+std::size_t choice_of(std::string_view option, const std::string& value,
+                      const std::vector<std::string_view>& choices);
 
 }  // namespace profilt::cli

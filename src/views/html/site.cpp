@@ -31,7 +31,7 @@ Site plan_site(const CallTree& tree, const SiteOptions& options) {
             .title = options.title,
             .filters = options.filters,
             .original = options.original ? "original.txt" : "",
-            .ranking = rank_functions(tree),
+            .ranking = rank_functions(reading_of(tree.model())),
             .files = count_lines(tree)};
   std::size_t pages = 0;
   for (const SourceFile& file : site.files) {

@@ -1,7 +1,7 @@
 // Rows are recognised by their shape, not by headings or columns: headings get translated, and wide numbers
 // push the columns aside.
 
-#include "model/gprof.h"
+#include "model/import/gprof.h"
 
 #include <fmt/format.h>
 
@@ -213,7 +213,7 @@ Model make_model(std::vector<Row> rows, const Demangler& demangler) {
     return std::tie(a.name, a.file, a.address) < std::tie(b.name, b.file, b.address);
   });
 
-  Model model{.unit = "seconds", .threads = {{.name = "gprof"}}};
+  Model model{.unit = "seconds", .threads = {{.name = "gprof"}}, .sample_weight = 0.01};
   const Row* previous = nullptr;
   for (const Row& row : rows) {
     // Static functions can share a name and a base file name. Only a function's first row has calls, so a

@@ -1,8 +1,7 @@
-#include "passes/runtime_costs.h"
+#include "model/runtime_costs.h"
 
 #include <algorithm>
 
-#include "format/tables/events.h"
 #include "passes/hide.h"
 #include "passes/runtime.h"
 
@@ -40,7 +39,8 @@ std::size_t kind_of(const FunctionText& function) {
 
 }  // namespace
 
-std::vector<RuntimeCosts> runtime_costs(Scope& scope, const std::vector<FunctionText>& functions) {
+std::vector<RuntimeCosts> runtime_costs(Scope& scope, const std::vector<FunctionText>& functions,
+                                        const std::vector<Model::Sample>& samples) {
   const RowMask in_runtime = runtime_stacks(scope, functions);
   const std::vector<Row>& funcs = scope.frames.indexes("func");
   const std::vector<Row>& frames = scope.stacks.indexes("frame");
@@ -60,14 +60,9 @@ std::vector<RuntimeCosts> runtime_costs(Scope& scope, const std::vector<Function
     callers[row] = goes_on ? callers[parent] : parent;
   }
   std::vector<RuntimeCosts> costs(funcs.size());
-  for (Thread& thread : scope.threads) {
-    const std::vector<double> weights = weights_of(thread.samples);
-    const std::vector<Row>& stacks = thread.samples.indexes("stack");
-    for (Row row = 0; row < stacks.size(); ++row) {
-      const Row stack = stacks[row];
-      if (stack != kNone && in_runtime[stack] && callers[stack] != kNone && kind_of_run[stack] != kOwnCode)
-        costs[frames[callers[stack]]][kind_of_run[stack]] += weights[row];
-    }
+  for (const auto& [stack, weight] : samples) {
+    if (in_runtime[stack] && callers[stack] != kNone && kind_of_run[stack] != kOwnCode)
+      costs[frames[callers[stack]]][kind_of_run[stack]] += weight;
   }
   return costs;
 }

@@ -1,4 +1,4 @@
-#include "model/llvmprof.h"
+#include "model/import/llvmprof.h"
 
 #include <fmt/format.h>
 

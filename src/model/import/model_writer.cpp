@@ -1,4 +1,4 @@
-#include "model/model_writer.h"
+#include "model/import/model_writer.h"
 
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -57,12 +57,18 @@ Json frame_table(const Model& model) {
 }
 
 Json stack_table(const Model& model) {
-  std::vector<Json> rows;
-  rows.reserve(model.stacks.size());
+  // By columns, since folded stacks can be millions.
+  Json parents = Json::array();
+  Json frames = Json::array();
   for (const Model::Stack& stack : model.stacks) {
-    rows.push_back({stack.parent == Model::kNone ? Json() : Json(stack.parent), stack.frame});
+    parents.push_back(stack.parent == Model::kNone ? Json() : Json(stack.parent));
+    frames.push_back(stack.frame);
   }
-  return table({"prefix", "frame"}, rows, {{"category", 0}, {"subcategory", 0}});
+  Json stacks = {{"length", model.stacks.size()}};
+  stacks.emplace("prefix", std::move(parents));
+  stacks.emplace("frame", std::move(frames));
+  for (const char* column : {"category", "subcategory"}) stacks.emplace(column, Json(model.stacks.size(), 0));
+  return stacks;
 }
 
 Json sample_table(const Model::Thread& thread, const std::string& unit) {

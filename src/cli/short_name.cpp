@@ -1,0 +1,89 @@
+#include "cli/short_name.h"
+
+#include <algorithm>
+#include <cwchar>
+#include <vector>
+
+#include "model/name_parts.h"
+#include "os/utf8_scope.h"
+
+namespace profilt::cli {
+namespace {
+
+struct Character {
+  std::string_view bytes;
+  std::size_t columns;
+};
+
+std::vector<Character> characters_of(std::string_view text) {
+  const Utf8Scope utf8;
+  std::vector<Character> characters;
+  std::mbstate_t state{};
+  while (!text.empty()) {
+    wchar_t code = 0;
+    const std::size_t size =
+        std::clamp<std::size_t>(std::mbrtowc(&code, text.data(), text.size(), &state), 1, text.size());
+    const int columns = wcwidth(code);
+    characters.push_back({text.substr(0, size), columns < 0 ? 1 : static_cast<std::size_t>(columns)});
+    text.remove_prefix(size);
+  }
+  return characters;
+}
+
+/// `text` is wider than `width`, which is wider than `tail_width`.
+std::string cut(std::string_view text, std::size_t width, std::size_t tail_width) {
+  const std::vector<Character> characters = characters_of(text);
+  std::string head;
+  std::string tail;
+  std::size_t used = 1;
+  for (auto next = characters.rbegin(); used + next->columns <= tail_width + 1; ++next) {
+    tail.insert(0, next->bytes);
+    used += next->columns;
+  }
+  for (auto next = characters.begin(); used + next->columns <= width; ++next) {
+    head += next->bytes;
+    used += next->columns;
+  }
+  return head + "…" + tail;
+}
+
+/// Where the last component of a name without parameters or template arguments starts. A closure's says
+/// nothing without the one before.
+std::size_t start_of_method(std::string_view name) {
+  std::size_t scope = name.rfind("::");
+  while (scope != std::string_view::npos && scope > 0 &&
+         (name.substr(scope).starts_with("::{") || name.substr(scope).starts_with("::<") ||
+          name.substr(scope).starts_with("::operator()")))
+    scope = name.rfind("::", scope - 1);
+  return scope == std::string_view::npos ? 0 : scope;
+}
+
+}  // namespace
+
+std::size_t width_of(std::string_view text) {
+  std::size_t width = 0;
+  for (const Character& character : characters_of(text)) width += character.columns;
+  return width;
+}
+
+std::string without_middle(std::string_view text, std::size_t width) {
+  return width_of(text) <= width ? std::string(text) : cut(text, width, width / 3 - 1);
+}
+
+std::string short_name(const std::string& name, std::size_t width) {
+  const bool is_native = name.find("::") != std::string::npos || name.find(">(") != std::string::npos;
+  if (!is_native || width_of(name) <= width) return without_middle(name, width);
+  std::string plain = replace_template_arguments(name, "<…>");
+  if (width_of(plain) <= width) return plain;
+
+  const std::string_view head = without_parameters(plain);
+  const std::string parameters = head == plain ? "" : "(…)";
+  const std::string brief = std::string(without_return_type(head)) + parameters;
+  if (width_of(head) + width_of(parameters) <= width) return std::string(head) + parameters;
+  if (width_of(brief) <= width) return brief;
+  const std::string_view method = std::string_view(brief).substr(start_of_method(brief));
+  if (width_of(method) < width) return cut(brief, width, width_of(method));
+  return without_middle(method.substr(method.starts_with("::") ? 2 : 0), width);
+}
+
+}  // namespace profilt::cli

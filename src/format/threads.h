@@ -1,0 +1,30 @@
+#pragma once
+
+// What recorders say of threads, beside their tables.
+
+#include <string>
+
+#include "format/document.h"
+
+namespace profilt {
+
+/// Empty if unknown.
+std::string process_name_of(const Thread& thread);
+
+/// samply's `--per-cpu-threads` writes each sample three times.
+enum class ThreadCopy { kOriginal, kOfOneCpu, kOfAllCpus };
+
+ThreadCopy copy_kind_of(const Thread& thread);
+
+/// How to read `cpu_times_of`.
+struct CpuUnit {
+  std::string name;  ///< "ms" or "cycles"; empty if the profile does not say.
+  double scale = 0;  ///< How much of that a stored 1 is.
+};
+
+CpuUnit cpu_unit_of(const Document& document);
+
+/// The rows of all stack tables. Reads none.
+std::size_t stack_count_of(const Document& document);
+
+}  // namespace profilt

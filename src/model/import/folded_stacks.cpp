@@ -1,0 +1,168 @@
+#include "model/import/folded_stacks.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <deque>
+#include <optional>
+#include <unordered_map>
+
+#include "format/stack_tree.h"
+#include "json/spelling.h"
+#include "model/lines.h"
+#include "stream/bad_input.h"
+
+namespace profilt {
+namespace {
+
+using Index = Model::Index;
+constexpr std::size_t kNowhere = std::string_view::npos;
+constexpr std::string_view kBlanks = " \t";
+
+struct Line {
+  std::string_view stack;
+  double weight = 0;
+};
+
+std::string_view trimmed(std::string_view text) {
+  text = text.substr(0, text.find_last_not_of(kBlanks) + 1);
+  return text.substr(std::min(text.find_first_not_of(kBlanks), text.size()));
+}
+
+bool is_remark(std::string_view line) {
+  const std::string_view text = trimmed(line);
+  return text.empty() || text == "#" || text.starts_with("# ");
+}
+
+/// The stack may be empty: py-spy writes a space and a weight for a sample without frames.
+std::optional<Line> parse_line(std::string_view line) {
+  line = line.substr(0, line.find_last_not_of(kBlanks) + 1);
+  const std::size_t blank = line.find_last_of(kBlanks);
+  if (blank == kNowhere) return std::nullopt;
+  const std::string number(line.substr(blank + 1));
+  if (number.find_first_not_of("0123456789.-+eE") != kNowhere) return std::nullopt;
+  char* end = nullptr;
+  const double weight = std::strtod(number.c_str(), &end);
+  if (*end != '\0') return std::nullopt;
+  return Line{trimmed(line.substr(0, blank)), weight};
+}
+
+class Folder {
+ public:
+  explicit Folder(const Demangler& demangler) : demangler_(demangler) {}
+
+  void add(std::string_view text) {
+    constexpr double kMaxWeight = 1e290;
+    ++line_number_;
+    if (is_remark(text)) return;
+    const std::optional<Line> line = parse_line(text);
+    if (!line && text.starts_with('#')) return;
+    if (!line) refuse("does not end in a space and a weight; each must be like 'main;parse;read 12'");
+    if (std::abs(line->weight) > kMaxWeight) refuse("has a weight so large that sums overflow");
+    if (text.find('\0') != kNowhere) refuse("holds a zero byte, so the file is damaged");
+    if (parse_line(line->stack)) ++lines_with_two_weights_;
+    model_.threads[0].samples.push_back({stack_of(line->stack), line->weight});
+  }
+
+  Model finish() {
+    if (lines_with_two_weights_ > 1 && lines_with_two_weights_ == model_.threads[0].samples.size()) {
+      throw BadInput(
+          "every line has two weights, as for a differential flame graph; give the two profiles, one with "
+          "--base");
+    }
+    return std::move(model_);
+  }
+
+ private:
+  [[noreturn]] void refuse(std::string_view fault) const {
+    throw BadInput(fmt::format("line {} of these folded stacks {}", line_number_, fault));
+  }
+
+  Index stack_of(std::string_view frames) {
+    if (frames.ends_with(';')) frames.remove_suffix(1);
+    Index stack = Model::kNone;
+    for (std::size_t start = 0; start <= frames.size();) {
+      const std::size_t end = std::min(frames.find(';', start), frames.size());
+      const Model::Stack call{stack, frame_of(trimmed(frames.substr(start, end - start)))};
+      stack = tree_.find_or_add(call.parent, call.frame);
+      if (stack == model_.stacks.size()) model_.stacks.push_back(call);
+      start = end + 1;
+    }
+    return stack;
+  }
+
+  Index frame_of(std::string_view name) {
+    if (const auto known = frames_.find(name); known != frames_.end()) return known->second;
+    const auto frame = static_cast<Index>(model_.frames.size());
+    frames_.emplace(names_.emplace_back(name), frame);
+    model_.frames.push_back({frame});
+    model_.functions.push_back({name.empty() ? "(unnamed)" : readable(valid_utf8(name))});
+    return frame;
+  }
+
+  /// The FlameGraph scripts mark kernel, inlined and compiled frames with "_[k]" and the like.
+  [[nodiscard]] std::string readable(const std::string& name) const {
+    const bool is_marked = name.size() > 4 && name.ends_with(']') && name.substr(name.size() - 4, 2) == "_[";
+    const std::size_t size = name.size() - (is_marked ? 4 : 0);
+    std::string text;
+    return demangler_.append(name.substr(0, size), text) ? text + name.substr(size) : name;
+  }
+
+  const Demangler& demangler_;
+  Model model_{.threads = {{.name = "folded"}}, .sample_weight = 1};
+  StackTree tree_;
+  std::deque<std::string> names_;
+  std::unordered_map<std::string_view, Index> frames_;
+  std::size_t line_number_ = 0;
+  std::size_t lines_with_two_weights_ = 0;
+};
+
+/// A frame may start with a brace too, as PHP's "{main}" does.
+bool starts_as_json(std::string_view head) {
+  const std::size_t open = head.find_first_not_of("[ \t\r\n");
+  if (open == kNowhere || head[open] != '{') return false;
+  const std::size_t next = head.find_first_not_of(" \t\r\n", open + 1);
+  return next == kNowhere || head[next] == '"' || head[next] == '}';
+}
+
+}  // namespace
+
+bool is_folded(std::string_view head) {
+  constexpr std::size_t kLongLine = 100'000;
+  head = json::without_byte_order_mark(head);
+  if (starts_as_json(head) || head.substr(0, 16).find('\0') != kNowhere) return false;
+  std::size_t good = 0;
+  std::size_t bad = 0;
+  std::size_t stacks = 0;
+  for (const std::string_view line : split_lines(head)) {
+    if (is_remark(line)) continue;
+    const bool has_callers = trimmed(line).find(';') < trimmed(line).size() - 1;
+    // One deep stack can be longer than the head.
+    const bool is_good = parse_line(line) || (has_callers && line.size() > kLongLine);
+    ++(is_good ? good : bad);
+    stacks += is_good && has_callers ? 1 : 0;
+  }
+  // Even a short file with a few bad lines should be refused by their numbers.
+  return good > 0 && (good >= bad || 4 * stacks >= bad);
+}
+
+Model import_folded(Source& text, const Demangler& demangler) {
+  Folder folder(demangler);
+  const Buffer buffer(1 << 20);
+  std::string pending;
+  for (std::string_view piece; !(piece = text.fill(buffer.span())).empty();) {
+    const std::size_t whole = piece.rfind('\n') + 1;
+    if (whole > 0) {
+      for (const std::string_view line : split_lines(pending.append(piece.substr(0, whole))))
+        folder.add(line);
+      pending.clear();
+    }
+    pending.append(piece.substr(whole));
+  }
+  for (const std::string_view line : split_lines(pending)) folder.add(line);
+  return folder.finish();
+}
+
+}  // namespace profilt

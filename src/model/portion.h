@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "model/model.h"
+#include "model/tally.h"
+
+namespace profilt {
+
+/// Stacks and samples that can be counted by themselves and then forgotten: in most profiles, a thread's.
+struct Portion {
+  const Model& model;  ///< Has the functions and frames so far. Later portions only add some.
+  std::span<const Model::Index> parents;  ///< By stack.
+  std::span<Model::Index> frames;         ///< By stack. Whoever counts them may change them.
+  std::span<const Model::Thread> threads;
+  const Tally& tally;
+};
+
+using Counter = std::function<void(const Portion&)>;
+
+/// Hands over a model that holds its stacks, as one portion.
+void count_whole(const Model& model, const Counter& count);
+
+}  // namespace profilt

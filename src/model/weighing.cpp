@@ -1,0 +1,142 @@
+#include "model/weighing.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "format/tables/events.h"
+#include "stream/bad_input.h"
+
+namespace profilt {
+namespace {
+
+/// 0 for what is missing or absurd, which the sums must survive.
+double usable(double cpu_time) { return cpu_time > 0 && cpu_time < 1e30 ? cpu_time : 0; }
+
+bool has_cpu_times(Table& samples) {
+  const std::vector<double> times = cpu_times_of(samples);
+  return std::any_of(times.begin(), times.end(), [](double time) { return !std::isnan(time); });
+}
+
+}  // namespace
+
+Weighing::Weighing(const Document& document, const Selection& selection, Weight weight)
+    : weight_(weight),
+      is_chosen_(weight != Weight::kAsViewer),
+      cpu_(cpu_unit_of(document)),
+      interval_ms_(document.summary().interval_ms) {
+  std::set<ThreadCopy> sampled;
+  bool has_allocations = false;
+  bool has_cpu = false;
+  for (Row number = 0; number < document.thread_count(); ++number) {
+    Thread thread = document.thread_alone(number);
+    has_cpu = has_cpu || (weight == Weight::kCpu && !cpu_.name.empty() && has_cpu_times(thread.samples));
+    const bool allocates = thread.js_allocations.size() + thread.native_allocations.size() > 0;
+    has_allocations |= allocates;
+    if (!selection.keeps(thread)) continue;
+    if (thread.samples.size() > 0) sampled.insert(copy_kind_of(thread));
+    has_only_allocations_ |= allocates;
+  }
+  if (weight == Weight::kCpu && !has_cpu) throw BadInput("it records no CPU times; leave out --weight cpu");
+  if (weight == Weight::kAllocations && !has_allocations)
+    throw BadInput("it records no allocations; leave out --weight allocations");
+  has_only_allocations_ &= sampled.empty();
+  if (!is_chosen_) weight_ = has_only_allocations_ ? Weight::kAllocations : Weight::kSamples;
+  if (!sampled.empty()) counted_ = *sampled.begin();
+  drops_copies_ = sampled.size() > 1;
+}
+
+void Weighing::drop_copies(Group& group) const {
+  for (Scope& scope : group.scopes)
+    std::erase_if(scope.threads, [&](const Thread& thread) { return copy_kind_of(thread) > counted_; });
+}
+
+std::string Weighing::unit_of(const Thread& thread) const {
+  if (weight_ == Weight::kSamples) return profilt::unit_of(thread.samples);
+  return weight_ == Weight::kCpu ? cpu_.name : "bytes";
+}
+
+double Weighing::sample_weight(const std::string& unit) const {
+  return unit == "samples" ? 1 : weight_ == Weight::kCpu && unit == "ms" ? interval_ms_ : 0;
+}
+
+std::vector<Table*> Weighing::events_of(Thread& thread) const {
+  if (weight_ == Weight::kAllocations) return {&thread.js_allocations, &thread.native_allocations};
+  return {&thread.samples};
+}
+
+std::vector<Model::Sample> Weighing::samples_of(Thread& thread) const {
+  std::vector<Model::Sample> samples;
+  for (Table* events : events_of(thread)) {
+    const std::vector<Row>& stacks = events->indexes("stack");
+    const std::vector<double> weights = weight_ == Weight::kCpu ? cpu_times_of(*events) : weights_of(*events);
+    for (Row row = 0; row < weights.size(); ++row) {
+      const bool is_release = weight_ == Weight::kAllocations && weights[row] < 0;
+      if (stacks[row] == kNone || is_release) continue;
+      samples.push_back(
+          {stacks[row], weight_ == Weight::kCpu ? usable(weights[row]) * cpu_.scale : weights[row]});
+    }
+  }
+  return samples;
+}
+
+Model::Activity Weighing::activity_of(Thread& thread, double zero_ms) const {
+  Model::Activity activity{.from_ms = HUGE_VAL, .to_ms = -HUGE_VAL};
+  for (Table* events : events_of(thread)) {
+    for (const double time : times_of(*events)) {
+      if (!std::isfinite(time)) continue;
+      activity.from_ms = std::min(activity.from_ms, time + thread.time_offset - zero_ms);
+      activity.to_ms = std::max(activity.to_ms, time + thread.time_offset - zero_ms);
+    }
+  }
+  if (activity.from_ms > activity.to_ms) activity.from_ms = activity.to_ms = 0;
+
+  const std::vector<Row>& stacks = thread.samples.indexes("stack");
+  const std::vector<double> weights = weights_of(thread.samples);
+  const std::vector<double> cpu = cpu_.name == "ms" ? cpu_times_of(thread.samples) : std::vector<double>();
+  const bool weights_count = profilt::unit_of(thread.samples) == "samples";
+  for (Row row = 0; row < stacks.size(); ++row) {
+    if (stacks[row] == kNone) continue;
+    activity.samples += weights_count ? weights[row] : 1;
+    if (!cpu.empty() && !std::isnan(cpu[row]))
+      activity.cpu_ms = activity.cpu_ms.value_or(0) + usable(cpu[row]) * cpu_.scale;
+  }
+  return activity;
+}
+
+void Weighing::watch_idleness(Thread& thread) {
+  // Waking up to be sampled takes a little CPU time.
+  constexpr double kIdleBelow = 0.05;
+  if (is_chosen_ || cpu_.name.empty() || unit_of(thread) != "samples") return;
+  const std::vector<Row>& stacks = thread.samples.indexes("stack");
+  const std::vector<double> weights = weights_of(thread.samples);
+  const std::vector<double> cpu = cpu_times_of(thread.samples);
+  const double least = cpu_.name == "ms" ? kIdleBelow * interval_ms_ / cpu_.scale : 0;
+  for (Row row = 0; row < stacks.size(); ++row) {
+    if (stacks[row] == kNone) continue;
+    const double weight = std::abs(weights[row]);
+    watched_ += weight;
+    if (!cpu.empty() && !std::isnan(cpu[row])) (cpu[row] <= least * weight ? idle_ : busy_) += weight;
+  }
+}
+
+std::vector<std::string> Weighing::notes() const {
+  std::vector<std::string> notes;
+  if (drops_copies_ && counted_ == ThreadCopy::kOriginal)
+    notes.emplace_back("the threads of the process CPU are left out, since they repeat the others' samples");
+  if (has_only_allocations_ && weight_ != Weight::kAllocations)
+    notes.emplace_back("there are no samples, only allocations; see them with --weight allocations");
+  if (has_only_allocations_ && !is_chosen_)
+    notes.emplace_back("there are no samples, only allocations, so weights are the bytes allocated");
+  // Where no sample is busy, the recorder has more likely stored something other than time.
+  if (busy_ > 0 && idle_ > watched_ / 2) {
+    notes.push_back(
+        fmt::format("{:.0f}% of the samples are of idle threads; --weight cpu counts only CPU time",
+                    100 * idle_ / watched_));
+  }
+  return notes;
+}
+
+}  // namespace profilt

@@ -1,0 +1,123 @@
+#include "views/ranking.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <span>
+#include <tuple>
+
+#include "json/spelling.h"
+#include "views/changes.h"
+#include "views/figures.h"
+
+namespace profilt {
+namespace {
+
+std::string text_or_null(const std::string& text) { return text.empty() ? "null" : json::quoted(text); }
+
+const char* truth(bool value) { return value ? "true" : "false"; }
+
+using Members = std::vector<std::pair<std::string_view, std::string>>;
+
+Members place_members(const std::string& file, const Model::Lines& lines) {
+  Members members{{"file", text_or_null(file)},
+                  {"line", lines.line == 0 ? "null" : std::to_string(lines.line)}};
+  if (lines.last != 0)
+    members.insert(members.end(),
+                   {{"first_line", std::to_string(lines.first)}, {"last_line", std::to_string(lines.last)}});
+  return members;
+}
+
+void add_details(const Ranking::Row& row, Members& members) {
+  const Model::Function& function = row.function;
+  for (auto& member : place_members(function.file, function.lines)) members.push_back(std::move(member));
+  if (function.is_specialisation)
+    members.emplace_back("site", json_object(place_members(function.site.file, function.site)));
+  if (!row.runtime) return;
+  Members costs;
+  for (std::size_t kind = 0; kind < kCostKinds.size(); ++kind)
+    costs.emplace_back(kCostKinds[kind], exact((*row.runtime)[kind]));
+  members.emplace_back("costs", json_object(costs));
+}
+
+void add_thread(const Model::Thread& thread, Members& members) {
+  const Model::Activity activity = thread.activity.value_or(Model::Activity());
+  const auto known = [&](double value) { return thread.activity ? exact(value) : "null"; };
+  members.insert(members.end(), {{"tid", text_or_null(thread.tid)},
+                                 {"pid", text_or_null(thread.pid)},
+                                 {"process", text_or_null(thread.process)},
+                                 {"samples", known(activity.samples)},
+                                 {"cpu_ms", activity.cpu_ms ? exact(*activity.cpu_ms) : "null"},
+                                 {"from_ms", known(activity.from_ms)},
+                                 {"to_ms", known(activity.to_ms)}});
+}
+
+std::string edges_json(const Ranking& ranking, const std::vector<Ranking::Edge>& edges) {
+  std::vector<std::string> items;
+  items.reserve(edges.size());
+  for (const auto& [key, weight] : edges) {
+    items.push_back(json_object({{"name", json::quoted(ranking.by_key[key].name)},
+                                 {"lib", text_or_null(ranking.by_key[key].lib)},
+                                 {"weight", exact(weight)}}));
+  }
+  return json_array(items);
+}
+
+std::string row_json(const Ranking& ranking, const Ranking::Row& row) {
+  Members members = {{"name", json::quoted(row.function.name)},
+                     {"lib", text_or_null(row.function.lib)},
+                     {"self", exact(row.cost.self)},
+                     {"total", exact(row.cost.total)}};
+  if (row.function.calls > 0) members.emplace_back("calls", std::to_string(row.function.calls));
+  if (ranking.base_whole) {
+    members.insert(members.end(),
+                   {{"base_self", exact(row.base.self)},
+                    {"base_total", exact(row.base.total)},
+                    {"self_is_noise", truth(is_noise(ranking, row.base.self, row.cost.self))},
+                    {"total_is_noise", truth(is_noise(ranking, row.base.total, row.cost.total))}});
+  }
+  add_details(row, members);
+  if (row.thread) add_thread(*row.thread, members);
+  if (ranking.form == Ranking::Form::kTree) members.emplace_back("depth", std::to_string(row.depth));
+  if (ranking.form == Ranking::Form::kWithCalls) {
+    members.insert(members.end(), {{"callers", edges_json(ranking, row.callers)},
+                                   {"callees", edges_json(ranking, row.callees)}});
+  }
+  return json_object(members);
+}
+
+}  // namespace
+
+void sort_rows(Ranking& ranking, double Cost::*part) {
+  std::vector<Ranking::Row>& rows = ranking.rows;
+  const auto size = [&](double weight) { return ranking.fail_over ? weight : std::abs(weight); };
+  const auto order = [&](const Ranking::Row& row) {
+    return std::tuple(-size(row.cost.*part), -size(part == &Cost::self ? row.cost.total : row.cost.self),
+                      std::string_view(row.function.name), std::string_view(row.function.lib), row.key);
+  };
+  // Rows are large, so each is moved once.
+  std::vector<Ranking::Row*> places(rows.size());
+  std::iota(places.begin(), places.end(), rows.data());
+  std::sort(places.begin(), places.end(),
+            [&](const auto* a, const auto* b) { return order(*a) < order(*b); });
+  std::vector<Ranking::Row> sorted;
+  sorted.reserve(rows.size());
+  for (Ranking::Row* row : places) sorted.push_back(std::move(*row));
+  rows = std::move(sorted);
+}
+
+std::string to_json(const Ranking& ranking, std::size_t limit) {
+  std::vector<std::string> functions;
+  for (const Ranking::Row& row : std::span(ranking.rows).first(std::min(limit, ranking.rows.size())))
+    functions.push_back(row_json(ranking, row));
+  Members members = {{"unit", json::quoted(ranking.unit)}, {"total", exact(ranking.whole)}};
+  if (ranking.base_whole) members.emplace_back("base_total", exact(*ranking.base_whole));
+  if (ranking.fail_over) {
+    members.insert(members.end(),
+                   {{"fail_over", exact(*ranking.fail_over)}, {"failed", truth(is_over_limit(ranking))}});
+  }
+  members.emplace_back("functions", json_array(functions));
+  return json_object(members) + '\n';
+}
+
+}  // namespace profilt
