@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "json/spelling.h"
+#include "json/unprintable.h"
 
 namespace profilt {
 
@@ -20,5 +21,15 @@ std::vector<std::string_view> split_lines(std::string_view text) {
 }
 
 std::string valid_utf8(std::string_view bytes) { return json::unquote_lossy(json::quoted(bytes)); }
+
+std::string on_one_line(std::string_view text) {
+  std::string safe;
+  while (!text.empty()) {
+    const std::size_t size = json::unprintable_size(text);
+    safe += size > 0 ? ' ' : text.front();
+    text.remove_prefix(std::max<std::size_t>(size, 1));
+  }
+  return safe;
+}
 
 }  // namespace profilt

@@ -12,4 +12,7 @@ namespace profilt {
 /// `bytes`, with U+FFFD in place of whatever is not UTF-8.
 [[nodiscard]] std::string valid_utf8(std::string_view bytes);
 
+/// For formats that have no escapes: a space for each character that is not safe to print.
+[[nodiscard]] std::string on_one_line(std::string_view text);
+
 }  // namespace profilt

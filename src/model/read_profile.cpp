@@ -8,11 +8,11 @@
 #include <utility>
 
 #include "format/functions.h"
-#include "format/stack_tree.h"
 #include "model/call_tree.h"
 #include "model/lost_roots.h"
 #include "model/model_reader.h"
 #include "model/runtime_costs.h"
+#include "model/stack_finder.h"
 #include "passes/lean_functions.h"
 #include "passes/naming.h"
 #include "passes/range.h"
@@ -44,10 +44,8 @@ class Reader {
     const std::size_t room = count ? 0 : stack_count_of(document_);
     if (room >= kNone) throw BadInput("it has over 4 billion stacks; cut it with --thread or --range first");
     model.stacks.reserve(room);
-    tree_ = StackTree(room);
     for (Row number = 0; number < document_.group_count(); ++number)
       read_group(document_.open(number), count);
-    tree_ = StackTree();
 
     model.interval_ms = document_.summary().interval_ms;
     model.start_time_ms = document_.summary().start_time_ms;
@@ -148,15 +146,11 @@ class Reader {
   /// `stacks` holds each row's frame, and is reused for the node that it becomes.
   void add_to_tree(const std::vector<Row>& parents, std::vector<Row> stacks,
                    std::vector<Model::Thread> threads) {
-    Model& model = loaded_.model;
-    for (Row row = 0; row < stacks.size(); ++row) {
-      const Model::Stack stack{parents[row] == kNone ? kNone : stacks[parents[row]], stacks[row]};
-      stacks[row] = tree_.find_or_add(stack.parent, stack.frame);
-      if (stacks[row] == model.stacks.size()) model.stacks.push_back(stack);
-    }
+    for (Row row = 0; row < stacks.size(); ++row)
+      stacks[row] = tree_.find_or_add(parents[row] == kNone ? kNone : stacks[parents[row]], stacks[row]);
     for (Model::Thread& thread : threads) {
       for (Model::Sample& sample : thread.samples) sample.stack = stacks[sample.stack];
-      model.threads.push_back(std::move(thread));
+      loaded_.model.threads.push_back(std::move(thread));
     }
   }
 
@@ -169,7 +163,7 @@ class Reader {
   Weighing weighing_;
   Loaded loaded_;
   FrameReader frames_;
-  StackTree tree_;
+  StackFinder tree_{loaded_.model.stacks};
   LostRoots lost_roots_;
   std::map<std::string, double> weight_by_unit_;
   std::uint64_t samples_ = 0;

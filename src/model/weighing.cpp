@@ -72,6 +72,7 @@ std::vector<Model::Sample> Weighing::samples_of(Thread& thread) const {
   for (Table* events : events_of(thread)) {
     const std::vector<Row>& stacks = events->indexes("stack");
     const std::vector<double> weights = weight_ == Weight::kCpu ? cpu_times_of(*events) : weights_of(*events);
+    samples.reserve(samples.size() + weights.size());
     for (Row row = 0; row < weights.size(); ++row) {
       const bool is_release = weight_ == Weight::kAllocations && weights[row] < 0;
       if (stacks[row] == kNone || is_release) continue;

@@ -12,4 +12,7 @@ void tune_heap();
 /// peak.
 void share_heap();
 
+/// Gives back the pages that `tune_heap` kept, once no more columns will be read.
+void trim_heap();
+
 }  // namespace profilt

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "model/export/whole_weights.h"
+#include "model/lines.h"
 #include "views/figures.h"
 
 namespace profilt {
@@ -17,15 +18,8 @@ constexpr std::size_t kPieceSize = 256 << 10;
 
 /// The format has no escapes, so what it would misread is replaced.
 std::string frame_name(std::string_view name) {
-  std::string safe;
-  for (const char c : name) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (byte < 0xa0 && safe.ends_with('\xc2')) {
-      safe.back() = ' ';  // A control character of two bytes.
-    } else {
-      safe += c == ';' ? ':' : byte < 0x20 || byte == 0x7f ? ' ' : c;
-    }
-  }
+  std::string safe = on_one_line(name);
+  std::replace(safe.begin(), safe.end(), ';', ':');
   safe.erase(safe.find_last_not_of(' ') + 1);
 
   // flamegraph.pl takes "path 3 100" for the two weights of a differential graph.

@@ -138,7 +138,7 @@ class Generator {
     const json category = maybe(1 + dice_.below(2));
     json row{{"func", func},
              {"address", lib < 0 ? -1 : 16 * func + dice_.below(2)},
-             {"inlineDepth", 0},
+             {"inlineDepth", func % 4 == 1 ? 1 : 0},
              {"nativeSymbol", lib < 0 ? json() : maybe(lib)},
              {"category", category},
              {"subcategory", category.is_null() ? json() : json(dice_.below(2))},
@@ -160,6 +160,7 @@ class Generator {
                  {"line", 16},
                  {"column", 32},
                  {"originalLocation", 64}});
+      if (func % 4 == 1) row["flags"] = row["flags"].get<int>() | 1;
     }
     add_row(tables["frameTable"], row);
   }

@@ -1,5 +1,7 @@
 // The Firefox Profiler loads each kind of edited profile, and shows in it what it should.
 
+#include <fmt/core.h>
+
 #include <filesystem>
 #include <map>
 
@@ -54,6 +56,32 @@ TEST_CASE("viewer: a recording that was scrubbed and thinned keeps its total") {
   CHECK(total == top_of(input, kSameNames)["total"]);
   CHECK_THAT(reference_faults(output, true), Catch::Matchers::Equals(""));
   CHECK(read_unzipped(output).find("/home/") == std::string::npos);
+}
+
+TEST_CASE("viewer: a range keeps what the viewer's zoom shows", "[viewer]") {
+  NEEDS_VIEWER();
+  for (const char* name : {"profiles/lean-samply-v49.json.gz", "profiles/demo-viewer-v75.json",
+                           "public/profiles/samply-macos-weights.json", "public/profiles/firefox-v58.json.gz"}) {
+    const std::string input = corpus(name);
+    const json thread = top_of(input, {"--by", "thread"})["functions"][0];
+    const double span = thread["to_ms"].get<double>() - thread["from_ms"].get<double>();
+    const std::string from = std::to_string(thread["from_ms"].get<double>() + 0.23 * span) + "ms";
+    const std::string to = std::to_string(thread["from_ms"].get<double>() + 0.71 * span) + "ms";
+    CAPTURE(input, thread, from, to);
+
+    const Viewer viewer(input);
+    std::string handle;
+    for (const json list = json::parse(viewer.ask({"thread", "list", "--limit", "0", "--json"})); const json& each : list["threads"]) {
+      if (each["tid"] == thread["tid"] || each["tid"].dump() == thread["tid"]) handle = each["threadHandle"];
+    }
+    (void)viewer.ask({"zoom", "push", fmt::format("{},{}", from, to)});
+    json shown = json::parse(viewer.ask({"thread", "functions", "--thread", handle, "--include-idle", "--limit", "0", "--json"}));
+    for (json& row : shown["functions"])
+      row.update({{"lib", row["library"]}, {"self", row["selfSamples"]}, {"total", row["totalSamples"]}});
+    CHECK_FALSE(shown["functions"].empty());
+    CHECK(as_in_viewer(shown) ==
+          as_in_viewer(top_of(input, kSameNames + Arguments{"--tid", thread["tid"], "--range", fmt::format("{}..{}", from, to)})));
+  }
 }
 
 /// Handles and indexes are the viewer's own numbers.

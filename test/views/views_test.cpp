@@ -3,6 +3,7 @@
 #include <set>
 #include <sstream>
 
+#include "cli/short_name.h"
 #include "cli/top_table.h"
 #include "model/read_profile.h"
 #include "support/catch.h"
@@ -123,6 +124,28 @@ TEST_CASE("a comparison pairs functions across a renamed program") {
   CHECK(ranking.rows[0].cost.self == 2);
   CHECK(ranking.rows[1].cost.self == -1);
   CHECK_THAT(cli::top_table(ranking, 9, 0), Has("+2  +66.7%"));
+}
+
+TEST_CASE("a sample counts once for namesakes in libraries that only one side has") {
+  const Ranking ranking = rank_changes(reading_of(model_of({{"f!old"}})),
+                                       reading_of(model_of({{"f!new", "f!newer"}, {"f!new"}, {"f!newer"}})));
+  REQUIRE(ranking.rows.size() == 1);
+  CHECK(ranking.rows[0].cost.total == 2);
+}
+
+TEST_CASE("a long name loses its template arguments before its method") {
+  const std::string name =
+      "void std::vector<std::pair<int, long>, std::allocator<int> >::emplace_back<int&>(int&, char const*) const";
+  CHECK(cli::short_name(name, 70) == "void std::vector<…>::emplace_back<…>(int&, char const*) const");
+  CHECK(cli::short_name(name, 40) == "void std::vector<…>::emplace_back<…>(…)");
+  CHECK(cli::short_name(name, 24) == "std…::emplace_back<…>(…)");
+  CHECK(cli::short_name("<alloc::vec::Vec<tiles::Tile, Global> as core::ops::Drop>::drop::{closure#0}", 64) ==
+        "<alloc::vec::Vec<…> as core::ops::Drop>::drop::{closure#0}");
+  for (std::size_t width = 8; width < name.size(); ++width) {
+    CAPTURE(width);
+    CHECK(cli::width_of(cli::short_name(name, width)) <= width);
+    if (width > 20) CHECK_THAT(cli::short_name(name, width), Has("emplace_back"));
+  }
 }
 
 TEST_CASE("the table fits the terminal and cannot command it") {

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/terminal.h"
+#include "json/unprintable.h"
 #include "model/import/llvmprof.h"
 #include "model/load.h"
 #include "views/llvmprof_listing.h"
@@ -31,7 +32,7 @@ class Paths final : public Command {
 
  private:
   void show(const std::vector<llvmprof::Packet>& packets) const {
-    if (json_) return print(to_json(packets));
+    if (json_) return print(json::printable_json(to_json(packets)));
     for (const llvmprof::Packet& packet : packets) {
       const bool is_command = commands_ && packet.type == llvmprof::Type::kArguments;
       print(is_command ? "\nCommand line: " + printable(packet.text) + '\n' : to_listing(packet));

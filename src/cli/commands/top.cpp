@@ -11,6 +11,7 @@
 #include "cli/options/view_flags.h"
 #include "cli/terminal.h"
 #include "cli/top_table.h"
+#include "json/unprintable.h"
 #include "views/changes.h"
 #include "views/figures.h"
 #include "views/top_threads.h"
@@ -82,7 +83,8 @@ class Top final : public Command {
         std::any_of(ranking.rows.begin(), ranking.rows.end(), is_lean))
       ranking.remarks.emplace_back(kLeanHeatRemark);
 
-    print(json_ ? to_json(ranking, limit()) : top_table(ranking, limit(), terminal_width(STDOUT_FILENO)));
+    print(json_ ? json::printable_json(to_json(ranking, limit()))
+                : top_table(ranking, limit(), terminal_width(STDOUT_FILENO)));
     return ranking.fail_over && ranking.base_whole ? judge(ranking, *ranking.base_whole, *ranking.fail_over)
                                                    : 0;
   }

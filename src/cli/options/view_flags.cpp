@@ -9,6 +9,7 @@
 #include "cli/short_name.h"
 #include "cli/terminal.h"
 #include "model/load.h"
+#include "os/heap.h"
 #include "views/figures.h"
 #include "views/top.h"
 
@@ -48,6 +49,7 @@ Input ViewFlags::open_base(const std::string& path, const Input& input) {
 
 Loaded ViewFlags::load(Input& input, Need need, const Counter& count) {
   Loaded loaded = load_model(input, reading_, need, count);
+  if (!count) trim_heap();
   std::vector<std::string> notes = loaded.notes;
   const Selection& selection = reading_.selection;
   if (!loaded.contents.empty()) {
@@ -94,12 +96,10 @@ void check_comparable(const Measure& base, const Measure& now, bool strict) {
   constexpr double kTolerance = 0.002;  // 999 Hz is as good as 1,000.
   if (now.unit != "samples" || std::abs(base.interval_ms - now.interval_ms) <= kTolerance * base.interval_ms)
     return;
-  if (!strict)
-    return say(
-        "The profiles were sampled at different rates, so their sample counts do not compare directly");
-  throw Error(
-      fmt::format("{}: sampled at {}, but {} at {}; record both at the same rate, or use --weight cpu",
-                  base.name, rate_of(base), now.name, rate_of(now)));
+  const std::string rates =
+      fmt::format("{}: sampled at {}, but {} at {}", base.name, rate_of(base), now.name, rate_of(now));
+  if (strict) throw Error(rates + "; record both at the same rate, or use --weight cpu");
+  say(rates + "; sample counts at different rates do not compare directly");
 }
 
 void refuse_to_replace(const Input& input, const std::string& output) {

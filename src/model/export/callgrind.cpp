@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cctype>
 #include <map>
 #include <unordered_map>
 
+#include "model/lines.h"
 #include "model/portion.h"
 #include "stream/bad_input.h"
 
@@ -51,9 +51,8 @@ std::vector<Lines> costs_by_line(const Portion& all) {
 /// Spells a name as "(1) name" at first and "(1)" later, which also protects one that starts with a bracket.
 class Names {
  public:
-  std::string operator()(std::string name) {
-    std::replace_if(
-        name.begin(), name.end(), [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
+  std::string operator()(std::string_view text) {
+    std::string name = on_one_line(text);
     if (name.find_first_not_of(' ') == std::string::npos) name = "???";
     const auto [entry, added] = numbers_.try_emplace(name, numbers_.size() + 1);
     return added ? fmt::format("({}) {}", entry->second, name) : fmt::format("({})", entry->second);

@@ -5,7 +5,7 @@
 #include <protozero/pbf_builder.hpp>
 #include <unordered_map>
 
-#include "format/stack_tree.h"
+#include "model/stack_finder.h"
 
 namespace profilt {
 namespace {
@@ -77,14 +77,12 @@ class Writer {
 
   /// A location is a frame with those that were inlined into it, so locations form a tree too.
   void find_locations() {
-    StackTree tree;
+    StackFinder tree(locations_);
     nodes_.reserve(model_.stacks.size());
     for (const auto& [parent, frame] : model_.stacks) {
       const bool continues = parent != Model::kNone && model_.frames[frame].is_inlined;
       const Node above = continues ? nodes_[parent] : Node{Model::kNone, parent};
-      const Index location = tree.find_or_add(above.location, frame);
-      if (location == locations_.size()) locations_.push_back({above.location, frame});
-      nodes_.push_back({location, above.caller});
+      nodes_.push_back({tree.find_or_add(above.location, frame), above.caller});
     }
     used_locations_.resize(locations_.size());
   }

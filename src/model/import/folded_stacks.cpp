@@ -9,9 +9,9 @@
 #include <optional>
 #include <unordered_map>
 
-#include "format/stack_tree.h"
 #include "json/spelling.h"
 #include "model/lines.h"
+#include "model/stack_finder.h"
 #include "stream/bad_input.h"
 
 namespace profilt {
@@ -85,9 +85,7 @@ class Folder {
     Index stack = Model::kNone;
     for (std::size_t start = 0; start <= frames.size();) {
       const std::size_t end = std::min(frames.find(';', start), frames.size());
-      const Model::Stack call{stack, frame_of(trimmed(frames.substr(start, end - start)))};
-      stack = tree_.find_or_add(call.parent, call.frame);
-      if (stack == model_.stacks.size()) model_.stacks.push_back(call);
+      stack = tree_.find_or_add(stack, frame_of(trimmed(frames.substr(start, end - start))));
       start = end + 1;
     }
     return stack;
@@ -112,7 +110,7 @@ class Folder {
 
   const Demangler& demangler_;
   Model model_{.threads = {{.name = "folded"}}, .sample_weight = 1};
-  StackTree tree_;
+  StackFinder tree_{model_.stacks};
   std::deque<std::string> names_;
   std::unordered_map<std::string_view, Index> frames_;
   std::size_t line_number_ = 0;
