@@ -5,9 +5,9 @@ namespace profilt {
 std::string process_name_of(const Thread& thread) { return thread.object["processName"].string(); }
 
 ThreadCopy copy_kind_of(const Thread& thread) {
-  // Merging puts a number and zeros before a pid that is taken.
+  // Merging puts a label before the name, and a number and zeros before a pid that is taken.
   const bool is_zero = thread.pid == "0" || thread.pid.ends_with("0000000");
-  if (!is_zero || process_name_of(thread) != "CPU") return ThreadCopy::kOriginal;
+  if (!is_zero || !(": " + process_name_of(thread)).ends_with(": CPU")) return ThreadCopy::kOriginal;
   return thread.name == "CPU" ? ThreadCopy::kOfAllCpus : ThreadCopy::kOfOneCpu;
 }
 

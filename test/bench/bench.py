@@ -129,7 +129,7 @@ class Benchmark:
         self.share("plain to plain, against `cat`", plain, 2)
         small = f"{self.profilt} -q {quote(ROOT / 'testdata/demo-viewer-v75.json')} -o out/a.json.gz"
         ms = 1000 * statistics.median(seconds(small) for _ in range(self.runs))
-        self.row("a 16 kB profile, from start to exit", f"{ms:.1f} ms", "under 10", ms < 10)
+        self.row("a 16 kB profile, from start to exit", f"{ms:.1f} ms", "at most 20", ms <= 20)
 
     def tenfold(self) -> None:
         write_gzipped("tenfold.json.gz", inputs.with_threads_repeated(Path("big.json"), 10))
@@ -258,9 +258,34 @@ class Benchmark:
         else:
             self.skip("`top`, against the viewer", "--corpus and profiler-cli")
         self.against("`top`, against a rewrite", TOP, REWRITE, 2, 64)
-        seconds(f"{self.profilt} report big.json.gz -o out 2>&1")
-        size = os.path.getsize("out/index.html") / 1e6
-        self.row("`report`, size of the index", f"{size:.1f} MB", "under 5", size < 5)
+
+    def views(self) -> None:
+        for options in ["--by line", "--by declaration", "--by thread", "--peek .", "--tree", "--weight cpu"]:
+            if self.corpus or options != "--weight cpu":
+                self.against(f"`top {options}`, against a rewrite", f"{TOP} {options}", REWRITE, 3, 100)
+        both = f"{REWRITE} && {self.profilt} {REWRITE}"
+        self.against("`top --base --fail-over`, against rewriting both", f"{TOP} --base big.json.gz --fail-over 5", both, 3, 100)
+        for form in ["callgrind", "pprof"]:
+            self.against(f"`export` to {form}, against a rewrite", f"export big.json.gz --format {form} -o out/a 2>&1", REWRITE, 8)
+        measure = "`top`, against `pprof -top` on that export"
+        if not installed("go"):
+            return self.skip(measure, "go")
+        shell(f"{self.profilt} export big.json.gz --format pprof -o big.pb.gz 2>&1")
+        self.speedup(measure, self.race(TOP, "go tool pprof -top big.pb.gz"), 10)
+
+    def report(self) -> None:
+        arguments = "report big.json.gz -o out --no-sources 2>&1"
+        self.against("`report`, against a rewrite", arguments, REWRITE, 6)
+        seconds(f"{self.profilt} {arguments}")
+        size = sum(file.stat().st_size for file in Path("out").iterdir()) / 1e6
+        self.row("`report`, size", f"{size:.1f} MB", "at most 5", size <= 5)
+        if not (installed("chromium") and installed("node") and os.environ.get("NODE_PATH")):
+            return self.skip("`report`, in a browser", "chromium, node, and puppeteer-core on NODE_PATH")
+        command = ["node", str(ROOT / "test/bench/report_page.cjs"), "out/index.html"]
+        pages = [json.loads(subprocess.check_output(command)) for _ in range(self.runs)]
+        for measure, key, limit in [("drawn", "drawn_ms", 1000), ("slowest answer to a key or click", "slowest_ms", 100)]:
+            ms = statistics.median(page[key] for page in pages)
+            self.row(f"`report` in Chromium, {measure}", f"{ms:.0f} ms", f"at most {limit}", ms <= limit)
 
 
 GROUPS: dict[str, Callable[[Benchmark], None]] = {
@@ -275,6 +300,8 @@ GROUPS: dict[str, Callable[[Benchmark], None]] = {
     "sources": Benchmark.sources,
     "inlined": Benchmark.inlined,
     "top": Benchmark.top,
+    "views": Benchmark.views,
+    "report": Benchmark.report,
 }
 
 

@@ -60,27 +60,31 @@ TEST_CASE("viewer: a recording that was scrubbed and thinned keeps its total") {
 
 TEST_CASE("viewer: a range keeps what the viewer's zoom shows", "[viewer]") {
   NEEDS_VIEWER();
-  for (const char* name : {"profiles/lean-samply-v49.json.gz", "profiles/demo-viewer-v75.json",
-                           "public/profiles/samply-macos-weights.json", "public/profiles/firefox-v58.json.gz"}) {
+  for (const char* name :
+       {"profiles/lean-samply-v49.json.gz", "profiles/demo-viewer-v75.json",
+        "public/profiles/samply-macos-weights.json", "public/profiles/firefox-v58.json.gz"}) {
     const std::string input = corpus(name);
     const json thread = top_of(input, {"--by", "thread"})["functions"][0];
     const double span = thread["to_ms"].get<double>() - thread["from_ms"].get<double>();
     const std::string from = std::to_string(thread["from_ms"].get<double>() + 0.23 * span) + "ms";
-    const std::string to = std::to_string(thread["from_ms"].get<double>() + 0.71 * span) + "ms";
+    const std::string to = std::to_string(thread["from_ms"].get<double>() + 0.993 * span) + "ms";
     CAPTURE(input, thread, from, to);
 
     const Viewer viewer(input);
     std::string handle;
-    for (const json list = json::parse(viewer.ask({"thread", "list", "--limit", "0", "--json"})); const json& each : list["threads"]) {
+    for (const json list = json::parse(viewer.ask({"thread", "list", "--limit", "0", "--json"}));
+         const json& each : list["threads"]) {
       if (each["tid"] == thread["tid"] || each["tid"].dump() == thread["tid"]) handle = each["threadHandle"];
     }
     (void)viewer.ask({"zoom", "push", fmt::format("{},{}", from, to)});
-    json shown = json::parse(viewer.ask({"thread", "functions", "--thread", handle, "--include-idle", "--limit", "0", "--json"}));
+    json shown = json::parse(
+        viewer.ask({"thread", "functions", "--thread", handle, "--include-idle", "--limit", "0", "--json"}));
     for (json& row : shown["functions"])
       row.update({{"lib", row["library"]}, {"self", row["selfSamples"]}, {"total", row["totalSamples"]}});
     CHECK_FALSE(shown["functions"].empty());
     CHECK(as_in_viewer(shown) ==
-          as_in_viewer(top_of(input, kSameNames + Arguments{"--tid", thread["tid"], "--range", fmt::format("{}..{}", from, to)})));
+          as_in_viewer(top_of(input, kSameNames + Arguments{"--tid", thread["tid"], "--range",
+                                                            fmt::format("{}..{}", from, to)})));
   }
 }
 

@@ -38,17 +38,21 @@ TEST_CASE("releases do not cancel allocations") {
   profile["threads"][0]["nativeAllocations"]["weight"][2] = -64;
   profile["threads"][0]["jsAllocations"] = {{"length", 1}, {"stack", {0}}, {"weight", {8}}, {"time", {1}}};
   const TempDir dir;
-  CHECK(self_weights(top_of(dir.write("in.json", profile.dump()))) == "4168 bytes: load_table 4096 make_node 64 main 8");
+  CHECK(self_weights(top_of(dir.write("in.json", profile.dump()))) ==
+        "4168 bytes: load_table 4096 make_node 64 main 8");
 }
 
 TEST_CASE("samples that are written again for each CPU count once") {
   const std::string once = "27 samples: measure 16 crunch 11";
-  for (const Arguments& flags : std::vector<Arguments>{{}, {"--pid", "0"}, {"--thread", "^CPU$"}, {"--thread", "."}})
+  for (const Arguments& flags :
+       std::vector<Arguments>{{}, {"--pid", "0"}, {"--thread", "^CPU$"}, {"--thread", "."}})
     CHECK(self_weights("per-cpu.json", flags) == once);
   const TempDir dir;
   const std::string input = testdata("cases/per-cpu.json");
-  REQUIRE(run_profilt({"merge", input, input, "-o", dir / "two.json"}).status == 0);
-  CHECK(top_of(dir / "two.json")["total"] == 54);
+  for (const char* edit : {"--minify", "--merge-threads"}) {
+    REQUIRE(run_profilt({"merge", input, input, "-o", dir / "two.json", edit}).status == 0);
+    CHECK(top_of(dir / "two.json")["total"] == 54);
+  }
 }
 
 TEST_CASE("mostly idle samples get a note, and CPU time leaves them out") {
@@ -76,7 +80,8 @@ TEST_CASE("mostly idle samples get a note, and CPU time leaves them out") {
 
 Outcome gate(const std::string& base, const std::string& now, const Arguments& flags = {}) {
   const TempDir dir;
-  return run_profilt(Arguments{"top", "-", "--base", dir.write("old", base), "--fail-over", "5"} + flags, now);
+  return run_profilt(Arguments{"top", "-", "--base", dir.write("old", base), "--fail-over", "5"} + flags,
+                     now);
 }
 
 TEST_CASE("the gate fails past its limit, for what the filters keep, and names the cause") {
@@ -115,8 +120,9 @@ TEST_CASE("the gate cannot pass on nothing, or on unlike profiles") {
 
 TEST_CASE("folded stacks of two profiles have both weights, and each stack once") {
   const TempDir dir;
-  CHECK(run_profilt({"folded", "-", "--base", dir.write("old", "m;a 1\nm 2\nm;gone 3\nm;a 4\n")}, "m;new 7\nm;a 6\n").out ==
-        "m;a 5 6\nm;gone 3 0\nm;new 0 7\nm 2 0\n");
+  CHECK(run_profilt({"folded", "-", "--base", dir.write("old", "m;a 1\nm 2\nm;gone 3\nm;a 4\n")},
+                    "m;new 7\nm;a 6\n")
+            .out == "m;a 5 6\nm;gone 3 0\nm;new 0 7\nm 2 0\n");
 }
 
 }  // namespace

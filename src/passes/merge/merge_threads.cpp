@@ -11,6 +11,7 @@
 
 #include "format/join.h"
 #include "format/tables/events.h"
+#include "format/threads.h"
 #include "json/spelling.h"
 #include "stream/bad_input.h"
 
@@ -102,7 +103,10 @@ Thread merged(Threads threads) {
 }  // namespace
 
 void merge_threads(Group& group, bool across_processes) {
-  const auto process_of = [&](const Thread& thread) { return across_processes ? "" : thread.pid; };
+  // Among the threads that they repeat, copies could no longer be left out.
+  const auto process_of = [&](const Thread& thread) {
+    return across_processes && copy_kind_of(thread) == ThreadCopy::kOriginal ? "" : thread.pid;
+  };
   const auto process_of_scope = [&](const Scope& scope) {
     return scope.threads.empty() ? "" : process_of(scope.threads.front());
   };
