@@ -205,7 +205,10 @@ Group Document::open(Row number) const {
     if (purpose_ == Purpose::kViewing) thread.markers = empty_thread(version).markers;
   }
   if (shares_strings) group.texts->unknown = unknown_tables(shared_, limits);
-  if (summary().gecko) add_gecko_functions(group.scopes.front(), threads_[number].process["libs"]);
+  for (Scope& scope : group.scopes) {
+    summary().gecko ? add_gecko_functions(scope, threads_[number].process["libs"], meta()["version"])
+                    : update_old_functions(scope, version);
+  }
   return group;
 }
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "format/location.h"
-
 namespace profilt {
 namespace {
 
@@ -33,13 +31,6 @@ std::vector<FunctionText> describe_functions(Scope& scope) {
   if (funcs.has(kKeptSymbols)) {
     const std::vector<std::string>& symbols = funcs.texts(kKeptSymbols);
     for (Row row = 0; row < funcs.size(); ++row) texts[row].symbol = symbols[row];
-  }
-  if (funcs.has("source") || funcs.has("fileName")) return texts;
-
-  // Before version 4, a script's function is named by its whole location, as in Gecko's format.
-  for (Row row = 0; row < funcs.size(); ++row) {
-    const std::string_view name = scripts[row] == 1 ? parse_location(texts[row].name).name : "";
-    if (!name.empty()) texts[row].name = name;
   }
   return texts;
 }

@@ -30,6 +30,12 @@ std::optional<Location> parse_native(std::string_view entry) {
                   entry.substr(in + kIn.size(), close - in - kIn.size())};
 }
 
+std::string_view last_of_chain(std::string_view urls) {
+  constexpr std::string_view kArrow = " -> ";
+  const std::size_t arrow = urls.rfind(kArrow);
+  return arrow == kNowhere ? urls : urls.substr(arrow + kArrow.size());
+}
+
 /// "NAME (URL:LINE:COLUMN)" or "URL:LINE:COLUMN", where the column and a final "[N]" are optional.
 std::optional<Location> parse_script(std::string_view entry) {
   if (entry.ends_with(']')) {
@@ -42,10 +48,10 @@ std::optional<Location> parse_script(std::string_view entry) {
   if (!strip_number(url, ":")) return std::nullopt;
   strip_number(url, ":");
   const std::string_view place = entry.substr(url.size() + 1);
-  if (!named) return Location{Location::Form::kScript, "", url, place};
+  if (!named) return Location{Location::Form::kScript, "", last_of_chain(url), place};
   const std::size_t open = url.rfind(" (");
   if (open == kNowhere) return std::nullopt;
-  return Location{Location::Form::kScript, url.substr(0, open), url.substr(open + 2), place};
+  return Location{Location::Form::kScript, url.substr(0, open), last_of_chain(url.substr(open + 2)), place};
 }
 
 }  // namespace

@@ -10,7 +10,7 @@ struct Location {
 
   Form form = Form::kLabel;
   std::string_view name;    ///< For a script's top level, empty. Otherwise the start of the entry.
-  std::string_view origin;  ///< The library or the URL.
+  std::string_view origin;  ///< The library, or the last URL of a chain "LOADER -> SCRIPT".
   std::string_view place;   ///< A script's "LINE" or "LINE:COLUMN".
 };
 

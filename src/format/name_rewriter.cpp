@@ -3,12 +3,38 @@
 #include <utility>
 
 #include "format/location.h"
-#include "json/spelling.h"
+#include "stream/bad_input.h"
 
 namespace profilt {
 namespace {
 
 constexpr std::uint64_t kMaxLiteral = json::kMaxString + 2;
+
+/// Goes on from where a scanner and its watch are, and leaves them there.
+class Scout final : private json::Visitor {
+ public:
+  Scout(const json::Scanner& scanner, FunctionWatch watch)
+      : watch_(std::move(watch)), scanner_(scanner, *this) {}
+
+  /// Returns false at a fault, which is left for the scanner that follows to report.
+  bool feed(std::string_view bytes) try {
+    watch_.start_chunk(bytes);
+    scanner_.feed(bytes);
+    watch_.end_chunk();
+    return true;
+  } catch (const BadInput&) {
+    return false;
+  }
+
+ private:
+  bool begin(std::string_view pointer, json::Kind kind, std::uint64_t offset) override {
+    return watch_.begin(pointer, kind, offset) || leads_to_string_table(pointer, kind);
+  }
+  void end(std::uint64_t offset) override { watch_.end(offset); }
+
+  FunctionWatch watch_;
+  json::Scanner scanner_;
+};
 
 }  // namespace
 
@@ -20,6 +46,7 @@ bool NameRewriter::begin(std::string_view pointer, json::Kind kind, std::uint64_
     return false;
   }
   table_ = string_table_at(pointer, kind);
+  row_ = 0;
   saw_table_ |= table_ != StringTable::kAbsent;
   saw_thread_ |= pointer == "/threads/*";
   saw_embedded_process_ |= is_embedded_process(pointer, kind);
@@ -29,11 +56,41 @@ bool NameRewriter::begin(std::string_view pointer, json::Kind kind, std::uint64_
 void NameRewriter::end(std::uint64_t offset) {
   watch_.end(offset);
   if (!std::exchange(in_element_, false)) table_ = StringTable::kAbsent;
-  if (open_entry_ && offset - *open_entry_ <= kMaxLiteral) entries_.push_back({*open_entry_, offset, table_});
+  if (open_entry_ && offset - *open_entry_ <= kMaxLiteral) {
+    entries_.push_back({*open_entry_, offset, table_});
+    if (table_ == StringTable::kNames) {
+      const std::shared_ptr<NameUses>& uses = watch_.name_uses();
+      entries_.back().is_script = uses->only_by_scripts(row_);
+      if (!uses->complete) undecided_.push_back({entries_.size() - 1, row_, uses});
+    }
+  }
   open_entry_.reset();
+  ++row_;
+  decide();
 }
 
-NameRewriter::Window NameRewriter::next_window(std::string_view chunk, bool last) {
+void NameRewriter::decide() {
+  for (; !undecided_.empty() && undecided_.back().uses->complete; undecided_.pop_back()) {
+    const auto& [entry, row, uses] = undecided_.back();
+    entries_[entry].is_script = uses->only_by_scripts(row);
+  }
+}
+
+void NameRewriter::decide_by_reading_ahead(Window& window, ReadAhead& source) {
+  for (const Undecided& undecided : std::exchange(undecided_, {})) {
+    Entry& entry = window.entries[undecided.entry];
+    NameUses& uses = *undecided.uses;
+    if (!uses.complete && demangler_.reads_as_lean(window.symbol(entry).value_or(""))) {
+      Scout scout(scanner_, watch_);
+      source.peek([&](std::string_view bytes) { return scout.feed(bytes) && !uses.complete; });
+      uses.complete = true;  // If the scout stopped short, the profile is going to be refused.
+    }
+    entry.is_script = uses.only_by_scripts(undecided.row);
+  }
+}
+
+NameRewriter::Window NameRewriter::next_window(std::string_view chunk, bool last, ReadAhead& source) {
+  source.pass(chunk.size());
   watch_.start_chunk(chunk);
   scanner_.feed(chunk);
   watch_.end_chunk();
@@ -52,19 +109,20 @@ NameRewriter::Window NameRewriter::next_window(std::string_view chunk, bool last
     window.held = std::exchange(held_, std::string(chunk.substr(chunk.size() - hold)));
     window.fresh.remove_suffix(hold);
   }
+  decide_by_reading_ahead(window, source);
   return window;
 }
 
 template <typename Change>
-void NameRewriter::for_each_change(const Window& window, std::string_view text, Change change) {
+void NameRewriter::for_each_change(Window& window, Change change) {
   std::uint64_t count = 0;
   std::string name;
   for (const Entry& entry : window.entries) {
-    const auto symbol = json::unquote(text.substr(entry.begin - window.offset, entry.end - entry.begin));
+    const auto symbol = window.symbol(entry);
     if (!symbol) continue;
     if (!saw_addresses_ && is_address(*symbol)) saw_addresses_ = true;
     name.clear();
-    if (entry.table == StringTable::kNames ? demangler_.append(*symbol, name)
+    if (entry.table == StringTable::kNames ? demangler_.append(*symbol, name, entry.is_script)
                                            : demangle_location(*symbol, name)) {
       change(entry, name);
       ++count;
@@ -75,18 +133,26 @@ void NameRewriter::for_each_change(const Window& window, std::string_view text, 
 
 bool NameRewriter::demangle_location(std::string_view entry, std::string& out) const {
   const Location before = parse_location(entry);
-  if (before.form == Location::Form::kScript || !demangler_.append(before.name, out)) return false;
+  if (!demangler_.append(before.name, out, before.form == Location::Form::kScript)) return false;
   out += entry.substr(before.name.size());
   // A name that came to end in ":12" would turn the frame into JavaScript.
   return parse_location(out).form == before.form;
 }
 
-ChunkTask NameRewriter::filter(std::string_view chunk, bool last) {
-  return [this, window = next_window(chunk, last)](std::string& out) mutable -> std::string_view {
+void NameRewriter::rewrite(Source& source, Sink& sink, PipelineOptions options) {
+  ReadAhead ahead(source);
+  options.filter = [&](std::string_view chunk, bool last) {
+    return task_for(next_window(chunk, last, ahead));
+  };
+  run_pipeline(ahead, sink, options);
+}
+
+ChunkTask NameRewriter::task_for(Window next) {
+  return [this, window = std::move(next)](std::string& out) mutable -> std::string_view {
     const std::string_view text = window.text();
     std::size_t done = 0;
     out.clear();
-    for_each_change(window, text, [&](const Entry& entry, std::string_view name) {
+    for_each_change(window, [&](const Entry& entry, std::string_view name) {
       out += text.substr(done, entry.begin - window.offset - done);
       json::append_quoted(out, name);
       done = entry.end - window.offset;
@@ -97,12 +163,13 @@ ChunkTask NameRewriter::filter(std::string_view chunk, bool last) {
 
 json::Edits NameRewriter::edits(Source& source) {
   json::Edits edits;
+  ReadAhead ahead(source);
   const Buffer buffer(1 << 16);
   for (bool last = false; !last;) {
-    const std::string_view chunk = source.fill(buffer.span());
+    const std::string_view chunk = ahead.fill(buffer.span());
     last = chunk.size() < buffer.span().size();
-    Window window = next_window(chunk, last);
-    for_each_change(window, window.text(), [&](const Entry& entry, std::string_view name) {
+    Window window = next_window(chunk, last, ahead);
+    for_each_change(window, [&](const Entry& entry, std::string_view name) {
       edits.push_back({entry.begin, entry.end, json::quoted(name)});
     });
   }
@@ -116,6 +183,9 @@ std::optional<std::string> NameRewriter::omission() const {
   }
   if (saw_thread_ && !saw_table_)
     return "it was not rewritten, since it has no string table in any known place";
+  if (watch_.missed_scripts())
+    return "it has too many functions or strings to tell all scripts' names from Lean's; if it has no Lean, "
+           "leave that out of --lang";
   return std::nullopt;
 }
 

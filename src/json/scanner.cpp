@@ -250,7 +250,7 @@ const char* Scanner::number(const char* at) {
 bool Scanner::report_begin(const char* at, Kind kind) {
   if (!reporting()) return false;
   extend_pointer();
-  return visitor_.begin(pointer_, kind, offset(at));
+  return visitor_->begin(pointer_, kind, offset(at));
 }
 
 __attribute__((noinline)) void Scanner::extend_pointer() {
@@ -266,7 +266,7 @@ __attribute__((noinline)) void Scanner::extend_pointer() {
 }
 
 const char* Scanner::end_value(const char* at) {
-  if (reporting()) visitor_.end(offset(at));
+  if (reporting()) visitor_->end(offset(at));
   state_ = State::kCommaOrClose;
   return at;
 }

@@ -38,7 +38,10 @@ class Scanner {
   static constexpr std::size_t kMaxDepth = 1024;
 
   explicit Scanner(Visitor& visitor, const Kernel& kernel = kernels().front())
-      : visitor_(visitor), kernel_(kernel) {}
+      : visitor_(&visitor), kernel_(kernel) {}
+
+  /// Goes on from where `other` is. `visitor` must choose to enter what the other's would.
+  Scanner(const Scanner& other, Visitor& visitor) : Scanner(other) { visitor_ = &visitor; }
 
   void feed(std::string_view bytes);
   void finish();
@@ -98,7 +101,7 @@ class Scanner {
   }
   [[noreturn]] void unexpected(const char* at) const;
 
-  Visitor& visitor_;
+  Visitor* visitor_;
   Kernel kernel_;
   State state_ = State::kValue;
   std::uint64_t offset_ = 0;  // Of `start_`.

@@ -46,6 +46,7 @@ std::string_view without_decoration(std::string_view name) {
 }  // namespace
 
 Role role_of(const FunctionText& function) {
+  if (function.is_script) return Role::kProgram;
   if (function.file.ends_with(".lean")) return Role::kProgram;  // Exported under a C name.
   const std::string_view name = without_decoration(function.name);
   if (is_listed(name, kRuntimeFunctions) || is_listed(function.lib, kRuntimeLibraries)) return Role::kRuntime;

@@ -120,8 +120,7 @@ void Rewriter::write_renamed(ProfileFile& profile, const Encoding& encoding, Job
   PipelineOptions pipeline{.gzip_level = encoding.gzip_level, .threads = &threads_};
   if (encoding.slabs == nullptr) {
     pipeline.prepare = prepare;
-    pipeline.filter = [&](std::string_view chunk, bool last) { return names.filter(chunk, last); };
-    run_pipeline(*(json ? std::move(json) : input.open(Input::Pass::kLast)), output, pipeline);
+    names.rewrite(*(json ? std::move(json) : input.open(Input::Pass::kLast)), output, pipeline);
   } else if (json) {
     SlabFile symbolicated(*pack_slabs(*json, *encoding.slabs));
     rename_in_slabs(symbolicated, names, output, pipeline);

@@ -21,6 +21,9 @@ TEST_CASE("names: symbols in other tools' text") {
       {"|--5.0%--l_A_b ---Lp/C;m(I)V", "|--5.0%--A.b ---p.C.m(int)"},
       {"call 10 <l_A_b@plt> <l_A_c@@Base+0x1> l_A_d-0x4", "call 10 <A.b @plt> <A.c@@Base+0x1> A.d-0x4"},
       {"It is in l_A_b. Or ‘l_A_c’...", "It is in A.b. Or ‘A.c’..."},
+      {"4: a::B$LT$T$GT$::c::h6b143122a857d405+0x1f in x.rs:3:a::d::h6b143122a857d405.",
+       "4: a::B<T>::c+0x1f in x.rs:3:a::d."},
+      {"main;camlA.f_12;_SM3a.BD1fuEO 3", "main;A.f_12;a.B.f: Unit 3"},
       {"java;Lp/A;::a_[j];p/B.b(Lp/A;)V;l_A_b 7", "java;p.A.a_[j];p.B.b(p.A);A.b 7"},
       {std::string("\xff l_A_b\r\n\0l_A_c", 15), std::string("\xff A.b\r\n\0A.c", 11)}};
   for (const auto& [text, readable] : cases) {
@@ -59,6 +62,16 @@ TEST_CASE("names: arguments, options and stdin") {
         "l_A_b void p.C.m()");
   CHECK(run_profilt({"names", "--compat"}, "l_a b\nat l_a\n").out == "a b\nat l_a\n");
   CHECK(run_profilt({"names", "--lang", "ada"}).status == 2);
+}
+
+TEST_CASE("names: what a symbol encodes cannot command the terminal") {
+  const std::string symbol = "l_a_x1b_x0a_x9b_u202e_u2028_u03bb";
+  const std::string shown = R"(a\x1b\x0a\xc2\x9b\xe2\x80\xae\xe2\x80\xa8λ)";
+  const std::string other = "\x1b[1m\t\xc2\x9b \xff ";
+  CHECK(run_profilt({"names", symbol, other}).out == shown + '\n' + other + '\n');
+  CHECK(run_profilt({"names"}, other + symbol).out == other + shown);
+  CHECK(run_profilt({"names", "--compat", "l_a_x1b"}).out == "a\x1b\n");
+  CHECK(run_profilt({"names", "--compat"}, "l_a_x1b\n").out == "a\x1b\n");
 }
 
 TEST_CASE("names: a line is answered while the pipe stays open") {

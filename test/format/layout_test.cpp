@@ -5,6 +5,7 @@
 #include "support/catch.h"
 #include "support/files.h"
 #include "support/profiles.h"
+#include "support/string_sink.h"
 
 namespace profilt::test {
 namespace {
@@ -27,13 +28,10 @@ std::string replaced(std::string text, const std::string& from, const std::strin
 std::string in_chunks(const std::string& text, std::size_t chunk_size, const profilt::json::Kernel& kernel) {
   const Demangler demangler({});
   NameRewriter names(demangler, kernel);
-  std::string out;
-  std::string scratch;
-  for (std::size_t at = 0; at <= text.size(); at += chunk_size) {
-    const std::string chunk = text.substr(at, chunk_size);
-    out += names.filter(chunk, chunk.size() < chunk_size)(scratch);
-  }
-  return out;
+  MemorySource source(text);
+  StringSink sink;
+  names.rewrite(source, sink, {.chunk_size = chunk_size});
+  return sink.bytes;
 }
 
 /// A JsonSlabs file whose first slab is the root. Each is a type and its bytes.

@@ -25,12 +25,28 @@ void check_symbol(std::string_view symbol, const DemangleOptions& options) {
   require(out.front() == '#' && readable != symbol && json::is_utf8(readable));
   require(readable.size() <= Demangler::kMaxSymbolSize + 10 * symbol.size());
 
+  std::string of_script;
+  require(demangler.append(symbol, of_script, true) ? of_script == readable || demangler.reads_as_lean(symbol)
+                                                    : demangler.reads_as_lean(symbol));
+
   // A name may itself spell a symbol, but our notation must never make one.
   std::string again;
   if (!options.compat &&
       (contains(readable, " [") || contains(readable, " (") || readable.starts_with('['))) {
     require(!demangler.append(readable, again) || contains(readable, ";"));
   }
+}
+
+/// Random bytes would seldom get past these languages' prefixes, or end in a hash.
+void check_within_affixes(const std::string& body) {
+  for (const std::string& symbol : {"camlA" + body, "camlA__" + body + "_1", "_SM" + body,
+                                    "_SM1aD1b" + body + "EO", body + "::h0123456789abcdef"}) {
+    const DemangleOptions options{.languages = {"rust", "ocaml", "scala"}};
+    check_symbol(symbol, options);
+    const std::string readable = demangle(symbol, options);
+    require(readable == symbol || demangle(readable, options) == readable);
+  }
+  check_symbol("___Z" + body + "_block_invoke", {});
 }
 
 void check_lean_spelling(std::string_view body) {
@@ -55,7 +71,7 @@ void check_text(std::string_view text, size_t piece, const DemangleOptions& opti
   const std::string whole = filtered(text, text.size(), options);
   require(filtered(text, piece, options) == whole);
   if (json::is_utf8(text)) require(json::is_utf8(whole));
-  if (text.find_first_of("_/();ZRD") == std::string_view::npos && !options.compat) require(whole == text);
+  if (text.find_first_of("_/();:ZRDSc") == std::string_view::npos && !options.compat) require(whole == text);
 }
 
 }  // namespace
@@ -67,6 +83,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
       .raw = (data[0] & 1) != 0, .compat = (data[0] & 6) == 6, .return_types = (data[0] & 8) != 0};
   const std::string_view text(reinterpret_cast<const char*>(data + 1), size - 1);
   profilt::check_symbol(text, options);
+  profilt::check_within_affixes(std::string(text));
   profilt::check_lean_spelling(text);
   profilt::check_text(text, 1U + (data[0] >> 4U), options);
   return 0;

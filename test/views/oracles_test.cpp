@@ -5,6 +5,8 @@
 #include <sstream>
 
 #include "support/catch.h"
+#include "support/editing.h"
+#include "support/real_viewer.h"
 #include "support/run.h"
 
 namespace profilt::test {
@@ -41,6 +43,20 @@ TEST_CASE("top and folded count Lean profiles as the viewer does") {
   for (const std::string layout : {"v70.json.gz", "v70.jslb", "v75.json.gz", "v75.jslb.gz"}) {
     check_against_viewer(corpus("profiles/lean-viewer-" + layout),
                          corpus("profiles/lean-functions.expected.json.gz"));
+  }
+}
+
+TEST_CASE("top counts other programs' profiles as the viewer does", "[viewer]") {
+  NEEDS_VIEWER();
+  std::vector<std::string> paths{testdata("cases/gecko-old-locations.json")};
+  for (const auto& file : std::filesystem::directory_iterator(corpus("public/profiles"))) {
+    // The viewer refuses these, whose libraries have no offset.
+    if (file.path().filename() != "gecko-1.json" && file.path().filename() != "gecko-2.json")
+      paths.push_back(file.path());
+  }
+  for (const std::string& path : paths) {
+    CAPTURE(path);
+    CHECK(as_in_viewer(top_of(path, {"--lang", "d", "--no-symbolicate"})) == viewer_top(path));
   }
 }
 

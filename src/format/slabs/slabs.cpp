@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <numeric>
+#include <utility>
 
 #include "format/slabs/slab_numbers.h"
 #include "json/scanner.h"
@@ -18,6 +19,11 @@ constexpr std::size_t kMaxPointer = 128;  // A slab further down is written insi
 
 [[noreturn]] void damaged(const std::string& cause) {
   throw BadInput("damaged JsonSlabs file: " + cause + "; copy or save it again");
+}
+
+bool describes_names(std::string_view pointer) {
+  return pointer.ends_with("/funcTable/name") || pointer.ends_with("/funcTable/flags") ||
+         pointer.ends_with("/funcTable/isJS");
 }
 
 /// Finds the objects whose only key is "$s".
@@ -156,11 +162,13 @@ SourcePtr SlabFile::json(Numbers numbers) {
 
 // A slab may be used more than once, so without `budget` a small file could stand for an endless text.
 void SlabFile::lay_out(std::uint32_t index, const std::string& pointer, int depth, std::uint64_t& budget) {
-  const Slab& slab = slabs_[index];
+  Slab& slab = slabs_[index];
   if (depth > kMaxNesting || slab.size > budget || segments_.size() > 3 * kMaxSlabs) {
     damaged("its slabs contain themselves, or repeat each other too often");
   }
   budget -= slab.size;
+  // Only where a slab is first used, since its text must be the same at each use.
+  if (!std::exchange(slab.laid_out, true)) slab.describes_names = describes_names(pointer);
   layout_[pointer].insert(slab.type);
   const auto add = [&](std::uint32_t from, std::uint64_t size) {
     const std::uint64_t offset = segments_.empty() ? 0 : segments_.back().text_offset + segments_.back().size;
@@ -240,7 +248,8 @@ SourcePtr SlabFile::bytes_of(const Slab& slab) const {
 }
 
 SourcePtr SlabFile::as_text(const Slab& slab) const {
-  return numbers_ == Numbers::kOmitted ? own("[]") : print_numbers(bytes_of(slab), slab.type);
+  return numbers_ == Numbers::kOmitted && !slab.describes_names ? own("[]")
+                                                                : print_numbers(bytes_of(slab), slab.type);
 }
 
 }  // namespace profilt

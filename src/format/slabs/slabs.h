@@ -24,7 +24,7 @@ class SlabFile {
   explicit SlabFile(Source& source);
 
   enum class Numbers {
-    kOmitted,  ///< Binary arrays appear empty, which is quicker.
+    kOmitted,  ///< Binary arrays appear empty, which is quicker, except those that say how to read a name.
     kPrinted,
   };
 
@@ -50,6 +50,8 @@ class SlabFile {
     std::uint32_t offset;
     std::uint32_t size;
     std::vector<Reference> references;
+    bool laid_out = false;
+    bool describes_names = false;
   };
 
   /// A stretch of the JSON text that comes from one slab.
