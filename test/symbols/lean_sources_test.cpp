@@ -245,9 +245,8 @@ TEST_CASE("by declaration, a specialisation counts for its site, with what the r
               .status == 0);
   CHECK_THAT(read_bytes(package.dir / "out/index.html"), Has("copy (33.3%)"));
   const std::string page = read_bytes(package.dir / "out/1-Main.lean.html");
-  CHECK_THAT(page, Has(R"(id="L3" style="background-color:#ff0000")") &&
-                       Has(R"(id="L14" style="background-color:#ff0000")") && Has(R"(id="L15">)") &&
-                       Has("by declaration"));
+  CHECK_THAT(page, Has(R"(id="L3" style="--heat:1")") && Has(R"(id="L14" style="--heat:1")") &&
+                       Has(R"(id="L15">)") && Has("by declaration"));
 }
 
 TEST_CASE("by declaration, the instantiations of a template are one") {

@@ -1,3 +1,5 @@
+#include <nlohmann/json.hpp>
+
 #include "support/catch.h"
 #include "support/run.h"
 #include "views/html/source_finder.h"
@@ -21,72 +23,123 @@ TEST_CASE("sources are found only inside the source directories") {
   CHECK(find_sources({"/old/b/util.c", "/old/a/util.c"}, {dir / "src/a"}) == Paths{"", util});
 }
 
-TEST_CASE("a report has a page for each file, with or without its source") {
-  const TempDir dir;
+/// Every file's name and contents.
+std::string everything_in(const TempDir& dir) {
+  std::string all;
+  for (const std::string& name : dir.files()) all += name + '\n' + read_bytes(dir / name);
+  return all;
+}
+
+TEST_CASE("a file gets a page if its source is found, or if it is asked for by name") {
+  const TempDir out;
+  const TempDir elsewhere;
   const std::string profile = testdata("gprof/l-b-L.txt");
-  const std::string outside = dir.write("outside", "mine");
-  fs::create_directory(dir / "out");
-  fs::create_symlink(outside, dir / "out/index.html");
-  REQUIRE(
-      run_profilt({"report", profile, "-o", dir / "out", "--source-dir", testdata("gprof/src/b")}).status ==
-      0);
+  const std::string outside = elsewhere.write("outside", "mine");
+  fs::create_symlink(outside, out / "index.html");
+  const Outcome outcome =
+      run_profilt({"report", profile, "-o", out.path(), "--source-dir", testdata("gprof/src/b")});
+  REQUIRE(outcome.status == 0);
+  CHECK_THAT(outcome.err, Has("3 of 4 sources not found"));
+  CHECK(out.files() == Paths{"2-util.c.html", "index.html", "original.txt"});
   CHECK(read_bytes(outside) == "mine");
-  CHECK(read_bytes(dir / "out/original.txt") == read_bytes(profile));
-  CHECK_THAT(read_bytes(dir / "out/2-util.c.html"),
-             Has("Read from") && Has(R"("L7" style="background-color:#ff0000")"));
-  CHECK_THAT(read_bytes(dir / "out/3-util.c.html"), Has("not found") && Has(">6</a><td>0.10<"));
+  CHECK(read_bytes(out / "original.txt") == read_bytes(profile));
+  CHECK_THAT(read_bytes(out / "2-util.c.html"), Has(R"("L7" style="--heat:1")"));
+
+  run_profilt({"report", profile, "-o", out.path(), "--no-sources", "--files", "a/util"});
+  CHECK_THAT(read_bytes(out / "3-util.c.html"), Has("not found") && Has(">6</a><td>0.10<"));
 
   for (const char* choice : {"sieve", "1"}) {
     const TempDir few;
-    run_profilt({"report", profile, "-o", few.path(), "--files", choice});
+    run_profilt(
+        {"report", profile, "-o", few.path(), "--source-dir", testdata("gprof/src"), "--files", choice});
     CHECK(few.files() == Paths{"1-sieve.c.html", "index.html", "original.txt"});
   }
 }
 
-/// Shows the report in a frame, and collects what its pages say they hold.
-constexpr std::string_view kHost = R"html(<!doctype html><meta charset="utf-8">
-<script>onmessage = (event) => document.querySelector("p").append(event.data + " ");</script>
-<p></p><iframe src="out/index.html" width="1000" height="700"></iframe>)html";
-
-/// Appended to each page: uses it as a reader would.
-constexpr std::string_view kReader = R"html(<script>
-const all = (selector) => [...document.querySelectorAll(selector)];
-const initials = (selector) => all(selector).map((element) => element.textContent[0]).join("");
-const click = (selector, text) => all(selector).find((element) => element.textContent === text).click();
-const tell = (text) => parent.postMessage(text, "*");
-onload = () => {
-  tell("markup=" + all("img").length);
-  if (location.hash) return tell("line=" + all("tr:target .code")[0].textContent);
-  tell("rows=" + initials("#functions td.text"));
-  click("th button", "Function");
-  tell("sorted=" + initials("#functions td.text"));
-  click("#flame div", "beta");
-  tell("zoomed=" + initials("#flame div"));
-  click("#reset", "Reset zoom");
-  all("#search")[0].value = "IMG";
-  all("#search")[0].dispatchEvent(new Event("input"));
-  tell("found=" + initials("#functions td.text") + initials("#flame .match"));
-  all("#functions a")[0].click();
-};
-</script>)html";
-
-TEST_CASE("the report works in a browser, and markup stays text") {
-  SKIP_UNLESS(installed("chromium"), "chromium is not installed");
-  const TempDir dir;
-  dir.write("<img>.c", "\n<img src=x> &amp; \xff\n");
-  const std::string profile = dir.write("<img>.txt",
-                                        "% cumulative\n"
-                                        "50.00 0.50 0.50 zeta</script><!--<img src=x> (<img>.c:2 @ 1)\n"
-                                        "30.00 0.80 0.30 alpha\n"
-                                        "20.00 1.00 0.20 beta\n");
-  REQUIRE(run_profilt({"report", profile, "-o", dir / "out", "--source-dir", dir.path()}).status == 0);
-
-  for (const char* page : {"out/index.html", "out/1-_img_.c.html"}) {
-    dir.write(page, read_bytes(dir / page).append(kReader));
+TEST_CASE("paths are relative to their source directory, and namesakes stay apart") {
+  const std::string src = testdata("gprof/src");
+  for (const Paths& directories : {Paths{src}, Paths{src + "/a", src + "/b", src}}) {
+    const TempDir out;
+    Paths arguments{"report", testdata("gprof/l-b-L.txt"), "-o", out.path()};
+    for (const std::string& directory : directories)
+      arguments.insert(arguments.end(), {"--source-dir", directory});
+    REQUIRE(run_profilt(arguments).status == 0);
+    CHECK_THAT(read_bytes(out / "1-sieve.c.html"), Has("<title>sieve.c "));
+    CHECK_THAT(read_bytes(out / "2-util.c.html"), Has("<title>b/util.c "));
+    CHECK_THAT(read_bytes(out / "3-util.c.html"), Has("<title>a/util.c "));
+    fs::remove(out / "original.txt");
+    CHECK_THAT(everything_in(out), !Has("demo-c") && !Has("gprof/src"));
   }
-  CHECK_THAT(dom_after_scripts("file://" + dir.write("host.html", kHost)),
-             Has("markup=0 rows=zab sorted=abz zoomed=ab found=zz markup=0 "
-                 "line=&lt;img src=x&gt; &amp;amp; \uFFFD"));
+}
+
+TEST_CASE("a report says why it is empty, and holds nothing that the filters left out") {
+  const TempDir out;
+  const std::string profile = testdata("demo-viewer-v75.json");
+  REQUIRE(run_profilt({"report", profile, "-o", out.path(), "--focus", "absent"}).status == 0);
+  CHECK_THAT(everything_in(out),
+             Has("The filters keep no samples: <code>--focus") && !Has("no line numbers"));
+  run_profilt({"report", profile, "-o", out.path(), "--ignore", "feed"});
+  CHECK_THAT(everything_in(out), Has("\"mix\"") && !Has("Hasher"));
+}
+
+TEST_CASE("scrubbing and redacting reach every file of a report") {
+  const TempDir dir;
+  dir.write("src/zelda-game.c", "// By zelda, see https://intranet.test/x\nint sword;\n");
+  const std::string profile =
+      dir.write("zelda.txt",
+                "% cumulative\n"
+                "50.00 0.50 0.50 sword (/home/zelda/src/zelda-game.c:2 @ 1)\n"
+                "30.00 0.80 0.30 shield (/home/zelda/lost/lost.c:2 @ 1)\n"
+                "20.00 1.00 0.20 {lambda at /scratch/zelda/a.c} (/scratch/zelda/a.c:3 @ 1)\n");
+  const auto report = [&](const TempDir& out, const Paths& options) {
+    Paths arguments{"report",       profile,     "-o",      out.path(),
+                    "--source-dir", dir / "src", "--focus", "zelda|sword"};
+    arguments.insert(arguments.end(), options.begin(), options.end());
+    const Outcome outcome = run_profilt(arguments);
+    REQUIRE(outcome.status == 0);
+    return outcome.err;
+  };
+  const TempDir scrubbed;
+  CHECK_THAT(report(scrubbed, {"--scrub"}), Has("--scrub removed home directories") && !Has("other files"));
+  CHECK(scrubbed.files() == Paths{"1-_user_-game.c.html", "index.html", "original.txt"});
+  CHECK_THAT(everything_in(scrubbed),
+             !Has("zelda") && !Has("intranet") && Has("~/lost/lost.c") && Has("int sword;"));
+
+  const TempDir redacted;
+  CHECK_THAT(report(redacted, {"--redact", "zel+da", "--redact", "sword", "--base", profile}),
+             Has("no copy"));
+  CHECK_THAT(everything_in(redacted), !Has("zelda") && !Has("sword") && Has("shield") && Has("int █;"));
+
+  const TempDir reused;
+  report(reused, {});
+  CHECK_THAT(everything_in(reused), Has("zelda"));
+  CHECK_THAT(report(reused, {"--scrub"}), Has("such as 1-zelda-game.c.html, which are not scrubbed"));
+}
+
+TEST_CASE("a scrubbed report loses the names that only the profile's other parts give away") {
+  auto profile = nlohmann::json::parse(read_bytes(testdata("demo-viewer-v75.json")));
+  profile["meta"]["product"] = "demo on hyrule (perf 6.1)";
+  profile["libs"][0]["path"] = "/home/zelda/demo";
+  profile["threads"][0]["name"] = "zelda@hyrule";
+  profile["threads"][0]["processName"] = "demo --key triforce";
+  const TempDir out;
+  REQUIRE(run_profilt({"report", "-", "-o", out.path()}, profile.dump()).status == 0);
+  CHECK_THAT(everything_in(out), Has("zelda@hyrule") && Has("triforce"));
+  REQUIRE(run_profilt({"report", "-", "-o", out.path(), "--scrub"}, profile.dump()).status == 0);
+  CHECK_THAT(everything_in(out), !Has("zelda") && !Has("hyrule") && !Has("triforce"));
+}
+
+TEST_CASE("a report refuses a base of another unit, and a bad expression") {
+  const TempDir dir;
+  const Paths report{profilt_binary(), "report", testdata("demo-viewer-v75.json"), "-o", dir / "out"};
+  const auto status_with = [&](const std::string& option, const std::string& value) {
+    Paths command = report;
+    command.insert(command.end(), {option, value});
+    return run(command).status;
+  };
+  CHECK(status_with("--base", testdata("gprof/l-b-L.txt")) == 1);
+  CHECK(status_with("--redact", "(") == 2);
+  CHECK(dir.files().empty());
 }
 
 }  // namespace

@@ -11,7 +11,6 @@
 #include "support/run.h"
 #include "views/changes.h"
 #include "views/folded.h"
-#include "views/html/flame_graph.h"
 
 namespace profilt::test {
 namespace {
@@ -86,13 +85,9 @@ TEST_CASE("counting by node equals counting by sample") {
   }
 }
 
-TEST_CASE("a very deep stack is counted, and its flame graph keeps the top") {
+TEST_CASE("a very deep stack is counted") {
   const Model model = model_of({std::vector<std::string>(200'000, "f")});
-  const CallTree tree(model);
   CHECK(rank_functions(reading_of(model)).rows.at(0).cost.total == 1);
-  const FlameGraph flame = make_flame_graph(tree, 100);
-  REQUIRE(flame.boxes.size() == 100);
-  CHECK(flame.boxes.back().depth == 99);
 }
 
 TEST_CASE("filters mean what they mean in pprof") {

@@ -17,40 +17,78 @@ class Report final : public Command {
   Usage usage() override {
     return {
         "report",
-        "INPUT -o DIR [--source-dir DIR]...",
-        "Write HTML pages: functions, flame graph and heat-coloured sources",
+        "INPUT -o DIR [--base OLD] [--source-dir DIR]...",
+        "Write HTML pages: flame graph, callers and callees, and heat-coloured sources",
         join({{{"-o,--output", "DIR", "Write the pages here", &site_.directory, true},
+               {"--base", "OLD", "Show what changed since this profile", &base_},
                {"--files", "REGEX|N", "Make pages only for matching files, or for the N costliest", &files_}},
+              under("Sharing", {{"--scrub", "", "Remove what identifies the user or the machine", &scrub_},
+                                {"--redact", "REGEX", "Black out matches in any text", &redact_}}),
               view_.options()}),
         {{"profilt report profile.json.gz -o report --source-dir src", "Then open report/index.html"},
+         {"profilt report new.json.gz --base old.json.gz -o report", "See what got slower or faster"},
          {"gprof -l -L ./a.out | profilt report - -o report", "Colour the sources by gprof's line times"}}};
   }
 
   int run() override {
     if (site_.directory.empty() || site_.directory == "-") throw UsageError("-o takes a directory");
     choose_files();
+    TextScrubber scrubber(as_usage([&] { return compile_patterns("--redact", redact_); }));
     Input input = view_.open();
+    if (scrub_) view_.inspect([this](const Document& document) { clues_.read(document); });
     site_.source_directories = shown_directories(view_.sources());
-    site_.title = fs::path(input.name()).filename();
     site_.filters = view_.describe_filters();
-    if (const Importer* importer = find_importer(input); importer != nullptr && importer->is_text) {
-      site_.original = read_contents(input);
-    }
+    const Model model = load(input);
+    if (!base_.empty()) load_base(input, model);
+    if (scrub_) input.reading([&] { scrubber.remove_private_text(gather_clues(model)); });
 
     std::vector<std::string> notes;
-    Model model = view_.load(input, Need::kRuntimeCosts).model;
-    if (model.start_time_ms <= 0 && S_ISREG(input.status().st_mode)) {
-      constexpr double kTimeToCopyTogether = 60;
-      model.start_time_ms =
-          1e3 * (static_cast<double>(modified(input.status()).tv_sec) + kTimeToCopyTogether);
-    }
-    write_site(model, site_, notes);
+    write_site(model, site_, scrubber, notes);
     for (const std::string& note : notes) say(note);
+    for (const std::string& note : scrubber.notes()) say(note);
     say("Wrote " + (fs::path(site_.directory) / "index.html").string());
     return 0;
   }
 
  private:
+  Model load(Input& input) {
+    site_.title = fs::path(input.name()).filename();
+    site_.audience = Audience(input);
+    if (const Importer* importer = find_importer(input); importer != nullptr && importer->is_text) {
+      site_.original = read_contents(input);
+    }
+    Model model = view_.load(input, base_.empty() ? Need::kRuntimeCosts : Need::kDeclarations).model;
+    if (model.start_time_ms <= 0 && S_ISREG(input.status().st_mode)) {
+      constexpr double kTimeToCopyTogether = 60;
+      model.start_time_ms =
+          1e3 * (static_cast<double>(modified(input.status()).tv_sec) + kTimeToCopyTogether);
+    }
+    return model;
+  }
+
+  void load_base(const Input& input, const Model& model) {
+    Input base_input = ViewFlags::open_base(base_, input);
+    const Model& base = site_.base.emplace(view_.load(base_input).model);
+    check_comparable({base_input, base}, {input, model});
+    site_.base_title = fs::path(base_input.name()).filename();
+    site_.audience = site_.audience.with(base_input);
+  }
+
+  /// Sources, and inputs that are no Firefox profiles, are in homes too.
+  Clues gather_clues(const Model& model) {
+    const auto read_homes = [this](const Model& side) {
+      for (const Model::Function& function : side.functions) {
+        clues_.read_homes(function.name);
+        clues_.read_homes(function.file);
+      }
+    };
+    read_homes(model);
+    if (site_.base) read_homes(*site_.base);
+    for (const std::string& directory : site_.source_directories)
+      clues_.read_homes(fs::canonical(directory).native());
+    return std::move(clues_);
+  }
+
   void choose_files() {
     std::vector<std::string> expressions;
     for (const std::string& choice : files_) {
@@ -65,7 +103,11 @@ class Report final : public Command {
 
   ViewFlags view_;
   SiteOptions site_;
+  std::string base_;
   std::vector<std::string> files_;
+  bool scrub_ = false;
+  std::vector<std::string> redact_;
+  Clues clues_;
 };
 
 }  // namespace

@@ -21,7 +21,7 @@ bool has_options(std::string_view name) {
 
 }  // namespace
 
-CommandLines::CommandLines(const Document& document) {
+void CommandLines::read(const Document& document) {
   for (const json::Value lib : document.root()["libs"].children()) libraries_.insert(lib["name"].string());
   for (Row number = 0; number < document.thread_count(); ++number)
     learn(unlabelled(document.thread_alone(number).object["processName"].string()));

@@ -9,10 +9,10 @@
 
 namespace profilt {
 
-/// The command lines that samply's --include-args makes the names of one profile's processes.
+/// The command lines that samply's --include-args makes the names of processes.
 class CommandLines {
  public:
-  explicit CommandLines(const Document& document);
+  void read(const Document& document);
 
   /// Leaves only the program of each that `text` repeats. Returns whether there was one.
   bool cut_known(std::string& text) const;

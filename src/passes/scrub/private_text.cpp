@@ -45,6 +45,11 @@ constexpr const char* kPathInText =
 /// samply's name for a thread that a CPU ran.
 constexpr const char* kCpuLabel = R"((?s)(.*)( \(pid: [\d.]+, tid: [\d.]+\)))";
 
+const RE2& home_expression() {
+  static const RE2 expression(kHome);
+  return expression;
+}
+
 /// These identify nobody, and are common words in any profile.
 bool is_generic(std::string_view name) {
   return name.size() < 2 || name.find_first_not_of("0123456789-") == std::string_view::npos ||
@@ -89,9 +94,6 @@ bool replace_names(std::string& text, const RE2& names, std::string_view replace
 }  // namespace
 
 struct PrivateText::Rules {
-  RE2 home{kHome};
-  RE2 home_of_library{kHomeOfLibrary};
-  RE2 host{kHost};
   RE2 url{kUrl};
   RE2 whole_path{kWholePath};
   RE2 path_in_text{kPathInText};
@@ -102,29 +104,31 @@ struct PrivateText::Rules {
   std::optional<RE2> hosts;
 };
 
-PrivateText::PrivateText(const Document& document) : rules_(std::make_unique<Rules>()), commands_(document) {
-  learn(document);
-}
-
-PrivateText::~PrivateText() = default;
-
-// Most profiles are scrubbed where they were recorded, so this machine's names count too.
-void PrivateText::learn(const Document& document) {
-  Names users{environment("USER"), environment("LOGNAME")};
+Clues::Clues() : users{environment("USER"), environment("LOGNAME")} {
   std::array<char, 256> own_host{};
   gethostname(own_host.data(), own_host.size() - 1);
-  Names hosts{own_host.data()};
+  hosts.insert(own_host.data());
+}
+
+void Clues::read_homes(std::string_view text) {
+  if (text.find_first_of("/\\") == std::string::npos) return;
+  std::string first;
+  std::string second;
+  for (re2::StringPiece rest(text.data(), text.size());
+       RE2::FindAndConsume(&rest, home_expression(), nullptr, &first, nullptr, &second);)
+    users.insert(first + second);
+}
+
+void Clues::read(const Document& document) {
+  const RE2 host(kHost);
   json::StringFilter finder([&](std::string_view key, std::string& text) {
     std::string first;
     std::string second;
     // A merge keeps its inputs' products as values in `meta.extra`.
-    if ((key == "product" || key == "value") && RE2::PartialMatch(text, rules_->host, &first, &second) &&
+    if ((key == "product" || key == "value") && RE2::PartialMatch(text, host, &first, &second) &&
         (key == "product" || !first.empty()))
       hosts.insert(first + second);
-    if (text.find_first_of("/\\") == std::string::npos) return false;
-    for (re2::StringPiece rest = text;
-         RE2::FindAndConsume(&rest, rules_->home, nullptr, &first, nullptr, &second);)
-      users.insert(first + second);
+    read_homes(text);
     return false;
   });
   const SourcePtr json = document.without_stacks();
@@ -133,15 +137,22 @@ void PrivateText::learn(const Document& document) {
   for (std::string_view bytes; !(bytes = json->fill(buffer.span())).empty(); unused.clear())
     finder.feed(bytes, unused);
 
+  const RE2 home_of_library(kHomeOfLibrary);
   for (const json::Value lib : document.root()["libs"].children()) {
     for (const char* key : {"path", "debugPath"}) {
-      if (std::string user; RE2::PartialMatch(lib[key].string(), rules_->home_of_library, &user))
-        users.insert(user);
+      if (std::string user; RE2::PartialMatch(lib[key].string(), home_of_library, &user)) users.insert(user);
     }
   }
-  for (const std::string& host : Names(hosts)) hosts.insert(host.substr(0, host.find('.')));
-  rules_->users.emplace(any_of_names(users), RE2::Quiet);
-  rules_->hosts.emplace(any_of_names(hosts), RE2::Quiet);
+  commands.read(document);
+}
+
+PrivateText::~PrivateText() = default;
+
+PrivateText::PrivateText(Clues clues)
+    : rules_(std::make_unique<Rules>()), commands_(std::move(clues.commands)) {
+  for (const std::string& host : Names(clues.hosts)) clues.hosts.insert(host.substr(0, host.find('.')));
+  rules_->users.emplace(any_of_names(clues.users), RE2::Quiet);
+  rules_->hosts.emplace(any_of_names(clues.hosts), RE2::Quiet);
   if (!rules_->users->ok())
     throw BadInput("it names too many home directories to scrub; drop its markers first");
 
@@ -175,7 +186,7 @@ void PrivateText::cut_arguments(std::string& name) {
 }
 
 void PrivateText::scrub_paths(std::string& text, Role role) {
-  const int homes = RE2::GlobalReplace(&text, rules_->home, R"(\1~\3)") +
+  const int homes = RE2::GlobalReplace(&text, home_expression(), R"(\1~\3)") +
                     RE2::GlobalReplace(&text, *rules_->own_home, R"(\1~\2)");
   if (homes > 0) note(Private::kHome);
   if (role != Role::kMarker) return;

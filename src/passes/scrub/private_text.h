@@ -3,6 +3,7 @@
 #include <atomic>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -14,11 +15,26 @@ namespace profilt {
 /// What `--scrub` can remove, as it is counted for the user.
 enum class Private { kHome, kUser, kHost, kArguments, kUrl, kPath, kScreenshot, kSource, kOther };
 
-/// Finds what identifies a user or a machine in the texts of one profile.
+/// The names of users, hosts and programs that profiles give away, to be removed wherever else they occur.
+struct Clues {
+  /// Most profiles are scrubbed where they were recorded, so this machine's names count too.
+  Clues();
+
+  void read(const Document& document);
+
+  /// Learns whose home directories `text` mentions.
+  void read_homes(std::string_view text);
+
+  std::set<std::string> users;
+  std::set<std::string> hosts;
+  CommandLines commands;
+};
+
+/// Finds what identifies a user or a machine in texts.
 class PrivateText {
  public:
-  /// Reads the profile, to learn the names of its users, hosts and programs.
-  explicit PrivateText(const Document& document);
+  /// Throws BadInput if there are too many names.
+  explicit PrivateText(Clues clues);
   ~PrivateText();
 
   enum class Role {
@@ -44,7 +60,6 @@ class PrivateText {
  private:
   struct Rules;
 
-  void learn(const Document& document);
   void scrub_urls(std::string& text, bool keep_apart);
   void scrub_paths(std::string& text, Role role);
   void scrub_names(std::string& text);

@@ -1,8 +1,5 @@
 #include "passes/scrub/scrub.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include "demangle/demangler.h"
 #include "format/functions.h"
 #include "format/pointers.h"
@@ -13,9 +10,6 @@
 
 namespace profilt {
 namespace {
-
-/// No expression for letters or digits matches it, so a second run changes nothing.
-constexpr std::string_view kBlackedOut = "█";
 
 bool is_id(std::string_view key) { return is_one_of(key, {"pid", "tid", "otherPid", "threadId"}); }
 
@@ -52,22 +46,15 @@ void replace_strings(Strings& strings, const std::vector<References>& uses, Edit
 }  // namespace
 
 Scrubber::Scrubber(const Document& document, bool remove_private, std::vector<Pattern> redacted)
-    : redacted_(std::move(redacted)) {
+    : TextScrubber(std::move(redacted)) {
   if (!remove_private) return;
-  private_.emplace(document);
+  Clues clues;
+  clues.read(document);
+  remove_private_text(std::move(clues));
   private_fields_ = {{"PreferenceRead", "prefValue"}, {"Network", "URI"}, {"Network", "RedirectURI"}};
   for (const auto& [type, field] : marker_fields(document.meta())) {
     if (is_private_field(field)) private_fields_.emplace(type, field["key"].string());
   }
-}
-
-bool Scrubber::scrub(std::string& text, Role role) {
-  const std::string before = text;
-  if (private_) private_->scrub(text, role);
-  for (const Pattern& pattern : redacted_) {
-    if (pattern.replace_all(text, kBlackedOut)) any_redacted_ = true;
-  }
-  return text != before;
 }
 
 void Scrubber::drop_screenshots(Scope& scope) {
@@ -157,7 +144,7 @@ void Scrubber::scrub_symbols(Scope& scope) {
     if (symbol.empty()) continue;
     std::string text;
     bool is_private = !raw.append(symbol, text) || scrub(text, Role::kPlain);
-    if (!redacted_.empty())
+    if (redacts())
       is_private |= scrub(text = symbol, Role::kPlain) ||
                     (folded.append(symbol, text.erase()) && scrub(text, Role::kPlain));
     if (is_private) edit_kept_symbols(scope)[func].clear();
@@ -201,30 +188,6 @@ SourcePtr Scrubber::scrub(SourcePtr json) {
         harmless = text;  // Most are the types of payloads.
         return false;
       });
-}
-
-std::vector<std::string> Scrubber::notes() const {
-  constexpr std::array kNames{"home directories",
-                              "the user's name",
-                              "the host's name",
-                              "command-line arguments",
-                              "URLs",
-                              "paths in markers",
-                              "screenshots",
-                              "embedded sources",
-                              "logs and other details of the machine"};
-  std::vector<std::string> notes;
-  if (private_) {
-    std::vector<std::string_view> names;
-    for (std::size_t kind = 0; kind < kNames.size(); ++kind) {
-      if (private_->has_removed(static_cast<Private>(kind))) names.emplace_back(kNames[kind]);
-    }
-    notes.push_back(names.empty() ? "--scrub found nothing to remove"
-                                  : fmt::format("--scrub removed {}", fmt::join(names, ", ")));
-  }
-  if (!redacted_.empty())
-    notes.emplace_back(any_redacted_ ? "--redact blacked out its matches" : "--redact matched nothing");
-  return notes;
 }
 
 }  // namespace profilt

@@ -1,21 +1,19 @@
 #pragma once
 
-#include <atomic>
 #include <map>
-#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "format/writer/plan.h"
 #include "passes/pattern.h"
-#include "passes/scrub/private_text.h"
+#include "passes/scrub/text_scrubber.h"
 
 namespace profilt {
 
 /// `--scrub` and `--redact`, for one profile. It must outlive the writing of all that it is given. One thread
 /// may scrub a group while another writes the last.
-class Scrubber {
+class Scrubber : private TextScrubber {
  public:
   Scrubber(const Document& document, bool remove_private, std::vector<Pattern> redacted);
 
@@ -31,13 +29,11 @@ class Scrubber {
   /// The strings outside the string tables, in the JSON that is being written.
   SourcePtr scrub(SourcePtr json);
 
-  /// What was removed, for the user.
-  [[nodiscard]] std::vector<std::string> notes() const;
+  using TextScrubber::notes;
 
  private:
-  using Role = PrivateText::Role;
+  using TextScrubber::scrub;
 
-  bool scrub(std::string& text, Role role);
   void scrub_strings(Group& group);
   void scrub_symbols(Scope& scope);
   void scrub_thread(Thread& thread);
@@ -45,9 +41,6 @@ class Scrubber {
   void remove(json::Value object, json::Changes& changes, std::initializer_list<const char*> keys,
               Private kind);
 
-  std::optional<PrivateText> private_;
-  std::vector<Pattern> redacted_;
-  std::atomic<bool> any_redacted_ = false;
   std::set<std::pair<std::string, std::string>> private_fields_;  // By the type of payload, and the key.
 };
 

@@ -1,9 +1,32 @@
-# Embeds each file of assets/ as the string that assets.h declares for it.
+# Embeds the files of assets/ as the strings that assets.h declares.
+
+# Appends a file to `asset_text`. A page opened from file:// cannot import modules, so those that a script imports go
+# before it, once each. They then share a scope, in which no two may declare the same name.
+function(append_asset name)
+  if(name IN_LIST joined_assets)
+    return()
+  endif()
+  list(APPEND joined_assets ${name})
+  set(path ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/assets/${name})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(READ ${path} text)
+  set(import "\nimport {[^}]*} from \"\\./([a-z_]+\\.js)\"")
+  string(REGEX MATCHALL "${import}" imports "${text}")
+  foreach(statement IN LISTS imports)
+    string(REGEX REPLACE "${import}" "\\1" module "${statement}")
+    append_asset(${module})
+  endforeach()
+  string(REGEX REPLACE "${import};" "" text "${text}")
+  string(REPLACE "\nexport " "\n" text "${text}")
+  set(asset_text "${asset_text}${text}" PARENT_SCOPE)
+  set(joined_assets ${joined_assets} PARENT_SCOPE)
+endfunction()
+
 set(embedded "#include \"views/html/assets.h\"\n")
-foreach(asset index.html source.html report.css index.js)
-  set(asset_path ${CMAKE_CURRENT_LIST_DIR}/assets/${asset})
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${asset_path})
-  file(READ ${asset_path} asset_text)
+foreach(asset index.html index.css index.js source.html source.css source.js report.css)
+  set(asset_text "")
+  set(joined_assets "")
+  append_asset(${asset})
   string(MAKE_C_IDENTIFIER ${asset} asset_name)
   string(APPEND embedded "const std::string_view profilt::assets::${asset_name} = R\"asset(${asset_text})asset\";\n")
 endforeach()

@@ -7,33 +7,36 @@
 #include <vector>
 
 #include "model/call_tree.h"
+#include "views/html/shown_texts.h"
+#include "views/html/site.h"
 #include "views/html/source_lines.h"
-#include "views/top.h"
 
 namespace profilt {
 
 /// What all pages of a report draw on.
-struct Site {
-  const CallTree& tree;
-  std::string title;
-  std::string filters;   ///< As the user gave them; empty if none.
-  std::string original;  ///< The name of the copy of the input; empty if none.
-  Ranking ranking;
+struct SitePlan {
+  const Model& model;
+  const SiteOptions& options;
+  ShownTexts texts;
+  Costs frame_costs;
   std::vector<SourceFile> files;
   std::vector<std::string> pages;  ///< The name of each file's page; empty if it gets none.
   double hottest_line = 0;         ///< The self weight that is shown as full red.
+  std::string original;            ///< The name of the copy of the input; empty if none.
+
+  [[nodiscard]] double whole() const { return frame_costs.whole; }
 };
 
 struct SourceText {
-  std::string path;
   std::string contents;
   bool is_newer = false;  ///< Than the recording, so that its lines may have moved.
+  Audience audience;      ///< Of its page.
 };
 
-[[nodiscard]] std::string index_page(const Site& site);
+[[nodiscard]] std::string index_page(const SitePlan& site);
 
 /// Without `source`, the page lists just the lines that the profile mentions.
-[[nodiscard]] std::string source_page(const Site& site, const SourceFile& file,
+[[nodiscard]] std::string source_page(const SitePlan& site, const SourceFile& file,
                                       const std::optional<SourceText>& source);
 
 }  // namespace profilt

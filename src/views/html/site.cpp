@@ -6,7 +6,10 @@
 #include <cctype>
 #include <cmath>
 #include <filesystem>
+#include <numeric>
 
+#include "json/spelling.h"
+#include "model/lines.h"
 #include "model/load.h"
 #include "stream/pipeline.h"
 #include "views/html/pages.h"
@@ -17,6 +20,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* kIndex = "index.html";
+
 /// The rank keeps namesakes apart, and the rest needs no escaping in a file name, a URL or an attribute.
 std::string page_name(std::size_t rank, const std::string& path) {
   constexpr std::size_t kMaxLength = 80;
@@ -26,89 +31,137 @@ std::string page_name(std::size_t rank, const std::string& path) {
   return fmt::format("{}-{}.html", rank, name);
 }
 
-Site plan_site(const CallTree& tree, const SiteOptions& options) {
-  Site site{.tree = tree,
-            .title = options.title,
-            .filters = options.filters,
-            .original = options.original ? "original.txt" : "",
-            .ranking = rank_functions(reading_of(tree.model())),
-            .files = count_lines(tree)};
-  std::size_t pages = 0;
+SitePlan plan_site(const Model& model, const SiteOptions& options, TextScrubber& scrubber) {
+  const CallTree tree(model);
+  std::vector<Key> frames(model.frames.size());
+  std::iota(frames.begin(), frames.end(), 0);
+  SitePlan site{.model = model,
+                .options = options,
+                .texts = ShownTexts(scrubber, options.source_directories),
+                .frame_costs = tree.count(frames, frames.size()),
+                .files = count_lines(tree)};
+  site.pages.resize(site.files.size());
   for (const SourceFile& file : site.files) {
-    const bool wanted =
-        pages < options.max_pages && (options.files.empty() || any_found_in(options.files, file.path));
-    site.pages.push_back(wanted ? page_name(site.pages.size() + 1, file.path) : "");
-    pages += wanted ? 1 : 0;
-    for (const SourceFile::Line& line : file.lines) {
+    for (const SourceFile::Line& line : file.lines)
       site.hottest_line = std::max(site.hottest_line, std::abs(line.cost.self));
-    }
   }
   return site;
 }
 
-void write_page(const std::string& directory, const std::string& name, std::string_view contents) {
-  const fs::path path = fs::path(directory) / name;
+void write_page(const SitePlan& site, const std::string& name, std::string_view contents,
+                const Audience& audience) {
+  const fs::path path = fs::path(site.options.directory) / name;
   std::error_code missing;
   if (fs::is_symlink(path, missing)) fs::remove(path);  // It could lead out of the directory.
-  write_file(path, contents);
+  write_file(path, contents, audience);
 }
 
-std::optional<SourceText> read_source(const std::string& path, double recorded_ms,
+/// The path of each file's source, or "".
+std::vector<std::string> place_sources(SitePlan& site) {
+  std::vector<std::string> recorded;
+  recorded.reserve(site.files.size());
+  for (const SourceFile& file : site.files) recorded.push_back(file.path);
+  std::vector<std::string> found = find_sources(recorded, site.options.source_directories);
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    if (site.files[i].is_verified()) found[i] = recorded[i];
+  }
+  site.texts.place(recorded, found);
+  return found;
+}
+
+std::optional<SourceText> read_source(const std::string& path, double recorded_ms, const Audience& audience,
                                       std::vector<std::string>& notes) {
   if (path.empty()) return std::nullopt;
   try {
     Input input(path);
-    return SourceText{fs::proximate(path), read_contents(input),
-                      static_cast<double>(modified(input.status()).tv_sec) * 1e3 > recorded_ms};
+    const bool is_newer =
+        recorded_ms > 0 && static_cast<double>(modified(input.status()).tv_sec) * 1e3 > recorded_ms;
+    if (is_newer) {
+      notes.push_back(fs::proximate(path).string() +
+                      " was changed after the recording, so its lines may have moved");
+    }
+    return SourceText{read_contents(input), is_newer, audience.with(input)};
   } catch (const Error& error) {
     notes.emplace_back(error.what());
     return std::nullopt;
   }
 }
 
-void write_source_pages(const Site& site, const SiteOptions& options, std::vector<std::string>& notes) {
-  std::vector<std::string> recorded;
-  recorded.reserve(site.files.size());
-  for (const SourceFile& file : site.files) recorded.push_back(file.path);
-  std::vector<std::string> found = find_sources(recorded, options.source_directories);
-  const double start = site.tree.model().start_time_ms;
-
+void write_source_pages(SitePlan& site, std::vector<std::string>& notes) {
+  const SiteOptions& options = site.options;
+  const std::vector<std::string> found = place_sources(site);
   std::vector<std::string> missing;
-  std::size_t pages = 0;
-  for (std::size_t i = 0; i < site.files.size(); ++i) {
-    if (site.pages[i].empty()) continue;
-    ++pages;
-    const bool is_verified = site.files[i].is_verified();
-    if (is_verified) found[i] = recorded[i];
-    if (found[i].empty()) missing.push_back(recorded[i]);
+  std::size_t sought = 0;
+  std::size_t written = 0;
+  for (std::size_t i = 0; i < site.files.size() && written < options.max_pages; ++i) {
+    const SourceFile& file = site.files[i];
+    const bool is_named = any_found_in(options.files, file.path);
+    if (!is_named && !options.files.empty()) continue;
+    ++sought;
+    if (found[i].empty()) missing.push_back(file.path);
     const std::optional<SourceText> source =
-        read_source(found[i], is_verified || start <= 0 ? HUGE_VAL : start, notes);
-    if (source && source->is_newer)
-      notes.push_back(source->path + " was changed after the recording, so its lines may have moved");
-    write_page(options.directory, site.pages[i], source_page(site, site.files[i], source));
+        read_source(found[i], file.is_verified() ? 0 : site.model.start_time_ms, options.audience, notes);
+    if (!source && !is_named) continue;
+    site.pages[i] = page_name(i + 1, site.texts.path(file.path));
+    write_page(site, site.pages[i], source_page(site, file, source),
+               source ? source->audience : options.audience);
+    ++written;
   }
-  if (pages == 0 && !options.files.empty()) notes.emplace_back("No source file matches --files");
+  if (sought == 0 && !options.files.empty()) notes.emplace_back("No source file matches --files");
   if (!missing.empty()) {
     notes.push_back(
         fmt::format("{} of {} sources not found, such as {}; give their directory with --source-dir",
-                    missing.size(), pages, missing.front()));
+                    missing.size(), sought, missing.front()));
+  }
+}
+
+/// A text file has only a byte-order mark to tell a browser that it is UTF-8.
+std::string readable_copy(std::string_view text) {
+  const bool is_ascii = std::all_of(text.begin(), text.end(), [](unsigned char c) { return c < 0x80; });
+  if (is_ascii) return std::string(text);
+  return std::string(json::kByteOrderMark) + valid_utf8(json::without_byte_order_mark(text));
+}
+
+void write_original(SitePlan& site, const TextScrubber& scrubber, std::vector<std::string>& notes) {
+  if (!site.options.original) return;
+  if (scrubber.redacts()) {
+    notes.emplace_back(
+        "The report has no copy of the input, which may spell names in ways that --redact misses");
+    return;
+  }
+  std::string scrubbed;
+  if (scrubber.is_active()) {
+    for (const std::string_view line : split_lines(*site.options.original))
+      scrubbed += site.texts.plain(valid_utf8(line)) + '\n';
+  }
+  site.original = "original.txt";
+  write_page(site, site.original, readable_copy(scrubber.is_active() ? scrubbed : *site.options.original),
+             site.options.audience);
+}
+
+/// They would be published with the report.
+void warn_of_other_files(const SitePlan& site, std::vector<std::string>& notes) {
+  std::error_code unreadable;
+  for (const fs::directory_entry& entry : fs::directory_iterator(site.options.directory, unreadable)) {
+    const std::string name = entry.path().filename();
+    if (name == kIndex || name == site.original || std::count(site.pages.begin(), site.pages.end(), name) > 0)
+      continue;
+    notes.push_back(fmt::format("{} holds other files, such as {}, which are not scrubbed",
+                                site.options.directory, name));
+    return;
   }
 }
 
 }  // namespace
 
-void write_site(const Model& model, const SiteOptions& options, std::vector<std::string>& notes) {
-  std::error_code error;
-  fs::create_directories(options.directory, error);
-  if (error)
-    throw Error(options.directory + ": cannot create the directory: " + error.message() +
-                "; give another -o");
-
-  const CallTree tree(model);
-  const Site site = plan_site(tree, options);
-  write_source_pages(site, options, notes);
-  if (options.original) write_page(options.directory, site.original, *options.original);
-  write_page(options.directory, "index.html", index_page(site));  // Last, so that its links all work.
+void write_site(const Model& model, const SiteOptions& options, TextScrubber& scrubber,
+                std::vector<std::string>& notes) {
+  create_directory(options.directory, options.audience);
+  SitePlan site = plan_site(model, options, scrubber);
+  write_source_pages(site, notes);
+  write_original(site, scrubber, notes);
+  write_page(site, kIndex, index_page(site), options.audience);  // Last, so that its links all work.
+  if (scrubber.is_active()) warn_of_other_files(site, notes);
 }
 
 }  // namespace profilt

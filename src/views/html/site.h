@@ -7,6 +7,8 @@
 
 #include "model/model.h"
 #include "passes/pattern.h"
+#include "passes/scrub/text_scrubber.h"
+#include "stream/audience.h"
 
 namespace profilt {
 
@@ -15,13 +17,19 @@ struct SiteOptions {
   std::string title;
   std::string filters;  ///< As the user gave them, for readers of the report to see.
   std::vector<std::string> source_directories;
-  std::vector<Pattern> files;  ///< If any, only files whose paths match get a page.
+
+  /// If any, only files whose paths match get a page, and do so even without their sources.
+  std::vector<Pattern> files;
   std::size_t max_pages = SIZE_MAX;
   std::optional<std::string> original;  ///< Text to copy into the report and link to.
+  std::optional<Model> base;            ///< To compare with. It has the same unit.
+  std::string base_title;
+  Audience audience;
 };
 
 /// Writes index.html and the source pages into the directory, which it creates, and nowhere else.
 /// Adds lines for the user to `notes`. Throws Error if a file cannot be written.
-void write_site(const Model& model, const SiteOptions& options, std::vector<std::string>& notes);
+void write_site(const Model& model, const SiteOptions& options, TextScrubber& scrubber,
+                std::vector<std::string>& notes);
 
 }  // namespace profilt

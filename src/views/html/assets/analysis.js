@@ -1,0 +1,104 @@
+// The exact figures for one choice of threads and one grouping.
+import { countKeys, countNeighbours, countWhole, findKeys } from "./counting.js";
+import { amount } from "./figures.js";
+
+/** @typedef {import("./figures.js").Weight} Weight */
+/** @typedef {import("./grouping.js").Grouping} Grouping */
+/** @typedef {import("./grouping.js").Row} Row */
+/** @typedef {import("./stacks.js").Samples} Samples */
+/** @typedef {{row: Row, weight: Weight}} Edge */
+/**
+ * @typedef {object} Search
+ * @property {Uint8Array} matches By key.
+ * @property {import("./counting.js").Finds} finds
+ * @property {Weight} weight Of the stacks that have a match.
+ * @property {boolean} isExpression
+ */
+
+/**
+ * Each row's weight, from arrays for the profile and the base.
+ * @param {Float64Array[]} sides
+ * @param {Row} row
+ * @returns {Weight}
+ */
+const weightIn = (sides, row) => ({ now: sides[0][row.key], base: sides[1][row.key] });
+
+/** @param {string} source */
+function expressionOf(source) {
+  try {
+    return new RegExp(source, "i");
+  } catch {
+    return null;
+  }
+}
+
+export class Analysis {
+  /**
+   * @param {Samples} samples
+   * @param {Grouping} grouping
+   * @param {number[] | undefined} threads Undefined for all.
+   */
+  constructor(samples, grouping, threads) {
+    const { stacks, rows } = grouping;
+    const chosen = new Set(threads);
+    this.grouping = grouping;
+    this.firstOfBase = samples.firstOfBase;
+    this.weights = samples.weights.map((weight, stack) => (!threads || chosen.has(samples.threads[stack]) ? weight : 0));
+    this.sides = [[0, this.firstOfBase], [this.firstOfBase, stacks.count]].map(([from, to]) => (
+      { stacks, weights: this.weights, from, to, keyCount: rows.length }));
+
+    const [now, base] = this.sides.map(countWhole);
+    this.whole = { now, base };
+    const costs = this.sides.map(countKeys);
+    this.selfs = costs.map(({ self }) => self);
+    this.totals = costs.map(({ total }) => total);
+
+    /** Those that `top` lists. */
+    this.rows = rows.filter((row) => amount(this.total(row)) !== 0 || amount(this.self(row)) !== 0 || row.calls > 0);
+  }
+
+  /** @param {Row} row */
+  self(row) {
+    return weightIn(this.selfs, row);
+  }
+
+  /** @param {Row} row */
+  total(row) {
+    return weightIn(this.totals, row);
+  }
+
+  /**
+   * The heaviest first.
+   * @param {Row} chosen
+   */
+  neighbours(chosen) {
+    const counts = this.sides.map((side) => countNeighbours(side, chosen.key));
+    /** @param {Float64Array[]} sides */
+    const edges = (sides) => this.grouping.rows
+      .filter(({ key }) => sides[0][key] !== 0 || sides[1][key] !== 0)
+      .map((row) => ({ row, weight: weightIn(sides, row) }))
+      .sort((a, b) => Math.abs(amount(b.weight)) - Math.abs(amount(a.weight)) || (a.row.name < b.row.name ? -1 : 1));
+    return { callers: edges(counts.map(({ callers }) => callers)), callees: edges(counts.map(({ callees }) => callees)) };
+  }
+
+  /**
+   * Finds the rows whose name, file or library matches `query`, in any letter case. They may also hold it as it is,
+   * so that a pasted `f(int)` finds itself.
+   * @param {string} query
+   * @returns {Search}
+   */
+  search(query) {
+    const expression = expressionOf(query);
+    const literal = new RegExp(query.replace(/[^\w\s]/g, "\\$&"), "i");
+    /** @param {string} text */
+    const fits = (text) => text !== "" && (literal.test(text) || expression?.test(text));
+    const matches = Uint8Array.from(this.grouping.rows, (row) => (fits(row.name) || fits(row.file) || fits(row.lib) ? 1 : 0));
+    const finds = findKeys(this.grouping.stacks, matches);
+    const [now, base] = this.sides.map(({ from, to }) => {
+      let sum = 0;
+      for (let stack = from; stack < to; stack++) sum += finds.first[stack] >= 0 ? this.weights[stack] : 0;
+      return sum;
+    });
+    return { matches, finds, weight: { now, base }, isExpression: expression !== null };
+  }
+}

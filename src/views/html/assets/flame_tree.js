@@ -1,0 +1,189 @@
+// The boxes of a flame graph, made only as they come into view. A box is a run of `order`: the stacks that pass
+// through it. Sorting that run by the next key gives its callees, or in an inverted graph its callers.
+import { findKeys } from "./counting.js";
+
+/** @typedef {import("./analysis.js").Analysis} Analysis */
+/** @typedef {import("./analysis.js").Search} Search */
+/** @typedef {import("./grouping.js").Row} Row */
+/**
+ * @typedef {object} Box
+ * @property {Row} [row] None for the root, and for a bundle.
+ * @property {Box} [parent]
+ * @property {number} level
+ * @property {number} place Among its parent's children.
+ * @property {number} from
+ * @property {number} to
+ * @property {number} width The magnitudes of its weights, in both profiles.
+ * @property {number} now
+ * @property {number} base
+ * @property {number} lastLevel The deepest that any of its stacks reaches.
+ * @property {Box[]} [children] The widest first.
+ * @property {Box[]} [members] Of a bundle: siblings that are too narrow to draw.
+ * @property {[Search, number]} [found]
+ */
+
+/** Few enough that the widest is always drawn when they fill the graph. */
+export const MAX_BUNDLE = 100;
+
+/**
+ * @param {Row | undefined} row
+ * @param {Box | undefined} parent
+ * @returns {Box}
+ */
+const emptyBox = (row, parent) => ({
+  row, parent, level: parent ? parent.level + 1 : 0, place: 0, from: 0, to: 0, width: 0, now: 0, base: 0, lastLevel: 0,
+  children: undefined, members: undefined, found: undefined,
+});
+
+export class FlameTree {
+  /**
+   * @param {Analysis} analysis
+   * @param {boolean} isInverted
+   * @param {Row | undefined} merged If given, stacks start at its outermost call, or if inverted at its innermost.
+   */
+  constructor(analysis, isInverted, merged) {
+    const { stacks, rows } = analysis.grouping;
+    this.analysis = analysis;
+    this.step = isInverted ? -1 : 1;
+    const finds = merged && findKeys(stacks, Uint8Array.from(rows, (row) => +(row === merged)));
+
+    /** By stack, the depth that is shown at level 1, and how many levels it has. */
+    this.origins = new Int32Array(stacks.count);
+    this.lengths = new Int32Array(stacks.count);
+    this.order = new Uint32Array(stacks.count);
+    this.root = emptyBox(undefined, undefined);
+    for (let stack = 0; stack < stacks.count; stack++) {
+      const depth = stacks.depth(stack);
+      const origin = isInverted ? (finds ? finds.last[stack] : depth - 1) : finds ? finds.first[stack] : 0;
+      if (origin < 0) continue;
+      this.origins[stack] = origin;
+      this.lengths[stack] = isInverted ? origin + 1 : depth - origin;
+      if (analysis.weights[stack] === 0) continue;
+      this.order[this.root.to] = stack;
+      this.count(this.root, stack);
+    }
+    this.sorted = new Uint32Array(stacks.count);
+    this.nextKeys = new Int32Array(stacks.count);
+    /** @type {(Box | undefined)[]} */
+    this.childByKey = rows.map(() => undefined);
+  }
+
+  /**
+   * @param {Box} box
+   * @param {number} stack
+   */
+  count(box, stack) {
+    const weight = this.analysis.weights[stack];
+    box.to++;
+    box.width += Math.abs(weight);
+    if (stack < this.analysis.firstOfBase) box.now += weight;
+    else box.base += weight;
+    if (this.lengths[stack] > box.lastLevel) box.lastLevel = this.lengths[stack];
+  }
+
+  /**
+   * The key that a stack has below a level; -1 if it ends there.
+   * @param {number} stack
+   * @param {number} level
+   */
+  keyBelow(stack, level) {
+    if (level >= this.lengths[stack]) return -1;
+    return this.analysis.grouping.stacks.keyAt(stack, this.origins[stack] + this.step * level);
+  }
+
+  /** @param {Box} box */
+  childrenOf(box) {
+    return box.members ? [] : (box.children ??= this.split(box));
+  }
+
+  /** @param {Box} box */
+  split(box) {
+    const { order, sorted, nextKeys, childByKey } = this;
+    /** @type {Box[]} */
+    const children = [];
+    for (let at = box.from; at < box.to; at++) {
+      const key = (nextKeys[at] = this.keyBelow(order[at], box.level));
+      if (key < 0) continue;
+      let child = childByKey[key];
+      if (!child) children.push((child = childByKey[key] = emptyBox(this.analysis.grouping.rows[key], box)));
+      this.count(child, order[at]);
+    }
+    children.sort((a, b) => b.width - a.width || (a.row?.key ?? 0) - (b.row?.key ?? 0));
+
+    let next = box.from;
+    children.forEach((child, place) => {
+      const size = child.to;
+      child.place = place;
+      child.from = child.to = next;
+      next += size;
+    });
+    for (let at = box.from; at < box.to; at++) {
+      const child = nextKeys[at] < 0 ? undefined : childByKey[nextKeys[at]];
+      sorted[child ? child.to++ : next++] = order[at];
+    }
+    order.set(sorted.subarray(box.from, box.to), box.from);
+    for (const { row } of children) childByKey[row?.key ?? 0] = undefined;
+    return children;
+  }
+
+  /**
+   * @param {Box} parent
+   * @param {number} place Of the first member.
+   * @param {number} end Which no member's place reaches.
+   */
+  bundle(parent, place, end = Infinity) {
+    const members = this.childrenOf(parent).slice(place, Math.min(end, place + MAX_BUNDLE));
+    const bundle = emptyBox(undefined, parent);
+    for (const member of members) {
+      bundle.width += member.width;
+      bundle.now += member.now;
+      bundle.base += member.base;
+    }
+    return Object.assign(bundle, { members, place, from: members[0].from, to: members[members.length - 1].to });
+  }
+
+  /**
+   * How much of a box's width has a match, at its level or below.
+   * @param {Box} box
+   * @param {Search} search
+   */
+  matchedWidth(box, search) {
+    if (box.found?.[0] === search) return box.found[1];
+    const { order, origins, step, analysis: { weights } } = this;
+    const farthest = step > 0 ? search.finds.last : search.finds.first;
+    const level = Math.max(box.level, 1);
+    let width = 0;
+    for (let at = box.from; at < box.to; at++) {
+      const stack = order[at];
+      if (farthest[stack] >= 0 && step * (farthest[stack] - origins[stack]) + 1 >= level) width += Math.abs(weights[stack]);
+    }
+    box.found = [search, width];
+    return width;
+  }
+
+  /**
+   * A short name for a box, however deep it is: its first stack and its level. A bundle adds its place to its parent's.
+   * @param {Box} box
+   * @returns {string}
+   */
+  addressOf(box) {
+    if (box.members && box.parent) return `${this.addressOf(box.parent) || "0.0"}.${box.place}`;
+    return box.parent ? `${this.order.subarray(box.from, box.to).reduce((a, b) => Math.min(a, b))}.${box.level}` : "";
+  }
+
+  /**
+   * The box with that address, or else the nearest above it that the chosen threads have.
+   * @param {string} address
+   */
+  boxAt(address) {
+    const [stack, level, place] = address.split(".").map(Number);
+    let box = this.root;
+    while (stack in this.lengths && box.level < level) {
+      const key = this.keyBelow(stack, box.level);
+      const child = this.childrenOf(box).find(({ row }) => row?.key === key);
+      if (!child) return box;
+      box = child;
+    }
+    return place in this.childrenOf(box) ? this.bundle(box, place) : box;
+  }
+}

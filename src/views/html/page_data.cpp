@@ -1,0 +1,192 @@
+#include "views/html/page_data.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <optional>
+#include <unordered_map>
+
+#include "json/spelling.h"
+#include "model/grouping.h"
+#include "model/pairing.h"
+#include "views/figures.h"
+#include "views/html/stack_stream.h"
+
+namespace profilt {
+namespace {
+
+using Index = Model::Index;
+
+struct Profile {
+  const Model& model;
+  StackStream stacks;
+};
+
+/// A function, or a group of them.
+struct Row {
+  Model::Function function;
+  Model::Place hottest;
+  std::pair<double, double> heat{-1, -1};  // That place's self and total weight.
+};
+
+struct Listing {
+  std::vector<Row> rows;
+  std::vector<Key> row_of_frame;  // For the frames of each profile's stream in turn.
+};
+
+template <typename Numbers>
+std::string number_array(const Numbers& numbers) {
+  return fmt::format("[{}]", fmt::join(numbers, ","));
+}
+
+class Writer {
+ public:
+  explicit Writer(const SitePlan& site) : site_(site) {
+    profiles_.push_back({site.model, pack_stacks(site.model)});
+    if (site.options.base) profiles_.push_back({*site.options.base, pack_stacks(*site.options.base)});
+    for (std::size_t i = 0; i < site.files.size(); ++i) pages_[site.files[i].path] = site.pages[i];
+  }
+
+  PageData write() {
+    const Listing functions = list(Grouping::kFunction);
+    std::vector<std::string> groupings{to_json("function", functions, Grouping::kFunction)};
+    const auto offer = [&](std::string_view name, Grouping grouping) {
+      groupings.push_back(to_json(name, list(grouping), grouping));
+    };
+    const auto any_has = [&](std::string Model::Function::*part) {
+      return std::any_of(functions.rows.begin(), functions.rows.end(),
+                         [&](const Row& row) { return !(row.function.*part).empty(); });
+    };
+    offer("declaration", Grouping::kDeclaration);
+    if (!site_.files.empty()) offer("line", Grouping::kLine);
+    if (!site_.files.empty() || any_has(&Model::Function::file)) offer("file", Grouping::kFile);
+    if (any_has(&Model::Function::lib)) offer("lib", Grouping::kLibrary);
+
+    std::vector<std::string> profiles;
+    profiles.reserve(profiles_.size());
+    for (const Profile& profile : profiles_) profiles.push_back(to_json(profile));
+    return {json_object({{"unit", json::quoted(site_.model.unit)},
+                         {"texts", json_array(texts_)},
+                         {"groupings", json_array(groupings)},
+                         {"profiles", json_array(profiles)}}),
+            rows_of_functions(functions)};
+  }
+
+ private:
+  /// Lists only what samples have, so that nothing shows of what the filters left out.
+  [[nodiscard]] Listing list(Grouping grouping) const {
+    std::vector<Groups> groups;
+    for (const Profile& profile : profiles_) groups.emplace_back(grouping).extend(profile.model);
+    const auto groups_of = [&](std::size_t side) -> auto& {
+      return groups[side].functions(profiles_[side].model);
+    };
+    std::optional<Pairing> pairing;
+    if (profiles_.size() > 1) pairing.emplace(groups_of(0), groups_of(1));
+
+    Listing listing;
+    std::unordered_map<Key, Key> row_of_key;
+    for (std::size_t side = 0; side < profiles_.size(); ++side) {
+      for (const StackStream::Frame& frame : profiles_[side].stacks.frames) {
+        const Index shown = grouping == Grouping::kFunction ? frame.own : frame.grouped;
+        const Key group = groups[side].key_of_frame()[shown];
+        const Model::Function& function = groups_of(side)[group];
+        const auto [row, is_new] =
+            row_of_key.try_emplace(pairing ? pairing->key_of(function) : group, listing.rows.size());
+        if (is_new)
+          listing.rows.push_back({.function = function, .hottest = {function.lines, function.file}});
+        listing.row_of_frame.push_back(row->second);
+        if (side == 0 && grouping != Grouping::kLibrary)
+          consider_place(listing.rows[row->second], shown, site_.frame_costs.by_key[frame.own]);
+      }
+    }
+    return listing;
+  }
+
+  void consider_place(Row& row, Index frame, const Cost& cost) const {
+    const std::pair heat(std::abs(cost.self), std::abs(cost.total));
+    if (heat <= row.heat) return;
+    Model::Place place = place_of(site_.model, site_.model.frames[frame]);
+    if (place.line == 0 || place.file.empty()) return;
+    row.hottest = std::move(place);
+    row.heat = heat;
+  }
+
+  [[nodiscard]] std::vector<Key> rows_of_functions(const Listing& functions) const {
+    std::vector<Key> rows(site_.model.functions.size(), Model::kNone);
+    const std::vector<StackStream::Frame>& frames = profiles_.front().stacks.frames;
+    for (std::size_t i = 0; i < frames.size(); ++i)
+      rows[site_.model.frames[frames[i].own].function] = functions.row_of_frame[i];
+    return rows;
+  }
+
+  std::size_t number_of(const std::string& text) {
+    const auto [entry, is_new] = text_numbers_.try_emplace(text, texts_.size());
+    if (is_new) texts_.push_back(json::quoted(text));
+    return entry->second;
+  }
+
+  /// How a file is shown, and the name of its page.
+  const std::pair<std::string, std::string>& describe(const std::string& file) {
+    const auto [entry, is_new] = files_.try_emplace(file);
+    if (is_new && !file.empty()) entry->second = {site_.texts.path(file), pages_[normal_path(file)]};
+    return entry->second;
+  }
+
+  std::string name_of(const Model::Function& function, Grouping grouping) {
+    const bool is_place = grouping == Grouping::kLine || grouping == Grouping::kFile;
+    if (is_place && !function.file.empty() && function.name.starts_with(function.file))
+      return describe(function.file).first + function.name.substr(function.file.size());
+    const bool names_library = grouping == Grouping::kFile || grouping == Grouping::kLibrary;
+    return names_library ? site_.texts.plain(function.name) : site_.texts.function(function.name);
+  }
+
+  std::string to_json(std::string_view name, const Listing& listing, Grouping grouping) {
+    std::vector<std::uint64_t> cells;
+    for (const Row& row : listing.rows) {
+      const auto& [file, page] = describe(row.hottest.file);
+      const bool is_placed = row.heat.first >= 0;
+      cells.insert(cells.end(),
+                   {number_of(name_of(row.function, grouping)),
+                    number_of(site_.texts.plain(row.function.lib)), number_of(file), row.hottest.line,
+                    number_of(is_placed ? page : ""), site_.options.base ? 0 : row.function.calls});
+    }
+    return json_object({{"by", json::quoted(name)},
+                        {"cells", number_array(cells)},
+                        {"rowOfFrame", number_array(listing.row_of_frame)}});
+  }
+
+  [[nodiscard]] std::string to_json(const Profile& profile) const {
+    std::vector<std::string> threads;
+    threads.reserve(profile.model.threads.size());
+    for (const Model::Thread& thread : profile.model.threads) {
+      threads.push_back(thread.samples.empty()
+                            ? "null"
+                            : json_object({{"name", json::quoted(site_.texts.thread(thread.name))},
+                                           {"process", json::quoted(site_.texts.thread(thread.process))},
+                                           {"pid", json::quoted(thread.pid)},
+                                           {"tid", json::quoted(thread.tid)}}));
+    }
+    return json_object({{"threads", json_array(threads)},
+                        {"weights", number_array(profile.stacks.weights)},
+                        {"frameCount", std::to_string(profile.stacks.frames.size())},
+                        {"stackCount", std::to_string(profile.stacks.stack_count)},
+                        {"nodeCount", std::to_string(profile.stacks.node_count)},
+                        {"stacks", '"' + profile.stacks.text + '"'}});
+  }
+
+  const SitePlan& site_;
+  std::vector<Profile> profiles_;
+  std::map<std::string, std::string> pages_;
+  std::unordered_map<std::string, std::pair<std::string, std::string>> files_;
+  std::unordered_map<std::string, std::size_t> text_numbers_;
+  std::vector<std::string> texts_;
+};
+
+}  // namespace
+
+PageData page_data(const SitePlan& site) { return Writer(site).write(); }
+
+}  // namespace profilt

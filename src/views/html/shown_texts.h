@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "passes/scrub/text_scrubber.h"
+
+namespace profilt {
+
+/// Every text that a report takes from its input or its user passes through here, and only as it is written.
+/// So scrubbing changes no figure, and sources are still found.
+class ShownTexts {
+ public:
+  ShownTexts(TextScrubber& scrubber, const std::vector<std::string>& source_directories);
+
+  /// Says which file each recorded path stands for, or "" for none. No two are then shown alike.
+  void place(const std::vector<std::string>& recorded, const std::vector<std::string>& found);
+
+  /// Relative to the source directory that holds it, if one does.
+  [[nodiscard]] std::string path(const std::string& recorded) const;
+
+  [[nodiscard]] std::string function(std::string name) const;
+  [[nodiscard]] std::string thread(std::string name) const;
+  [[nodiscard]] std::string plain(std::string text) const;
+
+ private:
+  [[nodiscard]] std::filesystem::path within_root(const std::filesystem::path& path) const;
+
+  TextScrubber& scrubber_;
+  std::vector<std::filesystem::path> roots_;
+  std::map<std::string, std::string> placed_;
+};
+
+}  // namespace profilt

@@ -1,0 +1,165 @@
+#include "views/html/stack_stream.h"
+
+#include <algorithm>
+#include <optional>
+#include <unordered_map>
+#include <utility>
+
+#include "model/grouping.h"
+#include "stream/gzip.h"
+
+namespace profilt {
+namespace {
+
+using Index = Model::Index;
+
+struct Stack {
+  Index node = 0;
+  Index thread = 0;
+  double weight = 0;
+};
+
+/// Each node's place in a walk that visits callees before their caller.
+std::vector<Index> walking_order(const Model& model) {
+  std::vector<Index> order(model.stacks.size(), 1);
+  for (std::size_t node = order.size(); node-- > 0;) {
+    if (const Index parent = model.stacks[node].parent; parent != Model::kNone) order[parent] += order[node];
+  }
+  // A subtree's size gives way to its first place, which each callee then moves on by its own size.
+  Index next_root = 0;
+  for (std::size_t node = 0; node < order.size(); ++node) {
+    const Index parent = model.stacks[node].parent;
+    Index& next = parent == Model::kNone ? next_root : order[parent];
+    order[node] = std::exchange(next, next + order[node]);
+  }
+  return order;
+}
+
+/// One for each node and thread that has samples, in depth-first order.
+std::vector<Stack> sampled_stacks(const Model& model) {
+  const std::vector<Index> order = walking_order(model);
+  std::vector<std::pair<Index, Stack>> samples;
+  for (Index thread = 0; thread < model.threads.size(); ++thread) {
+    for (const Model::Sample& sample : model.threads[thread].samples)
+      samples.push_back({order[sample.stack], {sample.stack, thread, sample.weight}});
+  }
+  std::stable_sort(samples.begin(), samples.end(), [](auto& a, auto& b) { return a.first < b.first; });
+  std::vector<Stack> stacks;
+  for (const auto& [place, sample] : samples) {
+    if (!stacks.empty() && stacks.back().node == sample.node && stacks.back().thread == sample.thread) {
+      stacks.back().weight += sample.weight;
+    } else {
+      stacks.push_back(sample);
+    }
+  }
+  return stacks;
+}
+
+std::string gzipped(std::string_view bytes) {
+  constexpr int kLevel = 4;  // Higher ones take several times as long over these few distinct bytes.
+  GzipCompressor compressor(kLevel);
+  const GzipPiece piece = compressor.compress(bytes);
+  GzipFrame frame;
+  frame.add(piece);
+  return std::string(GzipFrame::header()).append(piece.deflated).append(frame.trailer());
+}
+
+/// Without padding, which browsers do not need.
+std::string base64(std::string_view bytes) {
+  constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string text;
+  unsigned bits = 0;
+  int count = 0;
+  for (const char byte : bytes) {
+    bits = bits << 8 | static_cast<unsigned char>(byte);
+    for (count += 8; count >= 6; count -= 6) text += kDigits[bits >> (count - 6) & 63];
+  }
+  if (count > 0) text += kDigits[bits << (6 - count) & 63];
+  return text;
+}
+
+class Packer {
+ public:
+  explicit Packer(const Model& model)
+      : model_(model), depths_(model.stacks.size()), own_numbers_(model.frames.size(), Model::kNone) {
+    if (has_leans_header(model)) fold_leans_header(folded_.emplace(model));
+  }
+
+  StackStream pack() && {
+    for (const Stack& stack : sampled_stacks(model_)) add(stack);
+    stream_.text = base64(gzipped(bytes_));
+    return std::move(stream_);
+  }
+
+ private:
+  void put(std::size_t number) {
+    for (; number >= 0x80; number >>= 7) bytes_ += static_cast<char>((number & 0x7f) | 0x80);
+    bytes_ += static_cast<char>(number);
+  }
+
+  Index frame_number(Index node) {
+    const StackStream::Frame frame{model_.stacks[node].frame,
+                                   (folded_ ? *folded_ : model_).stacks[node].frame};
+    Index& number =
+        frame.own == frame.grouped
+            ? own_numbers_[frame.own]
+            : folded_numbers_.try_emplace(std::uint64_t{frame.own} << 32 | frame.grouped, Model::kNone)
+                  .first->second;
+    if (number == Model::kNone) {
+      number = static_cast<Index>(stream_.frames.size());
+      stream_.frames.push_back(frame);
+      callee_counts_.push_back(0);
+    }
+    return number;
+  }
+
+  void put_call(Index node) {
+    const Index frame = frame_number(node);
+    const Index caller = path_.empty() ? 0 : path_.back() + 1;
+    const auto [call, is_new] =
+        calls_.try_emplace(std::uint64_t{caller} << 32 | frame, callee_counts_[caller]);
+    put(call->second);
+    if (is_new) {
+      ++callee_counts_[caller];
+      put(frame);
+    }
+    path_.push_back(frame);
+    depths_[node] = static_cast<Index>(path_.size());
+  }
+
+  // In depth-first order, a caller that has been written is on the last stack.
+  void add(const Stack& stack) {
+    fresh_.clear();
+    Index node = stack.node;
+    for (; node != Model::kNone && depths_[node] == 0; node = model_.stacks[node].parent)
+      fresh_.push_back(node);
+    path_.resize(node == Model::kNone ? 0 : depths_[node]);
+
+    const auto [weight, is_new] = weight_numbers_.try_emplace(stack.weight, stream_.weights.size());
+    if (is_new) stream_.weights.push_back(stack.weight);
+    for (const std::size_t number : {std::size_t{stack.thread}, weight->second, path_.size(), fresh_.size()})
+      put(number);
+    std::for_each(fresh_.rbegin(), fresh_.rend(), [this](Index call) { put_call(call); });
+    ++stream_.stack_count;
+    stream_.node_count += fresh_.size();
+  }
+
+  const Model& model_;
+  std::optional<Model> folded_;
+  StackStream stream_;
+  std::string bytes_;
+  std::vector<Index> depths_;  // By node; 0 until it is written.
+  std::vector<Index> path_;    // The last stack's frames.
+  std::vector<Index> fresh_;
+  std::vector<Index> own_numbers_;
+  std::unordered_map<std::uint64_t, Index> folded_numbers_;
+  std::vector<Index> callee_counts_{0};  // The roots come first, and then each frame's.
+  std::unordered_map<std::uint64_t, Index> calls_;
+  std::unordered_map<double, std::size_t> weight_numbers_;
+};
+
+}  // namespace
+
+StackStream pack_stacks(const Model& model) { return Packer(model).pack(); }
+
+}  // namespace profilt

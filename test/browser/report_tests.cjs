@@ -1,0 +1,314 @@
+// Usage: node report_tests.cjs BROWSER PROFILT
+const assert = require("node:assert/strict");
+const { execFileSync } = require("node:child_process");
+const fs = require("node:fs");
+const { tmpdir } = require("node:os");
+const path = require("node:path");
+const { after, afterEach, before, test } = require("node:test");
+const { pathToFileURL } = require("node:url");
+const { launch } = require("./launch.cjs");
+const { profileOf, randomProfile } = require("./profiles.cjs");
+const { Reader, until } = require("./reader.cjs");
+
+const [program, binary] = [process.argv[2], path.resolve(process.argv[3])];
+const directory = fs.mkdtempSync(path.join(tmpdir(), "profilt-report-"));
+const errors = [];
+let browser, page, reader;
+
+before(async () => {
+  browser = await launch(program);
+  page = await browser.newPage();
+  page.on("pageerror", (error) => errors.push(String(error)));
+  reader = new Reader(page);
+});
+afterEach(() => assert.deepEqual(errors.splice(0), []));
+after(async () => {
+  await browser?.close();
+  fs.rmSync(directory, { recursive: true });
+});
+
+const profilt = (...words) => execFileSync(binary, words, { cwd: directory, encoding: "utf8", stdio: "pipe" });
+const top = (...words) => JSON.parse(profilt("top", ...words, "--limit", "0", "--json"));
+
+function write(name, text) {
+  fs.mkdirSync(path.dirname(path.join(directory, name)), { recursive: true });
+  fs.writeFileSync(path.join(directory, name), text);
+  return name;
+}
+
+/** Gives the URL of its index. */
+function report(...words) {
+  const out = fs.mkdtempSync(path.join(directory, "out-"));
+  profilt("report", ...words, "-o", out);
+  return pathToFileURL(path.join(out, "index.html")).href;
+}
+
+const plain = write("plain.json", profileOf([
+  { name: "main", tid: 1, samples: [[40, "main", "parse", "lex"], [20, "main", "parse", "alloc"], [25, "main", "emit", "alloc"], [5, "main"]] },
+  { name: "worker", tid: 2, samples: [[10, "work", "alloc", "grow"]] },
+]));
+const allLabels = ["all", "main", "work", "parse", "emit", "alloc", "lex", "alloc", "alloc", "grow"];
+
+const inOrder = (rows) => rows.map((row) => row.join(" ")).sort();
+const figuresShown = async () => inOrder((await reader.rows("#functions", 3)).map(([self, , total, name]) => [name, +self, +total]));
+const figuresOf = ({ functions }) => inOrder(functions.map(({ name, self, total }) => [name, self, total]));
+
+for (const [kind, weights] of [["whole", [1, 1, 2, 7]], ["negative and fractional", [3, -2, 0.25, 0]]]) {
+  test(`the table equals top for each grouping and choice of threads, with ${kind} weights`, async () => {
+    const input = write("random.json", randomProfile(weights[0], weights));
+    await reader.open(report(input, "--no-sources"));
+    for (const [thread, ...filter] of [[""], ["1", "--tid", "2"], ["name:worker", "--thread", "worker"], ["pid:1", "--pid", "1"]]) {
+      await page.select("#thread", thread);
+      for (const by of thread === "1" || !thread ? ["declaration", "line", "file", "lib", "function"] : ["function"]) {
+        await page.select("#by", by);
+        const expected = top(input, "--by", by, ...filter);
+        assert.deepEqual(await figuresShown(), figuresOf(expected), `${by} ${filter}`);
+        assert.equal(parseFloat(await reader.text("#figures")), expected.total);
+      }
+    }
+  });
+}
+
+test("callers and callees equal top --peek, and are links", async () => {
+  const input = write("random.json", randomProfile(5, [1, 2, 3]));
+  await reader.open(report(input, "--no-sources"));
+  for (const [thread, by, ...filter] of [["", "function"], ["2", "file", "--tid", "3"]]) {
+    await page.select("#thread", thread);
+    await page.select("#by", by);
+    for (const [nth, row] of top(input, "--by", by, "--peek", ".", ...filter).functions.entries()) {
+      await reader.click("#functions .text a", undefined, { nth });
+      assert.equal(await reader.text("#peek h2"), row.name);
+      for (const kind of ["callers", "callees"]) {
+        assert.deepEqual(inOrder(await reader.rows(`#${kind}`, 1)), inOrder(row[kind].map(({ weight, name }) => [weight, name])));
+      }
+    }
+  }
+  await reader.open(report(plain));
+  await reader.click("#functions a", "alloc");
+  assert.deepEqual(await reader.rows("#callers", 2), [["25", "25.0%", "emit"], ["20", "20.0%", "parse"], ["10", "10.0%", "work"]]);
+  await reader.click("#callers a", "parse");
+  assert.deepEqual(await reader.rows("#callees", 1), [["40", "lex"], ["20", "alloc"]]);
+  await page.select("#by", "thread");
+  assert.deepEqual(await reader.rows("#functions", 1), [["90", "main (1)"], ["10", "worker (2)"]]);
+});
+
+test("the graph zooms, also by a double click, and is inverted or merged", async () => {
+  await reader.open(report(plain));
+  assert.deepEqual(await reader.labels(), allLabels);
+  await reader.clickBox("emit");
+  assert.deepEqual(await reader.labels(), ["all", "main", "emit", "alloc"]);
+  await reader.click("#reset");
+  await reader.clickBox("lex", { count: 2 }); // The first click scrolls another box under the pointer.
+  assert.deepEqual(await reader.labels(), ["all", "main", "parse", "lex"]);
+  assert.equal(await reader.text("#peek h2"), "lex");
+
+  await reader.click("#invert");
+  assert.deepEqual((await reader.labels()).slice(0, 7), ["all", "alloc", "lex", "grow", "main", "emit", "parse"]);
+  await reader.click("#functions a", "alloc");
+  await reader.click("#peek a", "Merge its calls");
+  assert.deepEqual(await reader.labels(), ["all", "alloc", "grow"]);
+  const { x, y } = await reader.placeOf("#flame-labels div", "alloc");
+  await page.mouse.move(x, y);
+  await until(() => reader.text("#flame-detail"), "55 samples (55.0%) alloc");
+  await reader.click("#peek a", "Merge its callers");
+  assert.deepEqual(await reader.labels(), ["all", "alloc", "emit", "parse", "work", "main", "main"]);
+  await reader.click("#unmerge");
+  await reader.click("#invert");
+  assert.deepEqual(await reader.labels(), allLabels);
+});
+
+test("Back, Forward, reload and a copied link restore the view", async () => {
+  await reader.open(report(plain));
+  const views = [await reader.view()];
+  for (const step of [
+    () => page.select("#thread", "0"),
+    () => reader.click("th button", "Function"),
+    () => reader.click("th button", "Function"),
+    () => reader.click("#invert"),
+    () => reader.clickBox("parse"),
+    () => page.type("#search", "a.l|x"),
+    () => reader.click("#functions a", "lex"),
+  ]) {
+    await step();
+    views.push(await reader.view());
+    assert.notDeepEqual(views.at(-1), views.at(-2));
+  }
+  assert.deepEqual(await reader.texts("#functions .text a"), ["lex", "alloc"]);
+  const link = await page.evaluate(() => location.href);
+  for (const [direction, expected] of [[-1, views.slice(0, -1).reverse()], [1, views.slice(1)]]) {
+    for (const view of expected) {
+      await page.evaluate((delta) => history.go(delta), direction);
+      await until(() => reader.view(), view);
+    }
+  }
+  await page.reload();
+  await until(() => reader.view(), views.at(-1));
+  await reader.open(link);
+  assert.deepEqual(await reader.view(), views.at(-1));
+
+  await reader.open(link.replace(/#.*/, "#thread=9&by=x&sort=constructor&zoom=99.x.-1&fn=%zz&merged=y"));
+  assert.deepEqual(await reader.labels(), allLabels);
+});
+
+test("narrow calls fill their width, can be zoomed to, and are marked by a search", async () => {
+  const narrow = Array.from({ length: 250 }, (_, i) => [1, `f${i}`, i === 170 ? "deep(int)" : "leaf"]);
+  const input = write("narrow.json", profileOf([{ name: "t", tid: 1, samples: [[750, "wide"], ...narrow] }]));
+  await reader.open(report(input));
+  assert.deepEqual(await reader.labels(), ["all", "wide", "100 narrow calls", "100 narrow calls", "50 narrow calls"]);
+  const gap = await page.$$eval("#flame-labels div", (all) => all[0].getBoundingClientRect().right - all.at(-1).getBoundingClientRect().right);
+  assert.equal(gap, 0);
+
+  await reader.press("/");
+  await page.keyboard.type("^F24\\d");
+  assert.equal(await reader.text("#matched"), "10 functions matched, in 10 samples (1.0%)");
+  const [mark, rest] = await reader.coloursOf("50 narrow calls");
+  assert.ok(Math.abs(mark.pixels / (mark.pixels + rest.pixels) - 0.2) < 0.03 && mark.rgba[2] > mark.rgba[1] + 80, "a fifth is purple");
+  assert.equal((await reader.coloursOf("100 narrow calls")).length, 1);
+  await reader.clickBox("50 narrow calls");
+  await page.reload();
+  await reader.drawn();
+  await reader.press("/");
+  await page.keyboard.type("deep(");
+  assert.match(await reader.text("#matched"), /^1 function matched, in 1 samples \(0.1%\); searched as text/);
+  await page.keyboard.type("int)");
+  assert.deepEqual(await reader.texts("#functions .text a"), ["deep(int)"]);
+  await page.focus("#flame");
+  await reader.press("ArrowRight", "Enter");
+  assert.deepEqual(await reader.labels(), ["all", "f201", "leaf"]);
+});
+
+test("a search's share counts each sample once, as --focus does", async () => {
+  const input = write("random.json", randomProfile(9, [1, 4]));
+  await reader.open(report(input));
+  await page.type("#search", "sort<.*>|libb");
+  assert.match(await reader.text("#matched"), new RegExp(`^5 functions matched, in ${top(input, "--focus", "sort<.*>|libb").total} samples`));
+});
+
+test("a deep stack is drawn as it is scrolled to", async () => {
+  const frames = Array.from({ length: 3000 }, (_, i) => `f${i}`);
+  await reader.open(report(write("deep.json", profileOf([{ name: "t", tid: 1, samples: [[1, ...frames]] }]))));
+  assert.ok((await reader.labels()).length < 40);
+  await page.$eval("#flame", (flame) => flame.scrollTo(0, flame.scrollHeight));
+  await until(async () => (await reader.labels()).at(-1), "f2999");
+  await reader.clickBox("f2990", { count: 2 });
+  await page.reload();
+  await until(() => reader.text("#flame-detail"), "1 samples (100.0%) f2990");
+});
+
+test("a comparison equals top --base, in orange and blue", async () => {
+  const [old, now] = [3, 4].map((seed) => write(`${seed}.json`, randomProfile(seed, [1, 5])));
+  await reader.open(report(now, "--base", old, "--no-sources"));
+  for (const [by, thread, ...filter] of [["function", ""], ["line", ""], ["declaration", "name:worker", "--thread", "worker"]]) {
+    await page.select("#by", by);
+    await page.select("#thread", thread);
+    assert.deepEqual(await figuresShown(), figuresOf(top(now, "--base", old, "--by", by, ...filter)));
+  }
+
+  const changed = write("changed.json", profileOf([{ name: "main", tid: 7, samples: [[90, "main", "parse", "lex"], [30, "main", "new"]] }]));
+  await reader.open(report(changed, "--base", plain));
+  assert.equal(await reader.text("#figures"), "100 → 120 samples (+20, +20.0%)");
+  assert.deepEqual((await reader.rows("#functions", 2)).slice(0, 2), [["+50", "+50.0%", "lex"], ["-45", "-45.0%", "alloc"]]);
+  const [[more], [less]] = [await reader.coloursOf("+30 new"), await reader.coloursOf("-25 emit")];
+  assert.ok(more.rgba[0] > more.rgba[2] + 100 && less.rgba[2] > less.rgba[0] + 100, "they differ along blue and yellow");
+});
+
+test("percentages are rounded as top rounds them", async () => {
+  const samples = [1, 3, 5, 7, 25, 359].map((weight) => [weight, `f${weight}`]);
+  const input = write("halves.json", profileOf([{ name: "t", tid: 1, samples }]));
+  await reader.open(report(input));
+  const printed = [...profilt("top", input).matchAll(/^ *(\d+) +([\d.]+%).* (f\d+)$/gm)].map((match) => match.slice(1));
+  assert.deepEqual(await reader.rows("#functions", 2), printed);
+  assert.deepEqual(printed.at(-1), ["1", "0.2%", "f1"]);
+});
+
+test("the graph is used by keyboard, with a visible focus", async () => {
+  await reader.open(report(plain));
+  await page.focus("#reset");
+  await reader.press("Tab", "ArrowDown", "ArrowDown", "ArrowRight");
+  assert.equal(await reader.text("#flame-detail"), "25 samples (25.0%) emit");
+  assert.equal(await page.$eval("#flame-focus", (ring) => getComputedStyle(ring).outlineStyle), "solid");
+  const [ring, box] = [await reader.placeOf("#flame-focus"), await reader.placeOf("#flame-labels div", "emit")];
+  assert.ok(Math.abs(ring.x - box.x) <= 1 && ring.y === box.y);
+  await reader.press("ArrowLeft", "Space");
+  assert.deepEqual([await reader.text("#peek h2"), await reader.labels()], ["parse", allLabels]);
+  await reader.press("ArrowDown", "Enter");
+  assert.deepEqual(await reader.labels(), ["all", "main", "parse", "lex"]);
+  await reader.press("Backspace");
+  assert.deepEqual(await reader.labels(), ["all", "main", "parse", "lex", "alloc"]);
+  await reader.press("ArrowUp");
+  assert.match(await reader.text("#flame-detail"), / main$/);
+  await reader.press("Escape");
+  assert.deepEqual(await reader.labels(), allLabels);
+
+  await page.focus("#functions tr:nth-child(2) a");
+  await reader.press("Enter");
+  assert.deepEqual([await reader.text("#peek h2"), await reader.text("a:focus")], ["lex", "lex"]);
+});
+
+const longName = `ns::${"LongName<".repeat(40)}`;
+const sourced = write("sourced.json", profileOf([{
+  name: "t", tid: 1, samples: [[5, 20], [9, 150], [2, 290]].map(([weight, line]) =>
+    [weight, { name: longName, lib: "app", file: "/x/b/util.c", line: 1 }, { name: "churn", file: "/x/a/util.c", line }]),
+}]));
+for (const name of ["a", "b"]) write(`src/${name}/util.c`, `${"x".repeat(200)}\n${"code();\n".repeat(300)}`);
+
+test("a source page steps through its hot lines, under headings that stay", async () => {
+  await reader.open(report(sourced, "--source-dir", "src"));
+  await reader.click("#functions a", "util.c:150");
+  const marked = () => page.$eval("tr:target", (line) => {
+    const [headings, { top, bottom }] = [document.querySelector("th"), line].map((each) => each.getBoundingClientRect());
+    return headings.top >= 0 && top >= headings.bottom && bottom <= innerHeight ? line.id : "out of view";
+  });
+  await until(marked, "L150");
+  await reader.drawn();
+  assert.equal(await page.title(), "a/util.c · sourced.json");
+  assert.deepEqual(await reader.texts("th"), ["Line", "Self", "Self %", "Total", "Total %", "Source"]);
+  for (const [step, line] of [["#next", "L290"], ["n", "L20"], ["p", "L290"], ["#previous", "L150"]]) {
+    await (step.startsWith("#") ? page.click(step) : reader.press(step));
+    await until(marked, line);
+  }
+  await until(() => reader.text("#position"), "2/3");
+  await page.evaluate(() => history.back());
+  await until(() => reader.texts("#files a"), ["a/util.c", "b/util.c"]);
+});
+
+test("each page fits 390 pixels, and follows a dark system", async () => {
+  const index = report(sourced, "--source-dir", "src");
+  const urls = [`${index}#fn=churn&merged=${longName}`, new URL("2-util.c.html", index).href, report(sourced, "--base", plain)];
+  const isDark = () => getComputedStyle(document.body).backgroundColor.match(/\d+/g).every((channel) => channel < 64);
+  const dark = await launch(program, { dark: true });
+  try {
+    const phone = new Reader(await dark.newPage());
+    await phone.page.setViewport({ width: 390, height: 700 });
+    for (const url of urls) {
+      await Promise.all([reader.open(url), phone.open(url)]);
+      assert.deepEqual([await page.evaluate(isDark), await phone.page.evaluate(isDark)], [false, true]);
+      assert.ok(await phone.page.evaluate(() => document.documentElement.scrollWidth) <= 390, url);
+    }
+  } finally {
+    await dark.close();
+  }
+});
+
+test("markup stays text", async () => {
+  const name = "</script><!--<img src=x onerror=alert(1)>&amp;\"'#%{{title}}";
+  write("marked/<img>.c", "\n<img src=x> &amp;\n");
+  const samples = [[1, { name, lib: "<img>", file: "<img>.c", line: 2 }, "<img>"]];
+  const input = write("<img>.json", profileOf([1, 2].map((tid) => ({ name: `<img>${tid}`, tid, samples }))));
+  await reader.open(report(input, "--source-dir", "marked", "--focus", "<img>"));
+  await reader.clickBox(name);
+  await reader.click("#peek a", "Merge its calls");
+  await page.type("#search", "<img>");
+  await page.reload();
+  await until(() => reader.texts("h1, #merged, #peek h2, #callees a, img"), ["<img>.json", name, name, "<img>"]);
+  await reader.click("#peek a", "<img>.c:2");
+  await until(() => reader.texts("h1, tr:target .code, img"), ["<img>.c", "<img src=x> &amp;"]);
+});
+
+test("an empty report says why, and the copy of a text is read as UTF-8", async () => {
+  await reader.open(report(plain, "--focus", "absent"));
+  assert.match(await page.$eval("main", (main) => main.innerText.trim()), /^The filters keep no samples: --focus \S+$/);
+  await reader.open(report(write("gprof.txt", `% cumulative\n${"1.00 0.01 0.01 ascii\n".repeat(200)}50.00 0.50 0.50 größe\n`)));
+  await reader.click("a", "original text");
+  await until(async () => (await reader.text("pre")).endsWith("größe\n"), true);
+});
