@@ -3,6 +3,7 @@ project(profilt VERSION 0.2.0 DESCRIPTION "c++filt for samply and Firefox Profil
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(PROFILT_COMMAND "Build the profilt command, not just the library" ${top_level})
+option(PROFILT_STATIC "Also link the command statically, as static/profilt (Linux only)" OFF)
 option(PROFILT_TESTS "Build the tests (needs Catch2)" OFF)
 option(PROFILT_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
 option(PROFILT_WERROR "Treat warnings as errors" OFF)

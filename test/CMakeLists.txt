@@ -46,5 +46,6 @@ if(PROFILT_TESTS)
   add_test(NAME "vector kernels equal their scalar twins" COMMAND kernel_check)
 
   include(${Catch2_DIR}/Catch.cmake)
-  catch_discover_tests(profilt_tests PROPERTIES SKIP_RETURN_CODE 4 TIMEOUT 300)
+  set(PROFILT_TEST_SPEC "" CACHE STRING "Which tests CTest runs, such as ~[browser]")
+  catch_discover_tests(profilt_tests TEST_SPEC "~[.]${PROFILT_TEST_SPEC}" PROPERTIES SKIP_RETURN_CODE 4 TIMEOUT 300)
 endif()

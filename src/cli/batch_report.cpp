@@ -9,6 +9,7 @@
 #include "cli/options/quantities.h"
 #include "cli/terminal.h"
 #include "json/spelling.h"
+#include "json/unprintable.h"
 #include "views/figures.h"
 
 namespace profilt::cli {
@@ -40,22 +41,22 @@ std::string json_line(const std::string& input, const Job& job, const TaskResult
   std::vector<std::string> notes(outcome.notes.size());
   std::transform(outcome.notes.begin(), outcome.notes.end(), notes.begin(), json::quoted);
   const Contents& dropped = outcome.dropped;
-  return json_object({{"input", input},
-                      {"output", text_or_null(done ? job.output : "")},
-                      {"status", json::quoted(kStatusNames[index_of(result.status)])},
-                      {"names", fmt::to_string(outcome.names)},
-                      {"error", text_or_null(done ? outcome.omission : result.error)},
-                      {"resolved", fmt::to_string(outcome.addresses)},
-                      {"unresolved", fmt::to_string(outcome.unresolved)},
-                      {"cause", text_or_null(outcome.cause)},
-                      {"libraries", json_array(libraries)},
-                      {"bytes_before", done ? fmt::to_string(outcome.bytes_before) : "null"},
-                      {"bytes_after", done ? fmt::to_string(outcome.bytes_after) : "null"},
-                      {"dropped",
-                       fmt::format(R"({{"threads":{},"samples":{},"markers":{},"allocations":{}}})",
-                                   dropped.threads, dropped.samples, dropped.markers, dropped.allocations)},
-                      {"notes", json_array(notes)}}) +
-         '\n';
+  const std::string line = json_object(
+      {{"input", input},
+       {"output", text_or_null(done ? job.output : "")},
+       {"status", json::quoted(kStatusNames[index_of(result.status)])},
+       {"names", fmt::to_string(outcome.names)},
+       {"error", text_or_null(done ? outcome.omission : result.error)},
+       {"resolved", fmt::to_string(outcome.addresses)},
+       {"unresolved", fmt::to_string(outcome.unresolved)},
+       {"cause", text_or_null(outcome.cause)},
+       {"libraries", json_array(libraries)},
+       {"bytes_before", done ? fmt::to_string(outcome.bytes_before) : "null"},
+       {"bytes_after", done ? fmt::to_string(outcome.bytes_after) : "null"},
+       {"dropped", fmt::format(R"({{"threads":{},"samples":{},"markers":{},"allocations":{}}})",
+                               dropped.threads, dropped.samples, dropped.markers, dropped.allocations)},
+       {"notes", json_array(notes)}});
+  return json::printable_json(line) + '\n';
 }
 
 std::string sizes(std::uint64_t before, std::uint64_t after) {

@@ -25,6 +25,7 @@ bool is_candidate(const std::string& name) {
 bool is_gzipped_profile(const fs::directory_entry& entry) try {
   const std::string path = entry.path();
   if (!has_extension(path, ".gz") || stem_of(path) != path || !entry.is_regular_file()) return false;
+  if (entry.path().stem().string().ends_with(kSuffix)) return false;
   Input input(path);
   const ProfileFile profile(input);
   return true;
@@ -153,7 +154,9 @@ std::string_view stem_of(std::string_view path) {
 }
 
 std::string sibling_of(const std::string& input) {
-  return std::string(input).insert(stem_of(input).size(), kSuffix);
+  const std::string_view stem = stem_of(input);
+  const bool only_gz = stem == input && has_extension(input, ".gz");
+  return std::string(input).insert(only_gz ? input.rfind('.') : stem.size(), kSuffix);
 }
 
 std::uint64_t size_of(const std::string& path) {

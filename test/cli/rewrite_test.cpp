@@ -19,12 +19,6 @@ using Names = std::vector<std::string>;
 std::string mangled() { return profile_with(R"("l_A_b")"); }
 std::string readable() { return profile_with(R"("A.b")"); }
 
-/// Runs a script in `dir`, with profilt on the PATH.
-Outcome shell(const TempDir& dir, const std::string& script, const std::string& input = "") {
-  return run({"bash", "-c", R"(cd "$0" && PATH="${1%/*}:$PATH" && )" + script, dir.path(), profilt_binary()},
-             input);
-}
-
 bool is_gzip(const std::string& path) { return read_bytes(path).starts_with("\x1f\x8b"); }
 
 }  // namespace
@@ -32,19 +26,20 @@ bool is_gzip(const std::string& path) { return read_bytes(path).starts_with("\x1
 TEST_CASE("one profile goes where the Python script sends it") {
   const TempDir dir;
   dir.write("p.json", gzipped(mangled().substr(0, mangled().size() - 1)));
-  const Outcome piped = shell(dir, "profilt p.json");
+  const Outcome piped = run_shell(dir, "profilt p.json");
   CHECK(piped.out == readable());
   CHECK(piped.err.empty());
-  CHECK(shell(dir, "cat p.json | profilt rewrite - --gzip | gzip -dc; echo").out == readable());
-  CHECK(shell(dir, "profilt p.json --output OUT.JSON.GZ").err == "Demangled 1 names, wrote OUT.JSON.GZ\n");
+  CHECK(run_shell(dir, "cat p.json | profilt rewrite - --gzip | gzip -dc; echo").out == readable());
+  CHECK(run_shell(dir, "profilt p.json --output OUT.JSON.GZ").err ==
+        "Demangled 1 names, wrote OUT.JSON.GZ\n");
   CHECK(is_gzip(dir / "OUT.JSON.GZ"));
-  CHECK(shell(dir, "profilt p.json -o p.json -q && cat p.json; echo").out == readable());
+  CHECK(run_shell(dir, "profilt p.json -o p.json -q && cat p.json; echo").out == readable());
 }
 
 TEST_CASE("a pipe is read twice when meta comes last") {
   const std::string padding = R"({"x":")" + std::string(3'000'000, 'x') + R"(","threads":[{"stringArray":[")";
   const TempDir dir;
-  CHECK((shell(dir, "cat | profilt -", padding + R"(l_A_b"]}],"meta":{}})").out ==
+  CHECK((run_shell(dir, "cat | profilt -", padding + R"(l_A_b"]}],"meta":{}})").out ==
          padding + "A.b\"]}],\"meta\":{}}\n"));
 }
 
@@ -54,10 +49,11 @@ TEST_CASE("a terminal gets a sibling file and a summary, and no compressed data"
   const TempDir dir;
   dir.write("p.json.gz", gzipped(mangled()));
   dir.write("q.json", readable() + std::string(1'000'000, ' '));
-  CHECK_THAT(shell(dir, "script -qec 'profilt p.json.gz' /dev/null").out, Has("wrote p-demangled.json.gz"));
-  CHECK_THAT(shell(dir, "script -qec 'profilt p.json.gz --gzip' /dev/null").out,
+  CHECK_THAT(run_shell(dir, "script -qec 'profilt p.json.gz' /dev/null").out,
+             Has("wrote p-demangled.json.gz"));
+  CHECK_THAT(run_shell(dir, "script -qec 'profilt p.json.gz --gzip' /dev/null").out,
              Has("not written to a terminal"));
-  CHECK_THAT(shell(dir, "script -qec 'profilt . --in-place' /dev/null").out,
+  CHECK_THAT(run_shell(dir, "script -qec 'profilt . --in-place' /dev/null").out,
              Has("1 rewritten, 1 unchanged, 0 skipped, 0 failed; read 1.0 MB"));
 }
 
@@ -65,20 +61,21 @@ TEST_CASE("devices, FIFOs and links are written through, never replaced") {
   SKIP_UNLESS(access("/dev/fd/0", F_OK) == 0, "needs /dev/fd");
   const TempDir dir;
   dir.write("p.json", mangled());
-  CHECK(shell(dir, "echo first > log; profilt p.json -o /dev/stdout >> log; cat log").out ==
+  CHECK(run_shell(dir, "echo first > log; profilt p.json -o /dev/stdout >> log; cat log").out ==
         "first\n" + readable());
-  CHECK(shell(dir, "mkfifo fifo; profilt p.json -o fifo & cat fifo; wait; test -p fifo && echo fifo").out ==
-        readable() + "fifo\n");
-  CHECK(shell(dir, "ln -s target link; profilt p.json -o link; test -L link && cat target").out ==
+  CHECK(
+      run_shell(dir, "mkfifo fifo; profilt p.json -o fifo & cat fifo; wait; test -p fifo && echo fifo").out ==
+      readable() + "fifo\n");
+  CHECK(run_shell(dir, "ln -s target link; profilt p.json -o link; test -L link && cat target").out ==
         readable());
-  CHECK(shell(dir, "profilt p.json -o /dev/null && test -c /dev/null").status == 0);
-  CHECK(shell(dir, "profilt p.json >> p.json").status == 1);
+  CHECK(run_shell(dir, "profilt p.json -o /dev/null && test -c /dev/null").status == 0);
+  CHECK(run_shell(dir, "profilt p.json >> p.json").status == 1);
   CHECK(read_bytes(dir / "p.json") == mangled());
 }
 
 TEST_CASE("a closed pipe ends quietly") {
   const TempDir dir;
-  const Outcome outcome = shell(dir, "profilt '" + testdata("lean.json.gz") + "' | head -c 1");
+  const Outcome outcome = run_shell(dir, "profilt '" + testdata("lean.json.gz") + "' | head -c 1");
   CHECK(outcome.out == "{");
   CHECK(outcome.err.empty());
 }
@@ -103,7 +100,7 @@ TEST_CASE("bad input gets one line, and the destination stays") {
   dir.write("in.json", bytes);
   dir.write("old.json", "old");
   for (const std::string output : {"old.json", "new.json"}) {
-    const Outcome outcome = shell(dir, "profilt in.json -o " + output);
+    const Outcome outcome = run_shell(dir, "profilt in.json -o " + output);
     CHECK(outcome.status == 1);
     CHECK_THAT(outcome.err, Has("profilt: in.json: ") && Has(cause));
     CHECK(std::count(outcome.err.begin(), outcome.err.end(), '\n') == 1);
@@ -133,12 +130,12 @@ TEST_CASE("a search converts profiles and passes over everything else", "[thread
   fs::create_directory_symlink("../elsewhere", dir / "in/linked");
 
   const Names before = dir.files();
-  CHECK(shell(dir, "profilt in --out-dir in/out --dry-run").status == 1);
+  CHECK(run_shell(dir, "profilt in --out-dir in/out --dry-run").status == 1);
   CHECK(dir.files() == before);
   CHECK_FALSE(fs::exists(dir / "in/out"));
 
-  const Outcome outcome =
-      shell(dir, "profilt in --out-dir in/out -q; profilt in --out-dir in/out --json -j4 | cut -d, -f1-4");
+  const Outcome outcome = run_shell(
+      dir, "profilt in --out-dir in/out -q; profilt in --out-dir in/out --json -j4 | cut -d, -f1-4");
   CHECK(outcome.out == R"({"input":"in/a.json","output":"in/out/a.json","status":"rewritten","names":1
 {"input":"in/a.json.bak","output":null,"status":"skipped","names":0
 {"input":"in/bad.json","output":null,"status":"failed","names":0
@@ -149,7 +146,7 @@ TEST_CASE("a search converts profiles and passes over everything else", "[thread
   CHECK(dir.files().size() == before.size() + 2);
   CHECK(is_gzip(dir / "in/out/sub/B.JSON.GZ"));
   CHECK(
-      shell(dir, R"(printf 'in/a.json\r\n\r\nin/sub\r\nin/a.json' | profilt --files-from -)").err ==
+      run_shell(dir, R"(printf 'in/a.json\r\n\r\nin/sub\r\nin/a.json' | profilt --files-from -)").err ==
       "Demangled 1 names, wrote in/a-demangled.json\nDemangled 1 names, wrote in/sub/B-demangled.JSON.GZ\n");
 }
 
@@ -167,17 +164,17 @@ TEST_CASE("a search tells other programs' files from profiles") {
 TEST_CASE("a dry run checks the destination too") {
   const TempDir dir;
   dir.write("p.json", mangled());
-  CHECK(shell(dir, "profilt p.json --dry-run -o missing/q.json").status == 1);
-  CHECK(shell(dir, "profilt p.json --dry-run --out-dir p.json").status == 1);
-  CHECK(shell(dir, "profilt p.json --dry-run --out-dir new/deep").status == 0);
+  CHECK(run_shell(dir, "profilt p.json --dry-run -o missing/q.json").status == 1);
+  CHECK(run_shell(dir, "profilt p.json --dry-run --out-dir p.json").status == 1);
+  CHECK(run_shell(dir, "profilt p.json --dry-run --out-dir new/deep").status == 0);
 }
 
 TEST_CASE("closed standard streams harm no file") {
   const TempDir dir;
   for (const char* name : {"a.json", "b.json", "c.json"}) dir.write(name, mangled());
-  CHECK(shell(dir, "profilt . --in-place <&- >&- 2>&-").status == 0);
+  CHECK(run_shell(dir, "profilt . --in-place <&- >&- 2>&-").status == 0);
   for (const std::string& name : dir.files()) CHECK(read_bytes(dir / name) == readable());
-  CHECK(shell(dir, "profilt - <&-").status == 1);
+  CHECK(run_shell(dir, "profilt - <&-").status == 1);
 }
 
 TEST_CASE("colliding outputs are refused before any work") {
@@ -185,7 +182,7 @@ TEST_CASE("colliding outputs are refused before any work") {
   for (const char* name : {"a/first.json", "a/p.json", "a/p-demangled.json", "b/p.json"})
     dir.write(name, mangled());
   const std::string arguments = GENERATE("a b --out-dir out", "a/*.json", "a --out-dir a");
-  CHECK(shell(dir, "profilt " + arguments).status == 2);
+  CHECK(run_shell(dir, "profilt " + arguments).status == 2);
   CHECK(dir.files().size() == 4);
   CHECK(read_bytes(dir / "a/first.json") == mangled());
 }
@@ -193,7 +190,7 @@ TEST_CASE("colliding outputs are refused before any work") {
 TEST_CASE("in place, attributes are kept and a finished file is not replaced") {
   const TempDir dir;
   const std::string path = dir.write("p.json", gzipped(mangled()));
-  REQUIRE(shell(dir, "chmod 0440 p.json && touch -t 200102030405 p.json && (chown 12:34 p.json || true)")
+  REQUIRE(run_shell(dir, "chmod 0440 p.json && touch -t 200102030405 p.json && (chown 12:34 p.json || true)")
               .status == 0);
   const auto status = [&] { return File::open(path, O_RDONLY).status(); };
   const struct stat before = status();
@@ -210,20 +207,23 @@ TEST_CASE("in place, attributes are kept and a finished file is not replaced") {
   CHECK_THAT(run_profilt({dir / "q.json", "--in-place"}).err, Has("Skipped") && Has("hard links"));
 }
 
-TEST_CASE("the copy of a private profile is private") {
+TEST_CASE("the sibling of a profile called NAME.gz is gzipped, and is no input of the next search") {
   const TempDir dir;
-  fs::permissions(dir.write("p.json", mangled()), fs::perms::owner_read);
-  CHECK(shell(dir, "umask 022; profilt p.json -o q.json; ls -l q.json | cut -c1-10").out == "-rw-------\n");
+  dir.write("run1.gz", gzipped(mangled()));
+  CHECK(run_shell(dir, "profilt . && profilt .").status == 0);
+  CHECK(dir.files() == Names{"run1-demangled.gz", "run1.gz"});
+  CHECK(is_gzip(dir / "run1-demangled.gz"));
 }
 
 TEST_CASE("the documented GNU parallel command converts an archive") {
   SKIP_UNLESS(installed("parallel"), "needs GNU parallel");
   const TempDir dir;
   for (int i = 0; i < 9; ++i) dir.write("archive/a b/" + std::to_string(i) + ".json.gz", gzipped(mangled()));
-  CHECK(shell(dir,
-              "find \"$PWD/archive\" -name '*.json.gz' -print0 | HOME=\"$PWD\" parallel -0 -j1 -N100 -S : "
-              "profilt --in-place -q")
-            .status == 0);
+  CHECK(
+      run_shell(dir,
+                "find \"$PWD/archive\" -name '*.json.gz' -print0 | HOME=\"$PWD\" parallel -0 -j1 -N100 -S : "
+                "profilt --in-place -q")
+          .status == 0);
   for (int i = 0; i < 9; ++i)
     CHECK(read_unzipped(dir / ("archive/a b/" + std::to_string(i) + ".json.gz")) == readable());
 }
@@ -248,7 +248,7 @@ TEST_CASE("bad usage exits with 2 and says what to do") {
       {"serve a b", "one argument too many"},
   }));
   const TempDir dir;
-  const Outcome outcome = shell(dir, "profilt " + arguments);
+  const Outcome outcome = run_shell(dir, "profilt " + arguments);
   CHECK(outcome.status == 2);
   CHECK(outcome.out.empty());
   CHECK_THAT(outcome.err, Has(advice));

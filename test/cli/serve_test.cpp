@@ -140,7 +140,7 @@ TEST_CASE("the served link names a local symbol server, which knows no library")
   CHECK(served.post("/asm/v1", "{}").contains("error"));
 }
 
-TEST_CASE("the viewer's own code gets a source file through serve") {
+TEST_CASE("the viewer's own code gets a source file through serve", "[viewer]") {
   SKIP_UNLESS(installed("profiler-cli"), "needs profiler-cli");
   const TempDir outside;
   const Served served({"/build/a.c", outside.write("b.c", "int secret;\n")});

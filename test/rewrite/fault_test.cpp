@@ -4,12 +4,17 @@
 #include <cerrno>
 #include <chrono>
 #include <csignal>
+#include <filesystem>
+#include <fstream>
 #include <functional>
 #include <thread>
 
+#include "cli/command.h"
+#include "cli/options/parser.h"
 #include "os/file.h"
 #include "support/catch.h"
 #include "support/profiles.h"
+#include "support/program.h"
 #include "support/run.h"
 
 namespace profilt::test {
@@ -76,6 +81,29 @@ Outcome shell(const std::string& script, const TempDir& dir) {
   return run({"bash", "-o", "pipefail", "-c", script, profilt_binary(), dir.path()});
 }
 
+/// Runs a command in this process, where its system calls can be replaced. "IN" and "OUT" are files in `dir`.
+void run_here(std::vector<std::string> words, const TempDir& dir) {
+  for (std::string& word : words) word = word == "IN" ? dir / "in" : word == "OUT" ? dir / "out.gz" : word;
+  for (const auto& command : cli::all_commands()) {
+    if (command->usage().name != words.front()) continue;
+    cli::parse(command->usage(), {words.begin() + 1, words.end()});
+    if (command->run() != 0) throw Error("it has said why it failed");
+    return;
+  }
+  FAIL("no such command");
+}
+
+std::vector<std::vector<std::string>> jobs_of_several_passes() {
+  return {{"rewrite", "IN", "-o", "OUT", "-q"},
+          {"rewrite", "IN", "-o", "OUT", "-q", "--range", "0.1..0.2", "--scrub"},
+          {"rewrite", "IN", "-o", "OUT", "-q", "--max-size", "1M"},
+          {"merge", "IN", "IN", "-o", "OUT", "-q"},
+          {"export", "IN", "-o", "OUT", "--format", "pprof"},
+          {"export", "IN", "-o", "OUT", "--format", "callgrind"}};
+}
+
+std::string small_recording() { return gzipped(read_bytes(testdata("demo-viewer-v75.json"))); }
+
 }  // namespace
 
 TEST_CASE("each read, write, sync, close and rename may fail", "[threads]") {
@@ -103,6 +131,74 @@ TEST_CASE("each read, write, sync, close and rename may fail", "[threads]") {
   for (const char* action : {"read", "write", "sync", "finish writing", "replace"}) {
     CHECK_THAT(errors, Has(std::string("cannot ") + action));
   }
+}
+
+TEST_CASE("each system call of an edit, a merge or an export may fail") {
+  const std::vector<std::string> job = GENERATE(from_range(jobs_of_several_passes()));
+  CAPTURE(job);
+  const TempDir dir;
+  dir.write("in", small_recording());
+  run_here(job, dir);
+  const std::string expected = read_bytes(dir / "out.gz");
+
+  int failures = 0;
+  for (int number = 0; number == 0 || FailingCall::happened(); ++number) {
+    dir.write("out.gz", "old");
+    try {
+      const FailingCall failing(number);
+      run_here(job, dir);
+      REQUIRE((read_bytes(dir / "out.gz") == expected));
+    } catch (const Error&) {
+      REQUIRE(read_bytes(dir / "out.gz") == "old");
+      ++failures;
+    }
+    REQUIRE(dir.files().size() == 2);
+  }
+  CHECK(failures > 5);
+}
+
+TEST_CASE("an input that is written to at any read fails the job") {
+  const std::vector<std::string> job = GENERATE(from_range(jobs_of_several_passes()));
+  CAPTURE(job);
+  const TempDir dir;
+  static std::string path;
+  static std::atomic<int> reads_left;
+  int number = 0;
+  for (bool was_written = true; was_written; ++number) {
+    path = dir.write("in", small_recording());
+    std::filesystem::last_write_time(path, std::filesystem::last_write_time(path) - std::chrono::hours(1));
+    reads_left = number;
+    system_calls.pread = [](int fd, void* to, std::size_t size, off_t at) {
+      // The same first byte, so that the contents give nothing away.
+      if (reads_left-- == 0) std::fstream(path, std::ios::in | std::ios::out).put('\x1f');
+      return pread(fd, to, size, at);
+    };
+    bool failed = false;
+    try {
+      run_here(job, dir);
+    } catch (const Error&) {
+      failed = true;
+    }
+    system_calls = {};
+    was_written = reads_left < 0;
+    REQUIRE(failed == was_written);
+    REQUIRE(dir.files().size() == (failed ? 1 : 2));
+  }
+  CHECK(number > 2);
+}
+
+TEST_CASE("a binary that is truncated or changed while it is in use fails the run, and leaves nothing") {
+  NEEDS_ELF();
+  const std::string damage = GENERATE(": >busy", "echo >>busy");
+  const Program program;
+  program.dir.write("first.json", program.profile({program.call}).dump());
+  // The pipe is opened only after the first profile has had the binary mapped.
+  const Outcome outcome = run_shell(program.dir, R"(mkfifo second.json
+      profilt first.json second.json --out-dir out -j1 &
+      { )" + damage + R"(; cat first.json; } >second.json
+      wait $!; echo $?; ls -A out)");
+  CHECK(outcome.out == "1\nfirst.json\n");
+  CHECK_THAT(outcome.err, Has("busy: another program truncated or changed it"));
 }
 
 TEST_CASE("a profile cut at any byte is refused") {
@@ -205,6 +301,7 @@ TEST_CASE("a full disk leaves the destination as it was") {
 
 // Too slow for every run, and sanitizers cannot start under a memory cap: build/test/profilt_tests '[large]'
 TEST_CASE("huge inputs are rewritten in 256 MB", "[.large]") {
+  SKIP_UNLESS(installed("igzip"), "needs igzip");
   const std::string generators = R"(
     repeat() { { yes "$1" || true; } | { tr -d '\n' || true; } | head -c "$2"; }
     text() { printf '{"meta":{},"threads":[{"stringArray":["'; repeat aaaaaaaaaaaaaaaa 1000000000; echo "\",\"$1\"]}]}"; }
@@ -213,11 +310,45 @@ TEST_CASE("huge inputs are rewritten in 256 MB", "[.large]") {
   )";
   const TempDir dir;
   CHECK(shell(generators + "text l_A_b | capped - | cmp - <(text A.b)", dir).status == 0);
-  CHECK(shell(generators + R"(numbers l_A_b | gzip -1 > "$1/p.json.gz" && capped "$1" --in-place &&
-                              gzip -dc "$1/p.json.gz" | cmp - <(numbers A.b))",
+  CHECK(shell(generators + R"(numbers l_A_b | igzip -1 > "$1/p.json.gz" && capped "$1" --in-place &&
+                              igzip -dc "$1/p.json.gz" | cmp - <(numbers A.b))",
               dir)
             .status == 0);
   CHECK_THAT(shell(generators + "repeat '[[[[[[[[' 1000000000 | capped -", dir).err, Has("1,024 deep"));
+}
+
+TEST_CASE("under any limit on memory, a job gives its usual result or says that it ran out", "[.large]") {
+  const std::string job =
+      GENERATE("profilt raw.json", "profilt lean.json.gz --scrub --max-size 100k",
+               "profilt merge lean.json.gz raw.json", "profilt export lean.json.gz --format pprof");
+  const Program program({"-g", "-gz"});
+  program.dir.write("raw.json", program.profile({program.call}).dump());
+  program.dir.write("lean.json.gz", read_bytes(testdata("lean.json.gz")));
+  const auto run_within = [&](const std::string& limit, const std::string& command) {
+    return run_shell(program.dir, "rm -rf out; mkdir out; export TMPDIR=out; (ulimit -v " + limit +
+                                      "; exec " + command +
+                                      ") >/dev/null; status=$?; ls -A out; exit $status");
+  };
+  REQUIRE(run_within("unlimited", job + " -o out/p.gz").status == 0);
+  const std::string expected = read_bytes(program.dir / "out/p.gz");
+
+  int kilobytes = 4000;
+  while (run_within(std::to_string(kilobytes), "profilt --version").status != 0) kilobytes += 1000;
+  int failures = 0;
+  for (int successes = 0; successes < 3; kilobytes += 200) {
+    const Outcome outcome = run_within(std::to_string(kilobytes), job + " -o out/p.gz");
+    CAPTURE(job, kilobytes, outcome.err);
+    if (outcome.status == 0) {
+      REQUIRE((read_bytes(program.dir / "out/p.gz") == expected));
+      ++successes;
+    } else {
+      REQUIRE(outcome.status == 1);
+      REQUIRE_THAT(outcome.err, Has("memory"));
+      REQUIRE(outcome.out.empty());
+      ++failures;
+    }
+  }
+  CHECK(failures > 0);
 }
 
 }  // namespace profilt::test

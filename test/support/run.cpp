@@ -77,6 +77,12 @@ Outcome run_profilt(std::vector<std::string> arguments, std::string_view input) 
   return run(std::move(arguments), input);
 }
 
+Outcome run_shell(const TempDir& dir, const std::string& script, std::string_view input) {
+  return run(
+      {"bash", "-c", R"(cd "$0" || exit; PATH="${1%/*}:$PATH"; )" + script, dir.path(), profilt_binary()},
+      input);
+}
+
 std::string dom_after_scripts(const std::string& url) {
   const TempDir home;
   std::vector<std::string> command{"chromium",

@@ -40,6 +40,9 @@ std::string profilt_binary();
 Outcome run(std::vector<std::string> command, std::string_view input = "");
 Outcome run_profilt(std::vector<std::string> arguments, std::string_view input = "");
 
+/// Runs a bash script in `dir`, with profilt on the PATH.
+Outcome run_shell(const TempDir& dir, const std::string& script, std::string_view input = "");
+
 /// The page as headless Chromium has it once its scripts have run.
 std::string dom_after_scripts(const std::string& url);
 

@@ -31,7 +31,7 @@ std::vector<Option> NameFlags::options() {
        {"--indices", "", "Number Lean's literals and specialisations, so that no two print alike",
         &chosen_.indices},
        {"--compat", "", "Behave as Lean's Python scripts do: Lean only, no symbolication", &chosen_.compat},
-       {"--lang", "LIST", "Demangle only these of lean,jvm,cpp,rust,d", &chosen_.languages},
+       {"--lang", "LIST", "Demangle only these of lean,jvm,cpp,rust,d,ocaml,scala", &chosen_.languages},
        {"--return-types", "", "Show the return types of JVM methods", &chosen_.return_types}});
 }
 

@@ -1,0 +1,16 @@
+# For CMAKE_PROJECT_INCLUDE: compiles several sources at a time, since most of a file's time goes on its headers.
+function(unite_sources)
+  foreach(target profilt profilt_commands profilt_tests)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "^${PROJECT_SOURCE_DIR}/(src|test)/.*cpp$")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
+    execute_process(COMMAND ${PROJECT_SOURCE_DIR}/.ci/batches.py ${sources} OUTPUT_VARIABLE batches
+                    OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+    string(REPLACE "\n" ";" batches "${batches}")
+    foreach(source batch IN ZIP_LISTS sources batches)
+      set_property(SOURCE ${source} TARGET_DIRECTORY ${target} PROPERTY UNITY_GROUP ${batch})
+    endforeach()
+  endforeach()
+endfunction()
+cmake_language(DEFER CALL unite_sources)

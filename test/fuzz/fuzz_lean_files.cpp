@@ -1,0 +1,35 @@
+// What Lean and Lake leave in a package, each input being taken for every kind of file.
+
+#include <cstdint>
+#include <cstdlib>
+#include <fstream>
+
+#include "os/cleanup.h"
+#include "profilt/error.h"
+#include "symbols/lean/ilean.h"
+#include "symbols/lean/lake.h"
+#include "symbols/lean/lean_text.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace profilt;
+  static const ScratchDirectory package;
+  const std::string bytes(reinterpret_cast<const char*>(data), size);
+  for (const char* name : {"lake-manifest.json", "main.trace", "main.rsp", "Main.ilean"})
+    std::ofstream(package / name, std::ios::binary) << bytes;
+
+  if (lean::packages_at(package / "").empty()) std::abort();
+  lean::linked_objects(package / "main");
+  lean::linking_toolchain(package / "main");
+  for (const auto& [name, line] : lean::find_exports(bytes)) {
+    if (line == 0 || bytes.find(name) == std::string::npos) std::abort();
+  }
+  try {
+    const auto ignore = [](std::string_view, const lean::Range&) {};
+    lean::read_declarations(package / "Main.ilean", ignore);
+    lean::fits_ilean("def «one round» (α : Type) :=\r\n  𝔸\n\ndef main := 1", package / "Main.ilean");
+    lean::read_definitions(package / "Main.ilean", ignore);
+  } catch (const Error&) {
+    return 0;
+  }
+  return 0;
+}
