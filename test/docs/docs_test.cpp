@@ -88,8 +88,8 @@ TEST_CASE("the commands in the manual work as shown", "[docs]") {
   SKIP_UNLESS(installed("jq") && installed("parallel"), "needs jq and GNU parallel");
   SKIP_UNLESS(run_profilt({"--version"}).out.find("without") == std::string::npos, "built without libiberty");
   std::vector<fs::path> pages{testdata("../README.md")};
-  for (const fs::path page : fs::directory_iterator(testdata("../docs"))) {
-    if (page.extension() == ".md") pages.push_back(page);
+  for (const fs::directory_entry& entry : fs::directory_iterator(testdata("../docs"))) {
+    if (entry.path().extension() == ".md") pages.push_back(entry.path());
   }
   std::size_t count = 0;
   for (const fs::path& page : pages) {
