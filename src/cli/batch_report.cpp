@@ -10,7 +10,7 @@
 #include "cli/terminal.h"
 #include "json/spelling.h"
 #include "json/unprintable.h"
-#include "views/figures.h"
+#include "views/json_text.h"
 
 namespace profilt::cli {
 namespace {
@@ -18,8 +18,6 @@ namespace {
 constexpr std::array<const char*, 4> kStatusNames{"rewritten", "unchanged", "skipped", "failed"};
 
 std::size_t index_of(Status status) { return static_cast<std::size_t>(status); }
-
-std::string text_or_null(const std::string& text) { return text.empty() ? "null" : json::quoted(text); }
 
 std::string library_json(const LibraryAccount& library) {
   const auto part = [](const LibraryAccount::Part& each) {

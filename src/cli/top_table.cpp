@@ -90,7 +90,9 @@ void append_weights(Column& lines, const Ranking& ranking, Rows rows, const std:
     const bool is_marked = ranking.fail_over && is_noise(ranking, row.row.base.*part, row.cost.*part);
     return (is_marked ? "~" : "") + spell(rounded(row.cost.*part, ranking.unit), row);
   };
-  const auto share = [&](const Entry& row) { return spell(percent(row.cost.*part, whole), row); };
+  const auto share = [&](const Entry& row) {
+    return whole == 0 ? "-" : spell(percent(row.cost.*part, whole), row);
+  };
   append_aligned(lines, make_column(heading, rows, weight), Side::kRight);
   append_aligned(lines, make_column(heading + '%', rows, share), Side::kRight);
 }
@@ -189,7 +191,10 @@ std::string headline(const Ranking& ranking, std::size_t shown) {
 
   const double change = denoised(ranking.whole - *ranking.base_whole);
   return fmt::format("{}, {} from the base's {}\nShowing {} of {} changes; percentages are of the base\n",
-                     whole, with_sign(percent(change, *ranking.base_whole), change),
+                     whole,
+                     with_sign(*ranking.base_whole == 0 ? rounded(change, ranking.unit)
+                                                        : percent(change, *ranking.base_whole),
+                               change),
                      rounded(*ranking.base_whole, ranking.unit), shown, rows);
 }
 

@@ -86,8 +86,7 @@ Viewer::Viewer(const ViewerFlags& flags, std::vector<std::string> source_directo
 void Viewer::show(const std::string& path) {
   Site site{random_token(), File::open(path, O_RDONLY), Input(path).gzipped(), {path, source_directories_}};
   const std::string encoded_url = fmt::format("http%3A%2F%2F127.0.0.1%3A{}%2F{}", port_, site.token);
-  // Without a symbolServer, the viewer would send an unresolved profile's libraries and addresses to
-  // Mozilla's.
+  // Without a symbolServer, the viewer would send unresolved libraries and addresses to Mozilla's.
   const std::string link =
       fmt::format("https://profiler.firefox.com/from-url/{0}%2Fprofile.json/?symbolServer={0}", encoded_url);
   const Interruption interruption([this](bool /*from_terminal*/) { server_.stop(); });

@@ -31,8 +31,8 @@ class TextFilter {
   std::string pending_;
   bool overlong_ = false;  ///< Inside a word or line that is too long to be a symbol.
   bool in_url_ = false;
-  bool in_long_name_ =
-      false;  ///< A punctuated symbol starting here would be the tail of one already refused.
+  /// A punctuated symbol starting here would be the tail of one already refused.
+  bool in_long_name_ = false;
 };
 
 }  // namespace profilt

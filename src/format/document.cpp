@@ -58,7 +58,7 @@ std::set<double> windows_of(Value thread) {
   return windows;
 }
 
-StoredTable stored(Value owner, TableId id) { return StoredTable(owner[spec_of(id).key]); }
+StoredTable stored(Value owner, TableId id) { return StoredTable(owner[key_of(id)]); }
 
 }  // namespace
 
@@ -104,7 +104,7 @@ std::vector<Table> Document::unknown_tables(Value owner, const Limits& limits) c
   for (const Value member : owner.children()) {
     bool known = false;
     for (std::size_t id = 0; id < limits.size(); ++id)
-      known |= spec_of(static_cast<TableId>(id)).key == member.key();
+      known |= key_of(static_cast<TableId>(id)) == member.key();
     try {
       if (!known && member["length"].number())
         tables.emplace_back(kUnknown, summary().version, StoredTable(member), limits);
@@ -143,14 +143,14 @@ bool Document::has_embedded_processes() const {
 }
 
 bool Document::keeps_symbols() const {
-  const auto keeps = [](Value owner) { return owner[spec_of(kFuncs).key][kKeptSymbols].exists(); };
+  const auto keeps = [](Value owner) { return owner[key_of(kFuncs)][kKeptSymbols].exists(); };
   return keeps(shared_) || std::any_of(threads_.begin(), threads_.end(),
                                        [&](const Place& place) { return keeps(place.thread); });
 }
 
 SourcePtr Document::without_stacks() const {
   const auto rest_of = [](Value owner) {
-    return json::changed(owner, {{std::string(spec_of(kStacks).key), nullptr}});
+    return json::changed(owner, {{std::string(key_of(kStacks)), nullptr}});
   };
   const auto threads = [this, rest_of] {
     return json::array_of([this, rest_of, next = Row{0}]() mutable {

@@ -8,8 +8,6 @@
 namespace profilt {
 namespace {
 
-constexpr std::uint64_t kMaxLiteral = json::kMaxString + 2;
-
 /// Goes on from where a scanner and its watch are, and leaves them there.
 class Scout final : private json::Visitor {
  public:
@@ -56,7 +54,7 @@ bool NameRewriter::begin(std::string_view pointer, json::Kind kind, std::uint64_
 void NameRewriter::end(std::uint64_t offset) {
   watch_.end(offset);
   if (!std::exchange(in_element_, false)) table_ = StringTable::kAbsent;
-  if (open_entry_ && offset - *open_entry_ <= kMaxLiteral) {
+  if (open_entry_ && offset - *open_entry_ <= json::kMaxLiteral) {
     entries_.push_back({*open_entry_, offset, table_});
     if (table_ == StringTable::kNames) {
       const std::shared_ptr<NameUses>& uses = watch_.name_uses();
@@ -102,7 +100,8 @@ NameRewriter::Window NameRewriter::next_window(std::string_view chunk, bool last
   Window window{scanned_ - held_.size(), "", chunk, std::exchange(entries_, {})};
   scanned_ += chunk.size();
 
-  const std::size_t hold = open_entry_ && scanned_ - *open_entry_ < kMaxLiteral ? scanned_ - *open_entry_ : 0;
+  const std::size_t hold =
+      open_entry_ && scanned_ - *open_entry_ < json::kMaxLiteral ? scanned_ - *open_entry_ : 0;
   if (hold > chunk.size()) {
     held_ += std::exchange(window.fresh, {});
   } else {

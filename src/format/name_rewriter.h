@@ -12,19 +12,19 @@
 #include "demangle/demangler.h"
 #include "format/function_watch.h"
 #include "format/pointers.h"
-#include "format/read_ahead.h"
 #include "json/patch.h"
 #include "json/scanner.h"
 #include "json/spelling.h"
 #include "stream/pipeline.h"
+#include "stream/read_ahead.h"
 
 namespace profilt {
 
 /// Checks one profile's JSON and demangles its string tables. Every other byte passes through, except a
 /// byte-order mark. Only finding the entries needs the chunks in order; demangling them does not.
 ///
-/// A name that only scripts' functions use is not Lean's. Recorders and the viewer write functions before
-/// their strings. If they come after a name that could be Lean's, it reads ahead to them.
+/// A name that only scripts' functions use is not Lean's. If the functions come after a name that could
+/// be Lean's, as they may where strings are shared, it reads ahead to them.
 class NameRewriter final : private json::Visitor {
  public:
   explicit NameRewriter(const Demangler& demangler, const json::Kernel& kernel = json::kernels().front())
@@ -81,7 +81,7 @@ class NameRewriter final : private json::Visitor {
   void decide();
   void decide_by_reading_ahead(Window& window, ReadAhead& source);
 
-  /// Calls `change(entry, literal)` for each entry of the window that has a new spelling.
+  /// Calls `change(entry, name)` for each entry of the window that has a new spelling.
   template <typename Change>
   void for_each_change(Window& window, Change change);
 

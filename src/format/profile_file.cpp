@@ -95,8 +95,7 @@ bool is_utf16(std::string_view head) {
 ProfileFile::ProfileFile(Input& input) : input_(input) {
   const std::string head = input.head(kSlabsMagic.size());
   if (is_utf16(head)) throw BadInput("it is in UTF-16; convert it with 'iconv -f UTF-16 -t UTF-8'");
-  if (head == "PERFILE2")
-    throw BadInput("it is perf's own format; convert it with 'samply import --save-only'");
+  if (head == "PERFILE2") throw BadInput("it is perf's own format; convert it with 'profilt import'");
   if (head == kSlabsMagic) slabs_.emplace(*input.open(Input::Pass::kLast));
   Probe probe;
   try {

@@ -19,9 +19,7 @@ CpuUnit cpu_unit_of(const Document& document) {
 }
 
 std::size_t stack_count_of(const Document& document) {
-  const auto rows_in = [](json::Value owner) {
-    return StoredTable(owner[spec_of(TableId::kStacks).key]).size;
-  };
+  const auto rows_in = [](json::Value owner) { return StoredTable(owner[key_of(TableId::kStacks)]).size; };
   std::size_t count = rows_in(document.root()["shared"]);
   for (Row number = 0; number < document.thread_count(); ++number)
     count += rows_in(document.thread_alone(number).object);

@@ -147,7 +147,6 @@ std::string_view Elements::next() {
 }
 
 std::string_view Elements::next_shortened() {
-  constexpr std::size_t kMaxLiteral = kMaxString + 2;
   if (!find_element() || *at_ != '"') return next();
   const char* end = nullptr;
   while ((end = end_of_value(at_, end_)) == nullptr && static_cast<std::size_t>(end_ - at_) <= kMaxLiteral) {

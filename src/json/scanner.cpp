@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <cctype>
 
 #include "json/spelling.h"
@@ -17,12 +16,6 @@ constexpr std::size_t kMaxKey = 256;
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_space(char c) { return c <= ' ' && (c == ' ' || c == '\n' || c == '\r' || c == '\t'); }
 bool is_plain_text(char c) { return static_cast<unsigned char>(c) >= 0x20 && c != '"' && c != '\\'; }
-
-/// How many bytes `lead` announces; 1 for any byte that leads nothing.
-std::size_t character_size(char lead) {
-  const int ones = std::countl_one(static_cast<unsigned char>(lead));
-  return ones >= 2 && ones <= 4 ? static_cast<std::size_t>(ones) : 1;
-}
 
 /// How many bytes at the end start a character without finishing it.
 std::size_t unfinished_tail(std::string_view bytes) {

@@ -40,7 +40,7 @@ class Scanner {
   explicit Scanner(Visitor& visitor, const Kernel& kernel = kernels().front())
       : visitor_(&visitor), kernel_(kernel) {}
 
-  /// Goes on from where `other` is. `visitor` must choose to enter what the other's would.
+  /// Goes on from where `other` is. `visitor` hears the rest of each container that the other's entered.
   Scanner(const Scanner& other, Visitor& visitor) : Scanner(other) { visitor_ = &visitor; }
 
   void feed(std::string_view bytes);

@@ -2,6 +2,7 @@
 
 // Between values and their spelling in JSON.
 
+#include <bit>
 #include <limits>
 #include <optional>
 #include <string>
@@ -13,11 +14,18 @@ inline constexpr double kNull = std::numeric_limits<double>::quiet_NaN();
 
 /// Longer strings are cut short when they are read. No name is that long.
 inline constexpr std::size_t kMaxString = 64 << 10;
+inline constexpr std::size_t kMaxLiteral = kMaxString + 2;  ///< With its quotes.
 
 inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
 inline std::string_view without_byte_order_mark(std::string_view text) {
   return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+}
+
+/// How many bytes of UTF-8 `lead` announces; 1 for any byte that leads nothing.
+inline std::size_t character_size(char lead) {
+  const int ones = std::countl_one(static_cast<unsigned char>(lead));
+  return ones >= 2 && ones <= 4 ? static_cast<std::size_t>(ones) : 1;
 }
 
 bool is_utf8(std::string_view bytes);

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 
 #include "json/spelling.h"
 
@@ -19,9 +18,8 @@ bool is_plain(char c) { return c >= ' ' && c <= '~'; }
 
 /// Empty unless `text` starts with valid UTF-8.
 std::string_view first_character(std::string_view text) {
-  const int ones = text.empty() ? 0 : std::countl_one(static_cast<unsigned char>(text.front()));
-  const std::string_view character = text.substr(0, static_cast<std::size_t>(std::max(1, ones)));
-  return ones == 0 || is_utf8(character) ? character : "";
+  const std::string_view character = text.substr(0, text.empty() ? 0 : character_size(text.front()));
+  return is_utf8(character) ? character : "";
 }
 
 char32_t code_of(std::string_view character) {

@@ -116,7 +116,7 @@ Costs CallTree::count(const std::vector<Key>& key_of_frame, std::size_t key_coun
   Costs costs;
   costs.resize(key_count);
   count_whole(model_, [&](const Portion& all) { all.tally.add(all.frames, key_of_frame, costs); });
-  if (has_negative_weights(model_.threads)) costs.whole = whole(key_of_frame);
+  if (has_negative_weights(model_.threads)) costs.whole = whole(function_keys());
   return costs;
 }
 
@@ -137,6 +137,11 @@ std::vector<Key> CallTree::function_keys() const {
   std::vector<Key> identity(model_.functions.size());
   std::iota(identity.begin(), identity.end(), 0);
   return keys_of_frames(identity);
+}
+
+double whole_of(const Model& model) {
+  const CallTree tree(model);
+  return tree.whole(tree.function_keys());
 }
 
 }  // namespace profilt

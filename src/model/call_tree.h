@@ -55,4 +55,7 @@ class CallTree {
   std::vector<double> sample_weights_;
 };
 
+/// See Costs::whole.
+[[nodiscard]] double whole_of(const Model& model);
+
 }  // namespace profilt

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
+#include "model/lines.h"
 #include "model/name_parts.h"
 #include "passes/runtime.h"
 
@@ -20,8 +20,7 @@ Model::Index folded_frame(const Model& model, Model::Index callers_frame, Model:
 Model::Function group_of(const Model& model, const Model::Frame& frame, Grouping grouping) {
   const Model::Function& function = model.functions[frame.function];
   const Model::Place place = place_of(model, frame);
-  const std::string file =
-      place.file.empty() ? "" : std::filesystem::path(place.file).lexically_normal().string();
+  const std::string file = normal_path(place.file);
   if (grouping == Grouping::kLibrary)
     return {function.lib.empty() ? "(no library)" : function.lib, function.lib};
   if (grouping == Grouping::kFile)
@@ -104,6 +103,17 @@ void regroup(Model& model, Grouping grouping) {
   for (std::size_t frame = 0; frame < model.frames.size(); ++frame)
     model.frames[frame].function = groups.key_of_frame()[frame];
   model.functions = groups.functions(model);
+
+  std::vector<Model::Index> entry(model.stacks.size());  // The outermost of a run of calls within a group.
+  const auto group = [&](Model::Index stack) { return model.frames[model.stacks[stack].frame].function; };
+  for (Model::Index stack = 0; stack < entry.size(); ++stack) {
+    Model::Index& parent = model.stacks[stack].parent;
+    if (parent != Model::kNone) parent = entry[parent];
+    entry[stack] = parent != Model::kNone && group(parent) == group(stack) ? parent : stack;
+  }
+  for (Model::Thread& thread : model.threads) {
+    for (Model::Sample& sample : thread.samples) sample.stack = entry[sample.stack];
+  }
 }
 
 }  // namespace profilt

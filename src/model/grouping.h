@@ -15,8 +15,7 @@ enum class Grouping { kFunction, kDeclaration, kLine, kFile, kLibrary };
 
 inline constexpr std::string_view kLeanHeatRemark =
     "Lean's weight is by declaration, not by line. A specialisation counts for its site, though other "
-    "callers may "
-    "share it.";
+    "callers may share it.";
 
 /// Where a frame's weight is shown. For a Lean specialisation that is its site, which holds the body of the
 /// loop or the literal.
@@ -56,7 +55,7 @@ class Groups {
   std::map<std::tuple<std::string, std::string, std::string, std::uint32_t, Model::Index>, Key> keys_;
 };
 
-/// Makes each group one function, which is named for it.
+/// Makes each group one function, which is named for it. Calls within a group are left out.
 void regroup(Model& model, Grouping grouping);
 
 }  // namespace profilt

@@ -1,6 +1,7 @@
 #include "model/lines.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "json/spelling.h"
 #include "json/unprintable.h"
@@ -30,6 +31,16 @@ std::string on_one_line(std::string_view text) {
     text.remove_prefix(std::max<std::size_t>(size, 1));
   }
   return safe;
+}
+
+std::string_view trimmed(std::string_view text) {
+  text = text.substr(0, text.find_last_not_of(kBlanks) + 1);
+  return text.substr(std::min(text.find_first_not_of(kBlanks), text.size()));
+}
+
+std::string normal_path(std::string_view path) {
+  if (path.find("://") != std::string_view::npos) return std::string(path);
+  return std::filesystem::path(path).lexically_normal();
 }
 
 }  // namespace profilt

@@ -1,11 +1,11 @@
 #include "model/load.h"
 
-#include <cctype>
-
+#include "demangle/characters.h"
 #include "model/import/folded_stacks.h"
 #include "model/import/gprof.h"
 #include "model/import/llvmprof.h"
 #include "model/import/perf_data.h"
+#include "model/import/select_imported.h"
 
 namespace profilt {
 namespace {
@@ -30,7 +30,7 @@ void refuse_near_miss(std::string_view head) {
     throw BadInput("this is gprof's raw data; give the output of `gprof -b PROGRAM gmon.out` instead");
   }
   const std::size_t first = head.find_first_not_of(" \t\r\n");
-  if (first != std::string_view::npos && std::isalnum(static_cast<unsigned char>(head[first])) != 0) {
+  if (first != std::string_view::npos && (is_alnum(head[first]) || head[first] == '#')) {
     throw BadInput(
         "this text is not a profile; expected a Firefox profile, perf.data, folded stacks, gprof's output or "
         "llvmprof.out");
@@ -40,7 +40,8 @@ void refuse_near_miss(std::string_view head) {
 Loaded load_imported(const Importer& importer, Input& input, const Reading& reading, const Counter& count) {
   if (reading.weight == Weight::kCpu || reading.weight == Weight::kAllocations)
     throw BadInput("it has weights of only one kind; leave out --weight");
-  Loaded loaded = select_from(importer.import(*input.open(), Demangler(reading.names)), reading.selection);
+  Loaded loaded =
+      select_from(importer.import(*input.open(), Demangler(reading.names)), reading.selection, reading.names);
   input.check_not_modified();
   if (count) count_whole(loaded.model, count);
   return loaded;
@@ -70,7 +71,9 @@ Loaded load_model(Input& input, const Reading& reading, Need need, const Counter
   if (!holds_perf_data(input)) return read_profile(input, reading, need, count);
   const ScratchDirectory scratch;
   Input converted(import_perf_data(input, scratch));
-  return read_profile(converted, reading, need, count);
+  Loaded loaded = read_profile(converted, reading, need, count);
+  loaded.model.counted = perf_header_of(input).counted;
+  return loaded;
 }
 
 std::string read_contents(Input& input) {

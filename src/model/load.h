@@ -14,7 +14,7 @@ namespace profilt {
 /// Reads a format that the Firefox Profiler does not.
 struct Importer {
   std::string_view name;
-  bool is_text;  ///< Whether it is meant for people to read.
+  bool is_for_people;
   bool (*recognises)(std::string_view head);
   Model (*import)(Source& contents, const Demangler& demangler);
 };

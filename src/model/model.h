@@ -81,6 +81,7 @@ struct Model {
   std::vector<RuntimeCosts> runtime_costs;  ///< By frame, if they were asked for.
   double start_time_ms = 0;                 ///< Since 1970; 0 if unknown.
   double sample_weight = 0;                 ///< What a typical sample weighs; 0 unless weights were sampled.
+  std::string counted;                      ///< What kind of counts or samples, if the input tells.
 };
 
 }  // namespace profilt

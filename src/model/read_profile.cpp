@@ -52,6 +52,7 @@ class Reader {
     if (!unit_known_) model.unit = weighing_.unit_of(empty_thread(kOldestEditable));
     model.sample_weight = weighing_.sample_weight(model.unit);
     loaded_.whole = loaded_.weight_after;
+    loaded_.misses_threads |= weighing_.misses_threads();
     loaded_.weight_before = selection_.is_everything() ? loaded_.weight_after : weight_by_unit_[model.unit];
     for (std::string& note : weighing_.notes()) loaded_.notes.push_back(std::move(note));
     if (const auto note = selection_.hide.empty() ? lost_roots_.note(model, loaded_.whole) : std::nullopt)
@@ -66,8 +67,10 @@ class Reader {
   void read_group(Group group, const Counter& count) {
     weighing_.drop_copies(group);
     for (Scope& scope : group.scopes) {
-      for (Thread& thread : selection_.is_everything() ? std::span<Thread>() : scope.threads)
-        weight_by_unit_[weighing_.unit_of(thread)] += magnitude_of(weighing_.samples_of(thread));
+      for (Thread& thread : selection_.is_everything() ? std::span<Thread>() : scope.threads) {
+        if (weighing_.counts(thread))
+          weight_by_unit_[weighing_.unit_of(thread)] += magnitude_of(weighing_.samples_of(thread));
+      }
     }
     select_threads(group, selection_);
     name_functions(group, naming_);
@@ -134,6 +137,7 @@ class Reader {
       if (!read.samples.empty() && unit != common_unit) {
         loaded_.notes.push_back(
             fmt::format("thread {} is left out: it counts {}, not {}", thread.name, unit, common_unit));
+        loaded_.misses_threads = true;
         continue;
       }
       weighing_.watch_idleness(thread);
@@ -170,11 +174,6 @@ class Reader {
   bool unit_known_ = false;
   bool saw_negative_weights_ = false;
 };
-
-double whole_of(const Model& model) {
-  const CallTree tree(model);
-  return tree.whole(tree.function_keys());
-}
 
 Loaded read_document(const Document& document, const Input& input, const Reading& reading, Need need,
                      const Counter& count) {
@@ -222,53 +221,6 @@ Loaded read_profile(Input& input, const Reading& reading, Need need, const Count
     return read_document(Document(profile.text(), profile.summary(), Document::Purpose::kViewing, threads),
                          input, reading, need, count);
   });
-}
-
-// The passes work on tables, so the model is put into some. Its functions and frames keep their numbers.
-Loaded select_from(Model model, const Selection& selection) {
-  if (selection.has_range()) throw BadInput("it does not say when things happened, so --range cannot apply");
-  const double before = magnitude_of(model.threads);
-  if (selection.is_everything()) {
-    const double whole = has_negative_weights(model.threads) ? whole_of(model) : before;
-    return {std::move(model), whole, before, before};
-  }
-
-  Group group{kOldestEditable, true, true, {}, empty_texts(kOldestEditable)};
-  Scope& scope = group.scopes.emplace_back(empty_scope(*group.texts, kOldestEditable));
-  scope.will_be_written = false;
-  for (const Model::Function& function : model.functions)
-    add_function(scope, {function.name, function.lib, function.file});
-  for (const Model::Frame& frame : model.frames) {
-    const Row row = scope.frames.add_row();
-    scope.frames.edit_indexes("func")[row] = frame.function;
-  }
-  for (const Model::Stack& stack : model.stacks) {
-    const Row row = scope.stacks.add_row();
-    scope.stacks.edit_indexes("frame")[row] = stack.frame;
-    scope.stacks.edit_indexes("prefix")[row] = stack.parent;
-  }
-  for (const Model::Thread& source : model.threads) {
-    Thread& thread = scope.threads.emplace_back(empty_thread(kOldestEditable));
-    thread.name = source.name;
-    thread.samples = Table(TableId::kSamples, kOldestEditable);
-    for (const Model::Sample& sample : source.samples) {
-      const Row row = thread.samples.add_row();
-      thread.samples.edit_indexes("stack")[row] = sample.stack;
-      thread.samples.edit_numbers("weight")[row] = sample.weight;
-    }
-  }
-
-  select_threads(group, selection);
-  select_frames(scope, selection, Demangler({}));
-  for (Row row = 0; row < scope.stacks.size(); ++row)
-    model.stacks[row].parent = scope.stacks.indexes("prefix")[row];
-  const std::string contents = "its one thread is " + model.threads.front().name;
-  model.threads.clear();
-  for (Thread& thread : scope.threads) model.threads.push_back({thread.name, Weighing().samples_of(thread)});
-  Loaded loaded = select_from(std::move(model), {});
-  loaded.weight_before = before;
-  if (loaded.weight_after == 0) loaded.contents = contents;
-  return loaded;
 }
 
 }  // namespace profilt

@@ -30,6 +30,7 @@ struct Loaded {
   double weight_after = 0;
   std::vector<std::string> notes;  ///< For the user.
   std::string contents;            ///< What there is to select from, if the selection left nothing.
+  bool misses_threads = false;     ///< Some that were selected could not be counted, as the notes say.
 };
 
 /// What a view wants beside names, places and weights.
@@ -44,9 +45,5 @@ enum class Need {
 /// would. With `count`, no call tree is built. Throws Error, which names the input.
 Loaded read_profile(Input& input, const Reading& reading, Need need = Need::kDeclarations,
                     const Counter& count = {});
-
-/// Applies the selection to a model that was imported, which has one thread. Throws BadInput if it has a
-/// range.
-Loaded select_from(Model model, const Selection& selection);
 
 }  // namespace profilt

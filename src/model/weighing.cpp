@@ -32,12 +32,15 @@ Weighing::Weighing(const Document& document, const Selection& selection, Weight 
   bool has_cpu = false;
   for (Row number = 0; number < document.thread_count(); ++number) {
     Thread thread = document.thread_alone(number);
-    has_cpu = has_cpu || (weight == Weight::kCpu && !cpu_.name.empty() && has_cpu_times(thread.samples));
+    const bool is_timed = weight == Weight::kCpu && !cpu_.name.empty() && has_cpu_times(thread.samples);
+    has_cpu |= is_timed;
     const bool allocates = thread.js_allocations.size() + thread.native_allocations.size() > 0;
     has_allocations |= allocates;
     if (!selection.keeps(thread)) continue;
     if (thread.samples.size() > 0) sampled.insert(copy_kind_of(thread));
     has_only_allocations_ |= allocates;
+    // Firefox gives no time for a thread's first sample.
+    if (weight == Weight::kCpu && !is_timed && thread.samples.size() > 1) untimed_.push_back(thread.name);
   }
   if (weight == Weight::kCpu && !has_cpu) throw BadInput("it records no CPU times; leave out --weight cpu");
   if (weight == Weight::kAllocations && !has_allocations)
@@ -52,6 +55,8 @@ void Weighing::drop_copies(Group& group) const {
   for (Scope& scope : group.scopes)
     std::erase_if(scope.threads, [&](const Thread& thread) { return copy_kind_of(thread) > counted_; });
 }
+
+bool Weighing::counts(const Thread& thread) const { return copy_kind_of(thread) == counted_; }
 
 std::string Weighing::unit_of(const Thread& thread) const {
   if (weight_ == Weight::kSamples) return profilt::unit_of(thread.samples);
@@ -131,6 +136,10 @@ std::vector<std::string> Weighing::notes() const {
     notes.emplace_back("there are no samples, only allocations; see them with --weight allocations");
   if (has_only_allocations_ && !is_chosen_)
     notes.emplace_back("there are no samples, only allocations, so weights are the bytes allocated");
+  if (!untimed_.empty()) {
+    notes.push_back(fmt::format("threads that have no CPU times count as 0: {}{}", untimed_.front(),
+                                untimed_.size() > 1 ? fmt::format(" and {} more", untimed_.size() - 1) : ""));
+  }
   // Where no sample is busy, the recorder has more likely stored something other than time.
   if (busy_ > 0 && idle_ > watched_ / 2) {
     notes.push_back(

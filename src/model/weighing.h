@@ -23,11 +23,17 @@ class Weighing {
   /// Counts the samples of tables that were made rather than read.
   Weighing() = default;
 
-  /// Throws BadInput if the selected threads did not record what `weight` asks for.
+  /// Throws BadInput if no thread recorded what `weight` asks for.
   Weighing(const Document& document, const Selection& selection, Weight weight);
 
   /// Leaves each sample in one thread. Copies count only if nothing else was selected.
   void drop_copies(Group& group) const;
+
+  /// False if the thread's samples are counted in another.
+  [[nodiscard]] bool counts(const Thread& thread) const;
+
+  /// Whether a selected thread has samples, but not their weights.
+  [[nodiscard]] bool misses_threads() const { return !untimed_.empty(); }
 
   [[nodiscard]] std::string unit_of(const Thread& thread) const;
 
@@ -55,6 +61,7 @@ class Weighing {
   ThreadCopy counted_ = ThreadCopy::kOriginal;
   bool drops_copies_ = false;
   CpuUnit cpu_;
+  std::vector<std::string> untimed_;
   double interval_ms_ = 0;
   double watched_ = 0;
   double idle_ = 0;

@@ -27,6 +27,8 @@ class Mapping {
 
   [[nodiscard]] std::span<char> bytes() const { return bytes_; }
 
+  [[nodiscard]] bool is_of(const File& file) const { return same_file(file.status(), status_); }
+
   /// Throws ChangedMapping if the file has been written to. Deleting or replacing it does no harm.
   void check_not_modified() const;
 

@@ -49,4 +49,7 @@ std::string find_program(const std::string& program);
 
 inline bool can_run(const std::string& program) { return !find_program(program).empty(); }
 
+/// The value of a variable, or "".
+std::string environment(const char* name);
+
 }  // namespace profilt

@@ -52,7 +52,7 @@ void on_signal(int signal, siginfo_t* info, void* /*context*/) {
   errno = saved;
 }
 
-/// For failures that cannot be thrown. Takes no memory.
+/// For failures that cannot be thrown.
 [[noreturn]] void fail(std::string_view message) {
   Cleanup::run_all();
   std::fputs("profilt: ", stderr);

@@ -17,4 +17,17 @@ bool name_functions(Group& group, const Naming& naming) {
   return changed;
 }
 
+std::uint64_t demangle_strings(Group& group, const Demangler& demangler) {
+  Strings& strings = group.texts->strings;
+  const RowMask of_scripts = part_script_names(group, demangler);
+  std::uint64_t count = 0;
+  for (Row row = 0; row < strings.size(); ++row) {
+    std::string readable;
+    if (!strings.is_exact(row) || !demangler.append(strings[row], readable, of_scripts[row])) continue;
+    strings.set(row, std::move(readable));
+    ++count;
+  }
+  return count;
+}
+
 }  // namespace profilt

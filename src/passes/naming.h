@@ -17,4 +17,8 @@ struct Naming {
 /// yet. Returns whether a reader would see a change.
 bool name_functions(Group& group, const Naming& naming);
 
+/// Returns how many strings changed. It comes before equal rows are merged, since different symbols may print
+/// alike.
+std::uint64_t demangle_strings(Group& group, const Demangler& demangler);
+
 }  // namespace profilt

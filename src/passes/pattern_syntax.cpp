@@ -4,11 +4,12 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <bit>
 #include <cwctype>
 #include <optional>
 #include <vector>
 
+#include "demangle/characters.h"
+#include "json/spelling.h"
 #include "os/utf8_scope.h"
 #include "profilt/error.h"
 
@@ -156,13 +157,6 @@ class Speller {
   std::optional<std::size_t> operand_;
 };
 
-std::wint_t code_point(std::string_view character) {
-  std::wint_t code = static_cast<unsigned char>(character[0]);
-  if (character.size() > 1) code &= 0x7fU >> character.size();
-  for (const char byte : character.substr(1)) code = code << 6 | (static_cast<unsigned char>(byte) & 0x3fU);
-  return code;
-}
-
 }  // namespace
 
 Re2Spelling spell_for_re2(std::string_view expression) {
@@ -179,7 +173,10 @@ std::string pad(std::string_view text) {
   std::string padded;
   for (std::size_t at = 0; at < text.size(); at += character_size(text, at)) {
     const std::string_view character = text.substr(at, character_size(text, at));
-    const char kind = character.size() == 1 ? character[0] : std::iswalnum(code_point(character)) ? '_' : ' ';
+    std::string_view rest = character;
+    const char kind = character.size() == 1                                                  ? character[0]
+                      : std::iswalnum(static_cast<std::wint_t>(take_utf8(rest).value_or(0))) ? '_'
+                                                                                             : ' ';
     padded.append(1, kind).append(character).append(1, kind);
   }
   return padded;
@@ -194,8 +191,7 @@ std::string unpad(std::string_view padded) {
 }
 
 std::size_t character_size(std::string_view text, std::size_t offset) {
-  const int ones = offset < text.size() ? std::countl_one(static_cast<unsigned char>(text[offset])) : 0;
-  return static_cast<std::size_t>(std::max(ones, 1));
+  return json::character_size(peek(text, offset));
 }
 
 }  // namespace profilt

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #ifdef __linux__
+#include <linux/limits.h>
 #include <sys/xattr.h>
 #endif
 
@@ -11,13 +12,31 @@
 namespace profilt {
 namespace {
 
-/// With one, the group's bits of the mode speak for other users and groups instead.
-bool has_access_list([[maybe_unused]] const File& file) {
 #ifdef __linux__
-  return fgetxattr(file.descriptor(), "system.posix_acl_access", nullptr, 0) > 0;
+constexpr const char* kAccessList = "system.posix_acl_access";
+
+/// Empty if it has none. With one, the group's bits of the mode speak for other users and groups instead.
+std::string access_list_of(const File& file) {
+  std::string list(XATTR_SIZE_MAX, '\0');
+  const ssize_t size = fgetxattr(file.descriptor(), kAccessList, list.data(), list.size());
+  return list.substr(0, size > 0 ? static_cast<std::size_t>(size) : 0);
+}
+
+bool set_access_list(const File& file, const std::string& list) {
+  if (list.empty()) return fremovexattr(file.descriptor(), kAccessList) == 0;
+  return fsetxattr(file.descriptor(), kAccessList, list.data(), list.size(), 0) == 0;
+}
 #else
-  return false;
+std::string access_list_of(const File&) { return ""; }
+bool set_access_list(const File&, const std::string&) { return false; }
 #endif
+
+/// After four bytes of version, each entry is eight, of which the third holds its rights.
+bool lets_all_read(const std::string& list) {
+  for (std::size_t rights = 6; rights < list.size(); rights += 8) {
+    if ((list[rights] & S_IROTH) == 0) return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -28,7 +47,9 @@ Audience::Audience(const Input& input) {
   if (!S_ISREG(status.st_mode) || status.st_nlink == 0) return;
   members_ = (status.st_mode & S_IRGRP) != 0;
   others_ = (status.st_mode & S_IROTH) != 0;
-  if (has_access_list(input.file())) members_ = others_ = is_everyone();
+  if (const std::string list = access_list_of(input.file()); !list.empty())
+    members_ = others_ = lets_all_read(list);
+  owner_ = status.st_uid;
   group_ = status.st_gid;
 }
 
@@ -38,6 +59,7 @@ Audience Audience::with(const Input& input) const {
   if (both.is_everyone()) return *this;
   both.members_ &= members_ && both.group_ == group_;
   both.others_ &= others_ && both.group_ == group_;
+  if (both.owner_ != owner_) both.owner_ = kNoOwner;
   return both;
 }
 
@@ -45,13 +67,15 @@ Audience Audience::with(const Input& input) const {
 void Audience::admit(const File& file, mode_t mode) const {
   if (!is_everyone()) {
     const bool in_group =
-        (members_ || others_) && !has_access_list(file) &&
+        (members_ || others_) && access_list_of(file).empty() &&
         (file.status().st_gid == group_ || fchown(file.descriptor(), static_cast<uid_t>(-1), group_) == 0);
     if (!in_group || !members_) mode &= static_cast<mode_t>(~S_IRWXG);
     if (!in_group || !others_) mode &= static_cast<mode_t>(~S_IRWXO);
   }
   fchmod(file.descriptor(), mode & 07777);
 }
+
+bool copy_access_list(const File& from, const File& to) { return set_access_list(to, access_list_of(from)); }
 
 void create_directory(const std::string& path, const Audience& audience) {
   std::error_code error;

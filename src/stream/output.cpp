@@ -54,7 +54,8 @@ Output::Output(const std::string& path, const Audience& audience, const Input* o
   }
 
   struct stat status {};
-  if (stat(target_.c_str(), &status) != 0) {
+  // By `path`, so that the kernel can refuse a link that it would not follow.
+  if (stat(path.c_str(), &status) != 0) {
     if (errno != ENOENT) throw_system_error(path, "write");
     create_temporary(path, 0666);
     if (audience.is_everyone()) return;
@@ -95,11 +96,16 @@ void Output::create_temporary(const std::string& name, mode_t mode) {
 // Each of these is done where allowed: only root gives files away, and some file systems have no modes.
 void Output::copy_attributes(const struct stat& old) const {
   const int descriptor = file_.descriptor();
-  const bool group_kept = fchown(descriptor, old.st_uid, old.st_gid) == 0 ||
-                          fchown(descriptor, static_cast<uid_t>(-1), old.st_gid) == 0;
+  const bool group_kept =
+      (audience_.may_own(old.st_uid) && fchown(descriptor, old.st_uid, old.st_gid) == 0) ||
+      fchown(descriptor, static_cast<uid_t>(-1), old.st_gid) == 0;
   // Our own group must not gain what was granted to another.
   const mode_t withheld = group_kept ? 0 : S_IRWXG & ~(old.st_mode << 3);
-  audience_.admit(file_, old.st_mode & static_cast<mode_t>(~withheld));
+  if (replaces_origin_ && group_kept && copy_access_list(origin_->file(), file_)) {
+    fchmod(descriptor, old.st_mode & 07777);
+  } else {
+    audience_.admit(file_, old.st_mode & static_cast<mode_t>(~withheld));
+  }
   if (replaces_origin_) {
     const std::array<timespec, 2> times{timespec{0, UTIME_OMIT}, modified(old)};
     futimens(descriptor, times.data());

@@ -4,7 +4,7 @@
 
 namespace profilt {
 
-/// The groups whose weights differ, paired as Pairing does. Rarely, it reads both sides a second time.
+/// The groups whose weights differ, paired as Pairing does. Rarely, it reads a side a second time.
 [[nodiscard]] Ranking rank_changes(const Read& base, const Read& now,
                                    Grouping grouping = Grouping::kFunction);
 

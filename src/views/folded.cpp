@@ -33,6 +33,13 @@ double choose_scale(const Model& model, std::vector<std::string>& notes) {
   notes.push_back("Weights are in " + (model.unit == "seconds" ? "milliseconds"
                                        : model.unit == "ms"    ? "microseconds"
                                                                : "thousandths of " + model.unit));
+  const auto vanishes = [](const Model::Sample& sample) {
+    return sample.weight != 0 && std::abs(sample.weight) < 0.0005;
+  };
+  const auto loses = [&](const Model::Thread& thread) {
+    return std::ranges::any_of(thread.samples, vanishes);
+  };
+  if (std::ranges::any_of(model.threads, loses)) notes.back() += "; stacks that round to 0 are left out";
   return 1000;
 }
 

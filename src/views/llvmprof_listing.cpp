@@ -5,7 +5,7 @@
 #include <cctype>
 
 #include "json/spelling.h"
-#include "views/figures.h"
+#include "views/json_text.h"
 
 namespace profilt {
 namespace {

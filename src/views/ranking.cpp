@@ -9,11 +9,10 @@
 #include "json/spelling.h"
 #include "views/changes.h"
 #include "views/figures.h"
+#include "views/json_text.h"
 
 namespace profilt {
 namespace {
-
-std::string text_or_null(const std::string& text) { return text.empty() ? "null" : json::quoted(text); }
 
 const char* truth(bool value) { return value ? "true" : "false"; }
 

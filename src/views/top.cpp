@@ -69,13 +69,6 @@ class Edges {
 
 }  // namespace
 
-Read reading_of(const Model& model) {
-  return [&model](const Counter& count) {
-    count_whole(model, count);
-    return select_from(model, {});
-  };
-}
-
 Ranking rank_functions(const Read& read, Grouping grouping, const std::vector<Pattern>& peek) {
   Groups groups(grouping);
   Costs costs;

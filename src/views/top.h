@@ -13,9 +13,6 @@ namespace profilt {
 /// Reads one profile, handing its portions to the counter.
 using Read = std::function<Loaded(const Counter&)>;
 
-/// For a model that is in memory, and outlives the result.
-[[nodiscard]] Read reading_of(const Model& model);
-
 /// Every group that has a weight or was called. With `peek`, those whose names match, with their callers and
 /// callees. As in pprof, an edge counts once for each sample that has it, and none leads from a group to
 /// itself.

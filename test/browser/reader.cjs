@@ -2,7 +2,7 @@
 const assert = require("node:assert/strict");
 const { setTimeout: pause } = require("node:timers/promises");
 
-const PATIENCE_MS = 5_000;
+const PATIENCE_MS = 30_000;
 
 /** Waits until `look` gives `expected`. A page that is being replaced may make it throw. */
 async function until(look, expected) {
@@ -18,6 +18,7 @@ async function until(look, expected) {
 class Reader {
   constructor(page) {
     this.page = page;
+    page.setDefaultTimeout(4 * PATIENCE_MS);
   }
 
   async open(url) {

@@ -4,7 +4,7 @@ const { execFileSync } = require("node:child_process");
 const fs = require("node:fs");
 const { tmpdir } = require("node:os");
 const path = require("node:path");
-const { after, afterEach, before, test } = require("node:test");
+const { after, afterEach, before, beforeEach, test } = require("node:test");
 const { pathToFileURL } = require("node:url");
 const { launch } = require("./launch.cjs");
 const { profileOf, randomProfile } = require("./profiles.cjs");
@@ -15,13 +15,17 @@ const directory = fs.mkdtempSync(path.join(tmpdir(), "profilt-report-"));
 const errors = [];
 let browser, page, reader;
 
-before(async () => {
-  browser = await launch(program);
+before(async () => (browser = await launch(program)));
+// Firefox may never report the next load in a tab that has gone back to a cached page.
+beforeEach(async () => {
   page = await browser.newPage();
   page.on("pageerror", (error) => errors.push(String(error)));
   reader = new Reader(page);
 });
-afterEach(() => assert.deepEqual(errors.splice(0), []));
+afterEach(async () => {
+  await page.close();
+  assert.deepEqual(errors.splice(0), []);
+});
 after(async () => {
   await browser?.close();
   fs.rmSync(directory, { recursive: true });
@@ -281,7 +285,7 @@ test("each page fits 390 pixels, and follows a dark system", async () => {
     const phone = new Reader(await dark.newPage());
     await phone.page.setViewport({ width: 390, height: 700 });
     for (const url of urls) {
-      await Promise.all([reader.open(url), phone.open(url)]);
+      for (const each of [reader, phone]) await each.open(url);
       assert.deepEqual([await page.evaluate(isDark), await phone.page.evaluate(isDark)], [false, true]);
       assert.ok(await phone.page.evaluate(() => document.documentElement.scrollWidth) <= 390, url);
     }

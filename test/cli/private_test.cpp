@@ -83,10 +83,28 @@ TEST_CASE("the merge of two groups' profiles is for neither") {
 TEST_CASE("an access list opens a copy to nobody new") {
   const Inputs inputs("demo-viewer-v75.json", 0600);
   SKIP_UNLESS(run_shell(inputs.dir, "setfacl -m u:4321:r public").status == 0, "needs setfacl");
-  // In the first, the mode shows a group's right that the group lacks. In the second, 4321 would inherit one.
+  // The mode shows a right that the group lacks; 4321 would inherit one; 4321 alone lacks one.
   const std::string command =
-      GENERATE("setfacl -m u:4321:r in/a", "chmod 640 in/a && setfacl -dm u:4321:r out");
+      GENERATE("setfacl -m u:4321:r in/a", "chmod 640 in/a && setfacl -dm u:4321:r out",
+               "chmod 644 in/a && setfacl -m u:4321:- in/a");
   CHECK((inputs.outputs(command + " && profilt in/a -o out/p")[0].st_mode & 0077) == 0);
+}
+
+TEST_CASE("in place, a file keeps its access list, or its lack of one") {
+  const Inputs inputs("demo-viewer-v75.json", 0640);
+  SKIP_UNLESS(run_shell(inputs.dir, "setfacl -m u:4321:r public").status == 0, "needs setfacl");
+  REQUIRE(run_shell(inputs.dir, GENERATE("setfacl -m u:4321:rw in/a", "setfacl -dm u:4321:r in")).status ==
+          0);
+  const std::string before = run_shell(inputs.dir, "getfacl in/a").out;
+  CHECK(
+      run_shell(inputs.dir, "profilt in/a --in-place --scrub --minify && ! cmp -s in/a in/b && getfacl in/a")
+          .out == before);
+}
+
+TEST_CASE("a private profile is not given to the owner of the file that it replaces") {
+  SKIP_UNLESS(geteuid() == 0, "needs root");
+  const Inputs inputs("demo-viewer-v75.json", 0600);
+  CHECK(inputs.outputs("touch out/p && chown 4321 out/p && profilt in/a -o out/p")[0].st_uid == 0);
 }
 
 TEST_CASE("the copy of a public profile, or of a pipe, follows the umask") {

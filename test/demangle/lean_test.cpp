@@ -5,6 +5,7 @@
 #include "profilt/demangle.h"
 #include "support/catch.h"
 #include "support/files.h"
+#include "support/lean_mangle.h"
 
 namespace profilt::test {
 namespace {

@@ -91,8 +91,8 @@ TEST_CASE("Spellings: each of OCaml's schemes") {
                   {"camlA.caf$c3$a9_1", "A.café_1"},
                   {"camlA__caf$e9_1", "A.café_1"}});
   check_kept({"caml", "camlA", "camlA_1", "caml_system__code_begin", "camlidl__free_1", "camlQuery.execute",
-              "camlLedger.cmx", "camlQuery$1", "camlA__B$27", "camlA__b$1b_1", "camlA__b$41_1", "camlA__b$2",
-              "camlA__b c"});
+              "camlLedger.cmx", "camlA__b.o", "camlQuery$1", "camlA__B$27", "camlA__b$1b_1", "camlA__b$41_1",
+              "camlA__b$2", "camlA__b c"});
   CHECK(demangle("camlA__b_1", {.languages = {"ocaml"}}) == "A.b_1");
   CHECK(demangle("camlA__b_1", {.languages = {"scala"}}) == "camlA__b_1");
 }

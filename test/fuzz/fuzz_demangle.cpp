@@ -8,6 +8,7 @@
 #include "demangle/lean/lean_name.h"
 #include "demangle/text_filter.h"
 #include "json/spelling.h"
+#include "support/lean_mangle.h"
 
 namespace profilt {
 namespace {

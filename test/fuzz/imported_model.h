@@ -5,6 +5,7 @@
 
 #include "json/spelling.h"
 #include "model/load.h"
+#include "support/reading_of.h"
 #include "views/html/source_lines.h"
 #include "views/top.h"
 

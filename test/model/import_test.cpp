@@ -3,6 +3,7 @@
 #include "model/import/gprof.h"
 #include "model/import/llvmprof.h"
 #include "support/catch.h"
+#include "support/reading_of.h"
 #include "support/run.h"
 #include "views/html/source_lines.h"
 #include "views/top.h"

@@ -108,6 +108,7 @@ std::string small_recording() { return gzipped(read_bytes(testdata("demo-viewer-
 
 TEST_CASE("each read, write, sync, close and rename may fail", "[threads]") {
   const std::string name = GENERATE("p.json", "p.json.gz", "p.jslb");
+  const int threads = GENERATE(1, 2);
   const std::string text =
       name == "p.jslb" ? read_bytes(testdata("demo-viewer-v70.jslb")) : padded_profile("l_A_b");
   const std::string bytes = name == "p.json.gz" ? gzipped(text) : text;
@@ -120,7 +121,7 @@ TEST_CASE("each read, write, sync, close and rename may fail", "[threads]") {
     const bool done = survives(dir, name, bytes, [&] {
       const FailingCall failing(number);
       try {
-        rewrite(dir / name, dir / name, {.threads = 2});
+        rewrite(dir / name, dir / name, {.threads = threads});
       } catch (const Error& error) {
         errors += error.what();
         throw;
@@ -128,6 +129,7 @@ TEST_CASE("each read, write, sync, close and rename may fail", "[threads]") {
     });
     if (done) REQUIRE((read_bytes(dir / name) == expected));
   }
+  if (threads > 1) return;  // The number of calls then varies from run to run, so one may be passed over.
   for (const char* action : {"read", "write", "sync", "finish writing", "replace"}) {
     CHECK_THAT(errors, Has(std::string("cannot ") + action));
   }

@@ -39,7 +39,7 @@ TEST_CASE("a file gets a page if its source is found, or if it is asked for by n
   const Outcome outcome =
       run_profilt({"report", profile, "-o", out.path(), "--source-dir", testdata("gprof/src/b")});
   REQUIRE(outcome.status == 0);
-  CHECK_THAT(outcome.err, Has("3 of 4 sources not found"));
+  CHECK_THAT(outcome.err, Has("4 of 5 sources not found"));
   CHECK(out.files() == Paths{"2-util.c.html", "index.html", "original.txt"});
   CHECK(read_bytes(outside) == "mine");
   CHECK(read_bytes(out / "original.txt") == read_bytes(profile));
@@ -78,8 +78,8 @@ TEST_CASE("a report says why it is empty, and holds nothing that the filters lef
   REQUIRE(run_profilt({"report", profile, "-o", out.path(), "--focus", "absent"}).status == 0);
   CHECK_THAT(everything_in(out),
              Has("The filters keep no samples: <code>--focus") && !Has("no line numbers"));
-  run_profilt({"report", profile, "-o", out.path(), "--ignore", "feed"});
-  CHECK_THAT(everything_in(out), Has("\"mix\"") && !Has("Hasher"));
+  run_profilt({"report", profile, "-o", out.path(), "--ignore", "double"});
+  CHECK_THAT(everything_in(out), Has("\"mix\"") && !Has("feed(double)"));
 }
 
 TEST_CASE("scrubbing and redacting reach every file of a report") {
@@ -120,13 +120,29 @@ TEST_CASE("a scrubbed report loses the names that only the profile's other parts
   auto profile = nlohmann::json::parse(read_bytes(testdata("demo-viewer-v75.json")));
   profile["meta"]["product"] = "demo on hyrule (perf 6.1)";
   profile["libs"][0]["path"] = "/home/zelda/demo";
-  profile["threads"][0]["name"] = "zelda@hyrule";
-  profile["threads"][0]["processName"] = "demo --key triforce";
+  profile["threads"][1]["name"] = "zelda@hyrule";
+  profile["threads"][1]["processName"] = "demo --key triforce";
   const TempDir out;
   REQUIRE(run_profilt({"report", "-", "-o", out.path()}, profile.dump()).status == 0);
   CHECK_THAT(everything_in(out), Has("zelda@hyrule") && Has("triforce"));
   REQUIRE(run_profilt({"report", "-", "-o", out.path(), "--scrub"}, profile.dump()).status == 0);
   CHECK_THAT(everything_in(out), !Has("zelda") && !Has("hyrule") && !Has("triforce"));
+}
+
+TEST_CASE("a script's URL is shown whole, and is scrubbed") {
+  const TempDir out;
+  const std::string profile = testdata("cases/gecko-old-locations.json");
+  CHECK_THAT(run_profilt({"top", profile, "--by", "file"}).out, Has("https://example.org/app.js"));
+  REQUIRE(run_profilt({"report", profile, "-o", out.path(), "--scrub"}).status == 0);
+  CHECK_THAT(everything_in(out), !Has("example.org"));
+}
+
+TEST_CASE("a report explains the runtime's costs only for Lean") {
+  const TempDir out;
+  REQUIRE(run_profilt({"report", testdata("lean.json.gz"), "-o", out.path()}).status == 0);
+  CHECK_THAT(everything_in(out), Has("What the runtime spent"));
+  REQUIRE(run_profilt({"report", "-", "-o", out.path()}, "parse;malloc 30\n").status == 0);
+  CHECK_THAT(everything_in(out), !Has("What the runtime spent"));
 }
 
 TEST_CASE("a report refuses a base of another unit, and a bad expression") {

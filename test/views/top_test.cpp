@@ -43,6 +43,7 @@ struct Counts {
       for (const json& event : thread[weight == "allocations" ? "allocations" : "samples"]) {
         Path path;
         for (const json& frame : event["stack"]) path.push_back(label_of(frame, by));
+        if (by != "function") path.erase(std::unique(path.begin(), path.end()), path.end());
         const json amount = event.value(weight == "cpu" ? "threadCPUDelta" : "weight", json());
         if (!path.empty()) add(path, amount.is_null() ? 1 : amount.get<double>());
       }
@@ -70,7 +71,8 @@ struct Counts {
       if (ends.second == label) callers.insert(json_of(ends.first, {{"weight", weight}}));
       if (ends.first == label) callees.insert(json_of(ends.second, {{"weight", weight}}));
     }
-    return json_of(label, {{"self", self[label]}, {"total", total[label]}, {"callers", callers}, {"callees", callees}});
+    return json_of(
+        label, {{"self", self[label]}, {"total", total[label]}, {"callers", callers}, {"callees", callees}});
   }
 
   double whole = 0;
@@ -167,10 +169,19 @@ TEST_CASE("each thread's row has its ids, samples, CPU time and span") {
         cpu += sample["threadCPUDelta"].get<double>();
       }
       if (samples == 0) continue;
-      const auto since_zero = [&](const json& sample) { return sample["time"].get<double>() - unfolded["zero"].get<double>(); };
-      expected.insert(json{{"name", thread["name"]}, {"lib", nullptr}, {"self", samples}, {"total", samples},
-                           {"tid", thread["tid"]}, {"pid", thread["pid"]}, {"process", "app"}, {"samples", samples},
-                           {"cpu_ms", cpu / 1000}, {"from_ms", since_zero(thread["samples"].front())},
+      const auto since_zero = [&](const json& sample) {
+        return sample["time"].get<double>() - unfolded["zero"].get<double>();
+      };
+      expected.insert(json{{"name", thread["name"]},
+                           {"lib", nullptr},
+                           {"self", samples},
+                           {"total", samples},
+                           {"tid", thread["tid"]},
+                           {"pid", thread["pid"]},
+                           {"process", "app"},
+                           {"samples", samples},
+                           {"cpu_ms", cpu / 1000},
+                           {"from_ms", since_zero(thread["samples"].front())},
                            {"to_ms", since_zero(thread["samples"].back())}});
     }
     CAPTURE(seed);
@@ -181,7 +192,8 @@ TEST_CASE("each thread's row has its ids, samples, CPU time and span") {
 TEST_CASE("a limit keeps the heaviest calls of a tree, each under its caller") {
   const Outcome outcome =
       run_profilt({"top", "-", "--tree", "--limit", "4"}, "m;a;x 2\nm;b;y 5\nm;b;z 1\nn 1\n");
-  CHECK_THAT(outcome.out, Has("88.9%  m\n") && Has("66.7%    b\n") && Has("55.6%      y\n") && Has("22.2%    a\n"));
+  CHECK_THAT(outcome.out,
+             Has("88.9%  m\n") && Has("66.7%    b\n") && Has("55.6%      y\n") && Has("22.2%    a\n"));
   CHECK_THAT(outcome.out, Has("showing 4 calls"));
 }
 

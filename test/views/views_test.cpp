@@ -8,6 +8,7 @@
 #include "model/read_profile.h"
 #include "support/catch.h"
 #include "support/program.h"
+#include "support/reading_of.h"
 #include "support/run.h"
 #include "views/changes.h"
 #include "views/folded.h"
@@ -130,7 +131,8 @@ TEST_CASE("a sample counts once for namesakes in libraries that only one side ha
 
 TEST_CASE("a long name loses its template arguments before its method") {
   const std::string name =
-      "void std::vector<std::pair<int, long>, std::allocator<int> >::emplace_back<int&>(int&, char const*) const";
+      "void std::vector<std::pair<int, long>, std::allocator<int> >::emplace_back<int&>(int&, char const*) "
+      "const";
   CHECK(cli::short_name(name, 70) == "void std::vector<…>::emplace_back<…>(int&, char const*) const");
   CHECK(cli::short_name(name, 40) == "void std::vector<…>::emplace_back<…>(…)");
   CHECK(cli::short_name(name, 24) == "std…::emplace_back<…>(…)");

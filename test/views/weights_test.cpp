@@ -52,7 +52,9 @@ TEST_CASE("samples that are written again for each CPU count once") {
   for (const char* edit : {"--minify", "--merge-threads"}) {
     REQUIRE(run_profilt({"merge", input, input, "-o", dir / "two.json", edit}).status == 0);
     CHECK(top_of(dir / "two.json")["total"] == 54);
+    CHECK(top_of(dir / "two.json", {"--thread", "^CPU$"})["total"] == 54);
   }
+  CHECK_THAT(run_profilt({"top", input, "--pid", "0"}).err, !Has("the filters keep"));
 }
 
 TEST_CASE("mostly idle samples get a note, and CPU time leaves them out") {
@@ -111,11 +113,41 @@ TEST_CASE("the gate cannot pass on nothing, or on unlike profiles") {
            {gate("a 1\n", "b 1\n", {"--focus", "a"}), "stdin: nothing in it counts"},
            {gate("a 1\n", "b 1\n", {"--focus", "b"}), "old: nothing in it counts"},
            {gate(samples, profile.dump()), "record both at the same rate"},
+           {gate(read_bytes(testdata("llvmprof/path-two-runs.out")),
+                 read_bytes(testdata("llvmprof/optedge-two-runs.out"))),
+            "measures path counts"},
            {gate("a 51\n", samples), "an unknown rate"},
            {gate(samples, case_profile("allocations-only.json").dump()), "measures bytes"}}) {
     CHECK(outcome.status == 1);
     CHECK_THAT(outcome.err, Has(cause));
   }
+}
+
+TEST_CASE("the gate cannot pass on threads that it cannot count") {
+  json profile = case_profile("weights-two-threads.json");
+  profile["meta"]["sampleUnits"] = {{"threadCPUDelta", "ns"}};
+  for (json& thread : profile["threads"]) thread["samples"]["threadCPUDelta"] = thread["samples"]["weight"];
+  const std::string timed = profile.dump();
+  CHECK(gate(timed, timed, {"--weight", "cpu"}).status == 0);
+  profile["threads"][1]["samples"].erase("threadCPUDelta");
+  profile["threads"][1]["samples"]["weightType"] = "bytes";
+  for (const auto& [weight, cause] :
+       {std::pair("cpu", "have no CPU times"), {"samples", "it counts bytes"}}) {
+    const Outcome outcome = gate(timed, profile.dump(), {"--weight", weight});
+    CHECK(outcome.status == 1);
+    CHECK_THAT(outcome.err, Has(cause) && Has("select the others"));
+  }
+}
+
+TEST_CASE("growth from nothing has no percentage") {
+  const TempDir dir;
+  CHECK_THAT(run_profilt({"top", "-", "--base", dir.write("old", "m 0\n")}, "m 100\n").out,
+             Has("+100 from the base's 0") && !Has("0.0%"));
+}
+
+TEST_CASE("filters see imported names as they are shown") {
+  const Outcome outcome = run_profilt({"folded", "-", "--lang", "jvm", "--focus", "l_A_b"}, "m;l_A_b 3\n");
+  CHECK(outcome.out == "m;l_A_b 3\n");
 }
 
 TEST_CASE("folded stacks of two profiles have both weights, and each stack once") {

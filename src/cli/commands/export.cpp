@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "cli/options/parser.h"
 #include "cli/options/view_flags.h"
 #include "cli/terminal.h"
 #include "model/export/callgrind.h"

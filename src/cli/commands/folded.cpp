@@ -1,5 +1,6 @@
 #include "views/folded.h"
 
+#include "cli/comparison.h"
 #include "cli/options/view_flags.h"
 #include "cli/terminal.h"
 

@@ -10,6 +10,7 @@
 #include "cli/viewer.h"
 #include "model/import/perf_data.h"
 #include "os/cleanup.h"
+#include "os/process.h"
 #include "os/signals.h"
 #include "rewrite/rewriter.h"
 
@@ -17,11 +18,6 @@ namespace profilt::cli {
 namespace {
 
 constexpr int kMaxRate = 1'000'000;
-
-std::string environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
 
 int number_from_environment(const char* name, int fallback, int min, int max) {
   return environment(name).empty() ? fallback : parse_number(name, environment(name), min, max);

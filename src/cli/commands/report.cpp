@@ -1,6 +1,7 @@
 #include <climits>
 #include <filesystem>
 
+#include "cli/comparison.h"
 #include "cli/options/parser.h"
 #include "cli/options/view_flags.h"
 #include "cli/terminal.h"
@@ -54,7 +55,7 @@ class Report final : public Command {
   Model load(Input& input) {
     site_.title = fs::path(input.name()).filename();
     site_.audience = Audience(input);
-    if (const Importer* importer = find_importer(input); importer != nullptr && importer->is_text) {
+    if (const Importer* importer = find_importer(input); importer != nullptr && importer->is_for_people) {
       site_.original = read_contents(input);
     }
     Model model = view_.load(input, base_.empty() ? Need::kRuntimeCosts : Need::kDeclarations).model;

@@ -6,8 +6,10 @@
 #include <algorithm>
 #include <climits>
 #include <cmath>
-#include <cstdlib>
 
+#include "cli/comparison.h"
+#include "cli/options/parser.h"
+#include "cli/options/quantities.h"
 #include "cli/options/view_flags.h"
 #include "cli/terminal.h"
 #include "cli/top_table.h"
@@ -22,15 +24,6 @@ namespace {
 
 constexpr int kOverLimit = 3;
 constexpr int kUnset = -1;
-
-double parse_percent(std::string_view option, const std::string& text) {
-  const std::string digits = text.substr(0, text.find_first_not_of("0123456789."));
-  char* end = nullptr;
-  const double number = std::strtod(digits.c_str(), &end);
-  if (digits.empty() || *end != '\0' || !std::isfinite(number) || (text != digits && text != digits + '%'))
-    throw UsageError(fmt::format("{} takes a percentage such as 5 or 0.5, not '{}'", option, text));
-  return number;
-}
 
 /// Says how a comparison fared against its limit, and returns the exit status.
 int judge(const Ranking& changes, double base, double limit) {
@@ -98,7 +91,7 @@ class Top final : public Command {
     if (!sort_.empty()) choice_of("--sort", sort_, {"self", "total"});
     patterns_ = as_usage([&] { return compile_patterns("--peek", peek_); });
     if (!min_share_.empty()) least_percent_ = parse_percent("--min-share", min_share_);
-    if (!fail_over_.empty()) limit_percent_ = parse_percent("--fail-over", fail_over_);
+    if (!fail_over_.empty()) fail_over_percent_ = parse_percent("--fail-over", fail_over_);
     if (!min_share_.empty() && !tree_) throw UsageError("--min-share needs --tree");
     if (!fail_over_.empty() && base_.empty()) throw UsageError("--fail-over needs --base");
 
@@ -161,8 +154,11 @@ class Top final : public Command {
   Read side_of_comparison(Input& input, Measure& measure) {
     const Read read = [&](const Counter& count) {
       Loaded loaded = view_.load(input, need(), count);
-      if (limit_percent_ && denoised(loaded.whole) == 0)
+      if (fail_over_percent_ && denoised(loaded.whole) == 0)
         throw Error(input.name() + ": nothing in it counts, so --fail-over has nothing to compare");
+      if (fail_over_percent_ && loaded.misses_threads)
+        throw Error(input.name() +
+                    ": --fail-over would miss a change in the threads that do not count; select the others");
       measure = {input, loaded.model};
       return loaded;
     };
@@ -175,9 +171,9 @@ class Top final : public Command {
     Measure after;
     Ranking changes =
         rank_changes(side_of_comparison(base, before), side_of_comparison(input, after), grouping_);
-    check_comparable(before, after, limit_percent_.has_value());
-    changes.fail_over = limit_percent_;
-    if (limit_percent_ && changes.sample_weight > 0)
+    check_comparable(before, after, fail_over_percent_.has_value());
+    changes.fail_over = fail_over_percent_;
+    if (fail_over_percent_ && changes.sample_weight > 0)
       changes.remarks.emplace_back("~ marks a change that is within sampling noise.");
     return changes;
   }
@@ -197,7 +193,7 @@ class Top final : public Command {
   Grouping grouping_ = Grouping::kFunction;
   std::vector<Pattern> patterns_;
   double least_percent_ = 1;
-  std::optional<double> limit_percent_;
+  std::optional<double> fail_over_percent_;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <fmt/ranges.h>
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <charconv>
@@ -141,6 +142,14 @@ std::vector<std::string> spellings(const Usage& usage) {
     for (std::string& name : spellings(option)) names.push_back(std::move(name));
   }
   return names;
+}
+
+std::size_t choice_of(std::string_view option, const std::string& value,
+                      const std::vector<std::string_view>& choices) {
+  const auto found = std::find(choices.begin(), choices.end(), value);
+  if (found != choices.end()) return static_cast<std::size_t>(found - choices.begin());
+  throw UsageError(fmt::format("{} takes {} or {}, not '{}'", option,
+                               fmt::join(choices.begin(), choices.end() - 1, ", "), choices.back(), value));
 }
 
 }  // namespace profilt::cli

@@ -22,4 +22,8 @@ std::vector<std::string> spellings(const Usage& usage);
 /// The one of `known` that `word` is probably a slip for, or "".
 std::string nearest(const std::string& word, const std::vector<std::string>& known);
 
+/// The place of `value` among `choices`. Throws UsageError, which lists them.
+std::size_t choice_of(std::string_view option, const std::string& value,
+                      const std::vector<std::string_view>& choices);
+
 }  // namespace profilt::cli

@@ -51,6 +51,13 @@ std::uint64_t parse_size(const std::string& option, const std::string& text) {
   return static_cast<std::uint64_t>(*bytes + 1e-3);
 }
 
+double parse_percent(const std::string& option, const std::string& text) {
+  const auto percent = quantity(text, {{"", 1}, {"%", 1}});
+  if (!percent)
+    throw UsageError(fmt::format("{} takes a percentage such as 5 or 0.5, not '{}'", option, text));
+  return *percent;
+}
+
 std::string size_text(double bytes) {
   if (bytes < 1e6) return fmt::format("{:.1f} kB", bytes / 1e3);
   return bytes < 1e9 ? fmt::format("{:.1f} MB", bytes / 1e6) : fmt::format("{:.1f} GB", bytes / 1e9);

@@ -4,8 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
 
+#include "cli/options/parser.h"
 #include "cli/short_name.h"
 #include "cli/terminal.h"
 #include "model/load.h"
@@ -14,13 +14,6 @@
 #include "views/top.h"
 
 namespace profilt::cli {
-namespace {
-
-std::string rate_of(const Measure& profile) {
-  return profile.interval_ms > 0 ? fmt::format("{:.6g} Hz", 1000 / profile.interval_ms) : "an unknown rate";
-}
-
-}  // namespace
 
 std::vector<Option> ViewFlags::options() {
   return join(
@@ -88,32 +81,10 @@ std::string ViewFlags::hottest(Input& input, Grouping grouping, bool filtered) c
   return fmt::to_string(fmt::join(names, ", "));
 }
 
-void check_comparable(const Measure& base, const Measure& now, bool strict) {
-  if (base.unit != now.unit) {
-    throw Error(fmt::format("{}: measures {}, but {} measures {}; compare profiles of the same kind",
-                            base.name, base.unit, now.name, now.unit));
-  }
-  constexpr double kTolerance = 0.002;  // 999 Hz is as good as 1,000.
-  if (now.unit != "samples" || std::abs(base.interval_ms - now.interval_ms) <= kTolerance * base.interval_ms)
-    return;
-  const std::string rates =
-      fmt::format("{}: sampled at {}, but {} at {}", base.name, rate_of(base), now.name, rate_of(now));
-  if (strict) throw Error(rates + "; record both at the same rate, or use --weight cpu");
-  say(rates + "; sample counts at different rates do not compare directly");
-}
-
 void refuse_to_replace(const Input& input, const std::string& output) {
   if (struct stat existing{}; stat(output.c_str(), &existing) == 0 && S_ISREG(existing.st_mode) &&
                               same_file(existing, input.status()))
     throw UsageError("-o " + output + " would replace the input with a summary of it; give another name");
-}
-
-std::size_t choice_of(std::string_view option, const std::string& value,
-                      const std::vector<std::string_view>& choices) {
-  const auto found = std::find(choices.begin(), choices.end(), value);
-  if (found != choices.end()) return static_cast<std::size_t>(found - choices.begin());
-  throw UsageError(fmt::format("{} takes {} or {}, not '{}'", option,
-                               fmt::join(choices.begin(), choices.end() - 1, ", "), choices.back(), value));
 }
 
 }  // namespace profilt::cli

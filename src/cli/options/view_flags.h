@@ -51,25 +51,7 @@ class ViewFlags {
   std::set<std::string> said_;
 };
 
-/// What a comparison must know of a profile.
-struct Measure {
-  Measure() = default;
-  Measure(const Input& input, const Model& model)
-      : name(input.name()), unit(model.unit), interval_ms(model.interval_ms) {}
-
-  std::string name;
-  std::string unit;
-  double interval_ms = 0;
-};
-
-/// Throws Error if the units differ. Different sampling rates get a note, or if `strict` an Error.
-void check_comparable(const Measure& base, const Measure& now, bool strict = false);
-
 /// Throws UsageError if a conversion of `input`, which loses some of it, would be written over it.
 void refuse_to_replace(const Input& input, const std::string& output);
-
-/// The place of `value` among `choices`. Throws UsageError, which lists them.
-std::size_t choice_of(std::string_view option, const std::string& value,
-                      const std::vector<std::string_view>& choices);
 
 }  // namespace profilt::cli

@@ -1,8 +1,8 @@
 // A frame is a class, a method, and then perhaps a descriptor, a source position and a mark such as "_[j]":
 //
 //     Lpkg/Class;method(I)V                  perf's agent
-//     Lpkg/Class;::method(I)V(A.java:3)_[j]  perf-map-agent, which may drop the L and ';', and chains inlined
-//     frames pkg/Class.method(I)V_[j]               async-profiler
+//     Lpkg/Class;::method(I)V(A.java:3)_[j]  perf-map-agent, which may drop the L and ';', and chain frames
+//     pkg/Class.method(I)V_[j]               async-profiler
 
 #include "demangle/characters.h"
 #include "demangle/jvm/jni.h"
@@ -21,10 +21,8 @@ constexpr std::string_view kDomainRoots = " com org io net ";
 /// The types of file that are found in a tree of packages.
 constexpr std::string_view kExtensions =
     " java class kt kts scala groovy clj jar aj tasty c cc cpp cxx h hpp m mm s o a so cs go rs py pyc rb "
-    "lean "
-    "olean js mjs jsx ts tsx php swift dart sh html htm css md txt xml xsd dtd fxml json yaml yml toml "
-    "properties "
-    "proto sql csv log conf template ftl vm jsp png gif jpg svg pdf dat bin gz zip bak orig ";
+    "lean olean js mjs jsx ts tsx php swift dart sh html htm css md txt xml xsd dtd fxml json yaml yml toml "
+    "properties proto sql csv log conf template ftl vm jsp png gif jpg svg pdf dat bin gz zip bak orig ";
 
 /// Those of them that are also common methods, and that the platforms' own trees do not hold.
 constexpr std::string_view kMethodsToo = " log zip ";

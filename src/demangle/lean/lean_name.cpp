@@ -20,27 +20,8 @@ Role role_if_stem(std::string_view text, std::string_view stem, Role role) {
   return text == stem || is_indexed(text, stem) ? role : Role::plain;
 }
 
-/// Whether "00" must precede a component with this spelling, even after one that does not end in '_'.
-bool could_be_misread(std::string_view mangled) {
-  mangled.remove_prefix(count_leading(mangled, is_underscore));
-  return mangled.empty() || is_digit(mangled.front()) || parse_escape(mangled).has_value();
-}
-
 bool ends_in_underscore(const std::vector<Component>& components) {
   return !components.empty() && components.back().text.ends_with('_');
-}
-
-void append_mangled(std::string_view text, std::string& out) {
-  while (const auto code = take_utf8(text)) {
-    if (*code < 0x80 && is_identifier_char(static_cast<char>(*code))) {
-      out.append(*code == '_' ? 2 : 1, static_cast<char>(*code));
-      continue;
-    }
-    const int digits = *code < 0x100 ? 2 : *code < 0x10000 ? 4 : 8;
-    out += digits == 2 ? "_x" : digits == 4 ? "_u" : "_U";
-    for (int shift = 4 * (digits - 1); shift >= 0; shift -= 4)
-      out += "0123456789abcdef"[(*code >> shift) & 15];
-  }
 }
 
 class Decoder {
@@ -210,24 +191,12 @@ std::optional<Escape> parse_escape(std::string_view text) {
   return Escape{*code, 1 + digits};
 }
 
-Fit decode(std::string_view body, Name& name) { return Decoder(body, name).run(); }
-
-std::string mangle(const std::vector<Component>& components) {
-  std::string body;
-  bool after_underscore = false;
-  for (const Component& component : components) {
-    if (!body.empty()) body += '_';
-    const size_t start = body.size();
-    append_mangled(component.text, body);
-    if (component.role == Role::number) {
-      body += '_';
-    } else if (after_underscore || could_be_misread(std::string_view(body).substr(start))) {
-      body.insert(start, "00");
-    }
-    after_underscore = component.text.ends_with('_');
-  }
-  return body;
+bool could_be_misread(std::string_view mangled) {
+  mangled.remove_prefix(count_leading(mangled, is_underscore));
+  return mangled.empty() || is_digit(mangled.front()) || parse_escape(mangled).has_value();
 }
+
+Fit decode(std::string_view body, Name& name) { return Decoder(body, name).run(); }
 
 size_t find_package_end(std::string_view text) {
   std::string_view rest = text;

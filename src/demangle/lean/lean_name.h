@@ -70,6 +70,9 @@ struct Escape {
 /// Reads "xHH", "uHHHH" or "UHHHHHHHH" at the start of `text`.
 std::optional<Escape> parse_escape(std::string_view text);
 
+/// Whether "00" must precede a component with this spelling, even after one that does not end in '_'.
+bool could_be_misread(std::string_view mangled);
+
 enum class Fit {
   exact,  ///< The name is valid Unicode and mangles back to the body.
   loose,  ///< No compiler since 4.25 wrote this. The name is what Lean's lenient decoder makes of it.
@@ -78,9 +81,6 @@ enum class Fit {
 
 /// Decodes what follows a symbol's prefix, in today's scheme.
 Fit decode(std::string_view body, Name& name);
-
-/// The body that today's compiler writes for a name. `decode` checks the same rules as it goes.
-std::string mangle(const std::vector<Component>& components);
 
 /// The position of the '_' that ends the package at the start of `text`, or npos.
 size_t find_package_end(std::string_view text);

@@ -85,7 +85,8 @@ bool append_ocaml(std::string_view symbol, const DemangleOptions&, std::string& 
 
   // Such as a script's "camlQuery.execute", or the constant "camlA__B$27", which is no module "B'".
   const bool after_module = has_dollar_after_module(body);
-  if ((after_module || !contains(body, "__")) && !ends_as_the_compilers(body)) return false;
+  if ((after_module || contains(body, ".") || !contains(body, "__")) && !ends_as_the_compilers(body))
+    return false;
 
   // A name cannot start with a digit, and the escape of an ASCII character must.
   const bool dollar_separates = after_module && !is_digit(peek(body, body.find('$') + 1));

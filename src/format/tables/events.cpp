@@ -18,7 +18,7 @@ double checked_weight(const Table& events, Row row, double weight) {
   constexpr double kMaxWeight = 1e290;
   if (std::abs(weight) > kMaxWeight)
     throw DamagedProfile(
-        fmt::format("{}.weight[{}] is so large that sums overflow", spec_of(events.id()).key, row));
+        fmt::format("{}.weight[{}] is so large that sums overflow", key_of(events.id()), row));
   return std::isnan(weight) ? 1 : weight;
 }
 

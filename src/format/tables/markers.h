@@ -59,8 +59,6 @@ class Markers {
   /// Says of each that it came from the thread with the JSON `tid`, unless it names one.
   void label_with(const std::string& tid);
 
-  // The rest is for format/.
-
   [[nodiscard]] const Table& table() const { return table_; }
   void add_references(TableId target, std::vector<References>& references);
   void check();

@@ -37,7 +37,7 @@ std::optional<std::string> find_obstacle(TableId target, Scopes scopes, Matters 
     for (const std::string_view key : table->unknown_columns()) {
       if (!may_refer(*table, key, target, matters)) continue;
       return fmt::format("the unknown column {}.{} may hold indexes into {}", table->object().key(), key,
-                         spec_of(target).key);
+                         key_of(target));
     }
   }
   return std::nullopt;

@@ -11,25 +11,23 @@ using enum Absent;
 
 constexpr int kNow = kNewestKnown;
 
-constexpr std::array<TableSpec, static_cast<std::size_t>(kNothing)> kTables{{
-    {"samples"},
-    {"samples"},
-    {"jsAllocations"},
-    {"nativeAllocations"},
-    {"jsTracer"},
-    {"markers"},
-    {},
-    {"stackTable", 0, 60},
-    {"frameTable", 0, 60},
-    {"funcTable", 0, 60},
-    {"nativeSymbols", 0, 60},
-    {"resourceTable", 0, 60},
-    {"sourceLocationTable", 64, 0},
-    {"sources", 58, 0},
-    {"stringArray", 0, 56},
-    {"libs"},
-    {"meta.categories"},
-}};
+constexpr std::array<std::string_view, static_cast<std::size_t>(kNothing)> kTableKeys{"samples",
+                                                                                      "samples",
+                                                                                      "jsAllocations",
+                                                                                      "nativeAllocations",
+                                                                                      "jsTracer",
+                                                                                      "markers",
+                                                                                      "",
+                                                                                      "stackTable",
+                                                                                      "frameTable",
+                                                                                      "funcTable",
+                                                                                      "nativeSymbols",
+                                                                                      "resourceTable",
+                                                                                      "sourceLocationTable",
+                                                                                      "sources",
+                                                                                      "stringArray",
+                                                                                      "libs",
+                                                                                      "meta.categories"};
 
 // Table, name, first and last version, target, how "none" is spelled, flag, fill, key.
 constexpr ColumnSpec kColumns[] = {
@@ -160,7 +158,7 @@ static_assert(std::ranges::is_sorted(kColumns, {}, &ColumnSpec::table));
 
 }  // namespace
 
-const TableSpec& spec_of(TableId table) { return kTables.at(static_cast<std::size_t>(table)); }
+std::string_view key_of(TableId table) { return kTableKeys.at(static_cast<std::size_t>(table)); }
 
 std::span<const ColumnSpec> columns_of(TableId table) {
   const auto [first, last] =

@@ -43,12 +43,6 @@ enum class TableId : std::uint8_t {
   kNothing,
 };
 
-struct TableSpec {
-  std::string_view key;
-  int first = 0;
-  int shared_from = INT32_MAX;  ///< Before this version, each thread has its own.
-};
-
 /// How a column says that a row has no value.
 enum class Absent : std::uint8_t {
   kNever,
@@ -81,7 +75,7 @@ struct ColumnSpec {
   [[nodiscard]] bool is_needed() const { return absent == Absent::kNever || target == TableId::kStacks; }
 };
 
-const TableSpec& spec_of(TableId table);
+std::string_view key_of(TableId table);
 
 /// A column has a row for each of its spellings, the oldest first.
 std::span<const ColumnSpec> columns_of(TableId table);

@@ -69,8 +69,6 @@ class Table {
   /// Adds a copy of `model`, or else a row without values. Returns kNone if the table lacks needed columns.
   Row add_row(Row model = kNone);
 
-  // The rest is for format/.
-
   [[nodiscard]] const Rows& rows() const { return rows_; }
   [[nodiscard]] json::Value object() const {
     return rows_.stored().empty() ? json::Value() : rows_.stored().front().object;

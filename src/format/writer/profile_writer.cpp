@@ -16,15 +16,15 @@ using enum TableId;
 /// A table that the input lacks is written only once it has columns.
 void add_table(json::Changes& changes, Table& table) {
   if (!table.object().exists() && table.known_columns().empty()) return;
-  changes[std::string(spec_of(table.id()).key)] = [&table] { return write_table(table); };
+  changes[std::string(key_of(table.id()))] = [&table] { return write_table(table); };
 }
 
 /// Puts the tables that a thread or `shared` may hold in `changes`, or takes them out.
 void place_tables(json::Changes& changes, Scope& scope, bool strings, bool tables) {
-  json::Later& written = changes[std::string(spec_of(kStrings).key)];
+  json::Later& written = changes[std::string(key_of(kStrings))];
   if (strings) written = [&scope] { return scope.strings().print(); };
   for (const TableId id : {kStacks, kFrames, kFuncs, kNatives, kResources}) {
-    tables ? add_table(changes, scope.table(id)) : void(changes[std::string(spec_of(id).key)] = nullptr);
+    tables ? add_table(changes, scope.table(id)) : void(changes[std::string(key_of(id))] = nullptr);
   }
 }
 
@@ -36,8 +36,7 @@ SourcePtr write_thread(const Group& group, Scope& scope, Thread& thread) {
     add_table(changes, *table);
   for (const Table* table : {&thread.js_allocations, &thread.native_allocations}) {
     // The viewer takes the first time of a table that exists, and without one shows no thread's samples.
-    if (table->size() == 0 && !table->rows().untouched())
-      changes[std::string(spec_of(table->id()).key)] = nullptr;
+    if (table->size() == 0 && !table->rows().untouched()) changes[std::string(key_of(table->id()))] = nullptr;
   }
   if (thread.markers.table().object().exists())
     changes["markers"] = [&thread] { return write_table(thread.markers); };

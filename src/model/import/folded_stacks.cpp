@@ -19,17 +19,11 @@ namespace {
 
 using Index = Model::Index;
 constexpr std::size_t kNowhere = std::string_view::npos;
-constexpr std::string_view kBlanks = " \t";
 
 struct Line {
   std::string_view stack;
   double weight = 0;
 };
-
-std::string_view trimmed(std::string_view text) {
-  text = text.substr(0, text.find_last_not_of(kBlanks) + 1);
-  return text.substr(std::min(text.find_first_not_of(kBlanks), text.size()));
-}
 
 bool is_remark(std::string_view line) {
   const std::string_view text = trimmed(line);
@@ -134,16 +128,18 @@ bool is_folded(std::string_view head) {
   std::size_t good = 0;
   std::size_t bad = 0;
   std::size_t stacks = 0;
+  std::size_t lines_with_callers = 0;
   for (const std::string_view line : split_lines(head)) {
     if (is_remark(line)) continue;
     const bool has_callers = trimmed(line).find(';') < trimmed(line).size() - 1;
     // One deep stack can be longer than the head.
     const bool is_good = parse_line(line) || (has_callers && line.size() > kLongLine);
     ++(is_good ? good : bad);
+    lines_with_callers += has_callers ? 1 : 0;
     stacks += is_good && has_callers ? 1 : 0;
   }
   // Even a short file with a few bad lines should be refused by their numbers.
-  return good > 0 && (good >= bad || 4 * stacks >= bad);
+  return good > 0 ? good >= bad || 4 * stacks >= bad : bad > 0 && lines_with_callers == bad;
 }
 
 Model import_folded(Source& text, const Demangler& demangler) {

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -21,7 +20,6 @@ namespace {
 
 using Lines = std::vector<std::string_view>;
 constexpr auto kNowhere = std::string_view::npos;
-constexpr std::string_view kBlanks = " \t\f";
 
 struct Row {
   double seconds = 0;
@@ -31,11 +29,6 @@ struct Row {
   std::uint32_t line = 0;
   std::uint64_t address = 0;
 };
-
-std::string_view trimmed(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(kBlanks);
-  return first == kNowhere ? "" : text.substr(first, text.find_last_not_of(kBlanks) - first + 1);
-}
 
 std::string_view first_word(std::string_view text) { return text.substr(0, text.find_first_of(kBlanks)); }
 
@@ -95,7 +88,7 @@ void split_location(Row& row) {
   const auto address = parse_integer<std::uint64_t>(at == kNowhere ? "0" : numbers.substr(at + 3), 16);
   if (!line || !address) return;
 
-  row.file = std::filesystem::path(location.substr(0, colon)).lexically_normal();
+  row.file = normal_path(location.substr(0, colon));
   row.line = *line;
   row.address = *address;
   row.name = row.name.substr(0, start);

@@ -128,6 +128,7 @@ void add_count(Model& model, std::string name, std::uint64_t count, Model::Index
 
 Model make_model(const Packet& packet) {
   Model model{.unit = "counts", .threads = {{.name = std::string(name_of(packet.type)) + " counts"}}};
+  model.counted = model.threads[0].name;
   for (const Function& function : packet.functions) {
     const std::string name = fmt::format("function {}", function.number);
     const Model::Index parent = add_node(model, name);

@@ -72,17 +72,17 @@ Json stack_table(const Model& model) {
 }
 
 Json sample_table(const Model::Thread& thread, const std::string& unit) {
-  const bool is_time = unit == "seconds" || unit == "ms";
+  const bool is_time = unit == "seconds";
   std::vector<Json> rows;
   double time = 0;
   for (const Model::Sample& sample : thread.samples) {
     // Through whole nanoseconds, so that 0.07 s is exactly 70 ms.
-    const double weight = unit == "seconds" ? std::round(sample.weight * 1e9) / 1e6 : sample.weight;
+    const double weight = is_time ? std::round(sample.weight * 1e9) / 1e6 : sample.weight;
     rows.push_back({sample.stack, time, weight});
     time += is_time ? std::abs(weight) : 1;
   }
   Json samples = table({"stack", "time", "weight"}, rows);
-  samples["weightType"] = is_time ? "tracing-ms" : unit == "bytes" ? "bytes" : "samples";
+  samples["weightType"] = is_time ? "tracing-ms" : "samples";
   return samples;
 }
 
@@ -117,7 +117,7 @@ std::string write_profile(const Model& model, std::string_view title) {
   const Json meta = {{"preprocessedProfileVersion", kProcessedVersion},
                      {"version", kGeckoVersion},
                      {"product", std::string(title) + " (" + model.unit + ")"},
-                     {"interval", model.interval_ms > 0 ? model.interval_ms : 1},
+                     {"interval", 1},
                      {"startTime", 0},
                      {"processType", 0},
                      {"categories", Json::array({category})},

@@ -4,6 +4,9 @@
 
 #include <filesystem>
 
+#include "demangle/characters.h"
+#include "format/profile_file.h"
+#include "format/threads.h"
 #include "os/process.h"
 #include "stream/pipeline.h"
 #include "symbols/local_samply.h"
@@ -12,8 +15,28 @@ namespace profilt {
 
 namespace fs = std::filesystem;
 
-bool is_perf_data(std::string_view head) {
-  return head.starts_with("PERFILE2") || head.starts_with("2ELIFREP");
+namespace {
+
+std::string as_shell_word(const std::string& text) {
+  if (consists_of(text, AlnumOr("_-+./"))) return text;
+  std::string word = "'";
+  for (const char c : text) c == '\'' ? word += "'\\''" : word += c;
+  return word + '\'';
+}
+
+bool has_stacks(const std::string& path) {
+  Input input(path);
+  ProfileFile profile(input);
+  ThreadBudget threads(0);
+  return stack_count_of(Document(profile.text(), profile.summary(), Document::Purpose::kViewing, threads)) >
+         0;
+}
+
+}  // namespace
+
+PerfHeader perf_header_of(Input& input) {
+  constexpr std::size_t kRoomForIds = 256 << 10;  // They come before the events, one for each CPU.
+  return input.reading([&] { return read_perf_header(input.head(kRoomForIds)); });
 }
 
 void import_perf_data(const std::string& data, const std::string& profile) {
@@ -28,19 +51,22 @@ std::string import_perf_data(Input& input, const ScratchDirectory& scratch) {
   if (!can_run("samply")) {
     throw Error(
         fmt::format("{}: reading perf's data needs samply; {}. Or where it is installed, run 'samply import "
-                    "--save-only -o "
-                    "profile.json.gz {}', and give that file",
-                    input.name(), kInstallSamply, is_plain_file ? data : "perf.data"));
+                    "--save-only -o profile.json.gz {}', and give that file",
+                    input.name(), kInstallSamply, is_plain_file ? as_shell_word(data) : "perf.data"));
   }
   if (!is_plain_file) {
     data = scratch / "perf.data";
     input.reading([&] { write_file(data, *input.open(), Audience(input)); });
   }
   std::string profile = scratch / "profile.json";
+  const PerfHeader header = perf_header_of(input);
   try {
     import_perf_data(data, profile);
+    if (header.is_compressed && !has_stacks(profile))
+      throw Error("samply found no samples, and may not read compressed data; record without -z");
   } catch (const Error& error) {
-    throw Error(input.name() + ": " + error.what());
+    throw Error(input.name() + ": " + error.what() +
+                (header.is_piped ? "; have perf record write to a file, not a pipe" : ""));
   }
   input.reading([&] { input.check_not_modified(); });
   return profile;

@@ -1,15 +1,14 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
+#include "model/import/perf_header.h"
 #include "os/cleanup.h"
 #include "stream/input.h"
 
 namespace profilt {
 
-/// Whether a file that starts with `head` is one that `perf record` wrote.
-[[nodiscard]] bool is_perf_data(std::string_view head);
+[[nodiscard]] PerfHeader perf_header_of(Input& input);
 
 /// Has samply convert the file `data` to the Firefox profile `profile`, beside which it leaves a log.
 /// Throws Error.

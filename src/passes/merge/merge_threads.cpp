@@ -104,8 +104,10 @@ Thread merged(Threads threads) {
 
 void merge_threads(Group& group, bool across_processes) {
   // Among the threads that they repeat, copies could no longer be left out.
-  const auto process_of = [&](const Thread& thread) {
-    return across_processes && copy_kind_of(thread) == ThreadCopy::kOriginal ? "" : thread.pid;
+  const auto process_of = [&](const Thread& thread) -> std::string {
+    const ThreadCopy copy = copy_kind_of(thread);
+    if (copy == ThreadCopy::kOfOneCpu) return thread.pid + " by CPU";
+    return across_processes && copy == ThreadCopy::kOriginal ? "" : thread.pid;
   };
   const auto process_of_scope = [&](const Scope& scope) {
     return scope.threads.empty() ? "" : process_of(scope.threads.front());

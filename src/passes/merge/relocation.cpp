@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "demangle/characters.h"
 #include "format/pointers.h"
 #include "format/tables/events.h"
 #include "json/spelling.h"
@@ -14,10 +15,6 @@ namespace profilt {
 namespace {
 
 enum class Meaning { kOther, kTime, kPid, kTid, kWindow, kType };
-
-bool is_digits(std::string_view id) {
-  return !id.empty() && id.find_first_not_of("0123456789") == std::string_view::npos;
-}
 
 class Mover {
  public:
@@ -44,7 +41,7 @@ class Mover {
                            : meaning == Meaning::kType ? lookup(to_.renamed.types, text)
                                                        : text;
     if (id == text) return std::string(cell);
-    return std::isfinite(number) && is_digits(id) ? id : json::quoted(id);
+    return std::isfinite(number) && consists_of(id, is_digit) ? id : json::quoted(id);
   }
 
   void move_payload(std::string& payload) const {
@@ -154,7 +151,7 @@ std::map<std::string, std::string> IdRegistry::claim(const std::set<std::string>
   for (auto& [id, fresh] : renamed) {
     while (!taken_.try_emplace(fresh, 0).second) {
       const int use = ++taken_[id];
-      fresh = is_digits(id) ? fmt::format("{}{:0>7}", use, id) : fmt::format("{}.{}", id, use);
+      fresh = consists_of(id, is_digit) ? fmt::format("{}{:0>7}", use, id) : fmt::format("{}.{}", id, use);
     }
   }
   return renamed;

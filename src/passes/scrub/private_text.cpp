@@ -10,6 +10,7 @@
 
 #include "format/pointers.h"
 #include "json/string_filter.h"
+#include "os/process.h"
 
 namespace profilt {
 namespace {
@@ -55,11 +56,6 @@ bool is_generic(std::string_view name) {
   return name.size() < 2 || name.find_first_not_of("0123456789-") == std::string_view::npos ||
          is_one_of(name, {"root", "user", "admin", "Shared", "Public", "Default", "localhost", "host", "path",
                           "URL"});
-}
-
-std::string environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
 }
 
 /// A short name counts only as a word, lest "ann" be found in "channel".
@@ -169,16 +165,18 @@ std::string PrivateText::numbered(const std::string& text) {
 
 void PrivateText::scrub_urls(std::string& text, bool keep_apart) {
   re2::StringPiece match;
-  for (std::size_t from = 0; rules_->url.Match(text, from, text.size(), RE2::UNANCHORED, &match, 1);) {
+  std::string scrubbed;
+  std::size_t done = 0;
+  while (rules_->url.Match(text, done, text.size(), RE2::UNANCHORED, &match, 1)) {
     const std::string url(match.data(), match.size());
-    from = static_cast<std::size_t>(match.data() - text.data());
+    const auto start = static_cast<std::size_t>(match.data() - text.data());
     const bool is_firefox = (url.starts_with("chrome://") || url.starts_with("resource://")) &&
                             url.find('?') == std::string::npos;
-    const std::string replacement = is_firefox ? url : keep_apart ? numbered(url) : "<URL>";
     if (!is_firefox) note(Private::kUrl);
-    text.replace(from, url.size(), replacement);
-    from += replacement.size();
+    scrubbed.append(text, done, start - done).append(is_firefox ? url : keep_apart ? numbered(url) : "<URL>");
+    done = start + url.size();
   }
+  if (done > 0) text = scrubbed.append(text, done);
 }
 
 void PrivateText::cut_arguments(std::string& name) {

@@ -65,15 +65,13 @@ Finding Binary::resolve(Lookup& lookup) {
   if (!missing_split_file.empty()) {
     losses.push_back(
         fmt::format("lines and inlined calls are lost, since split DWARF such as {} is missing; put the .dwo "
-                    "files beside "
-                    "the binary (a .dwp file needs elfutils 0.191)",
+                    "files beside the binary (a .dwp file needs elfutils 0.191)",
                     missing_split_file));
   }
   if (shift != 0) {
     losses.push_back(
         fmt::format("its addresses were recorded {:#x} too low, as samply does with lld's layout, so callers "
-                    "may be missing "
-                    "or false; link with -Wl,-z,separate-code",
+                    "may be missing or false; link with -Wl,-z,separate-code",
                     shift));
   }
   return {file_.path() + (debug_file_ != nullptr ? " and its debug file" : ""),

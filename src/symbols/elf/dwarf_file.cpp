@@ -50,6 +50,7 @@ DwarfFile::DwarfFile(const ElfFile& file, const std::vector<std::string>& direct
 // libdw gets a descriptor of its own, from which it learns where to look for .dwo files.
 DwarfFile::Handle DwarfFile::open(const ElfFile& file) {
   const File source = File::open(file.path(), O_RDONLY);
+  if (!file.is_of(source)) throw ChangedMapping(file.path());
   Handle dwarf =
       with_enough_memory([&] { return Handle(dwarf_begin(source.descriptor(), DWARF_C_READ), dwarf_end); });
   check_unpacked(file, dwarf.get());

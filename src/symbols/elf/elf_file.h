@@ -71,6 +71,7 @@ class ElfFile {
   [[nodiscard]] const Section& linked_to(const Section& section) const;
 
   /// As Mapping's.
+  [[nodiscard]] bool is_of(const File& file) const { return mapping_ && mapping_->is_of(file); }
   void release_pages() const;
   void check_not_modified() const;
 

@@ -32,3 +32,4 @@ foreach(asset index.html index.css index.js source.html source.css source.js rep
 endforeach()
 file(CONFIGURE OUTPUT report_assets.cpp CONTENT "@embedded@" @ONLY)
 target_sources(profilt_commands PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/report_assets.cpp)
+set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/report_assets.cpp PROPERTY COMPILE_OPTIONS -Wno-overlength-strings)

@@ -5,6 +5,7 @@
 #include "views/costs.h"
 #include "views/figures.h"
 #include "views/html/assets.h"
+#include "views/html/markup.h"
 #include "views/html/page_data.h"
 #include "views/html/pages.h"
 
@@ -46,9 +47,11 @@ std::string files_note(const SitePlan& site) {
                            "not in a <code>--source-dir</code>. Group by line to see its lines.");
 }
 
-/// Empty unless the runtime spent a good part of the time.
+/// Empty unless Lean's runtime spent a good part of the time.
 std::string costs_section(const SitePlan& site, const std::vector<Key>& row_of_function) {
   constexpr std::size_t kMaxRows = 20;
+  const auto is_lean = [](const Model::Function& function) { return !function.declaration.empty(); };
+  if (std::none_of(site.model.functions.begin(), site.model.functions.end(), is_lean)) return "";
   std::vector<Key> function_of_frame;
   function_of_frame.reserve(site.model.frames.size());
   for (const Model::Frame& frame : site.model.frames) function_of_frame.push_back(frame.function);

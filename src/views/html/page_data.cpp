@@ -11,9 +11,10 @@
 
 #include "json/spelling.h"
 #include "model/grouping.h"
+#include "model/lines.h"
 #include "model/pairing.h"
-#include "views/figures.h"
 #include "views/html/stack_stream.h"
+#include "views/json_text.h"
 
 namespace profilt {
 namespace {

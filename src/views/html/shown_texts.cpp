@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "views/html/source_lines.h"
+#include "model/lines.h"
 
 namespace profilt {
 namespace {

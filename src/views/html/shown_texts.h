@@ -10,7 +10,7 @@
 
 namespace profilt {
 
-/// Every text that a report takes from its input or its user passes through here, and only as it is written.
+/// Every name, path and source that a report shows passes through here, and only as it is written.
 /// So scrubbing changes no figure, and sources are still found.
 class ShownTexts {
  public:

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <map>
 
 #include "model/grouping.h"
+#include "model/lines.h"
 #include "views/figures.h"
 
 namespace profilt {
@@ -66,8 +66,6 @@ std::vector<SourceFile::Line> SourceFile::hot_lines() const {
                    [](const Line& a, const Line& b) { return costlier(a.cost, b.cost); });
   return hot;
 }
-
-std::string normal_path(const std::string& path) { return std::filesystem::path(path).lexically_normal(); }
 
 std::vector<SourceFile> count_lines(const CallTree& tree) {
   if (!has_leans_header(tree.model())) return count_by_place(tree);

@@ -27,8 +27,6 @@ struct SourceFile {
   [[nodiscard]] std::vector<Line> hot_lines() const;
 };
 
-[[nodiscard]] std::string normal_path(const std::string& path);
-
 /// The files in which the profile has lines, the costliest first.
 [[nodiscard]] std::vector<SourceFile> count_lines(const CallTree& tree);
 

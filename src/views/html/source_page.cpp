@@ -5,6 +5,7 @@
 #include "model/lines.h"
 #include "views/figures.h"
 #include "views/html/assets.h"
+#include "views/html/markup.h"
 #include "views/html/pages.h"
 
 #include <fmt/format.h>

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <optional>
+#include <protozero/buffer_string.hpp>
+#include <protozero/varint.hpp>
 #include <unordered_map>
 #include <utility>
 
@@ -92,10 +94,7 @@ class Packer {
   }
 
  private:
-  void put(std::size_t number) {
-    for (; number >= 0x80; number >>= 7) bytes_ += static_cast<char>((number & 0x7f) | 0x80);
-    bytes_ += static_cast<char>(number);
-  }
+  void put(std::size_t number) { protozero::add_varint_to_buffer(&bytes_, number); }
 
   Index frame_number(Index node) {
     const StackStream::Frame frame{model_.stacks[node].frame,

@@ -37,8 +37,9 @@ export class Analysis {
    * @param {Samples} samples
    * @param {Grouping} grouping
    * @param {number[] | undefined} threads Undefined for all.
+   * @param {Grouping} functions Whose stacks decide what the whole is.
    */
-  constructor(samples, grouping, threads) {
+  constructor(samples, grouping, threads, functions) {
     const { stacks, rows } = grouping;
     const chosen = new Set(threads);
     this.grouping = grouping;
@@ -47,7 +48,7 @@ export class Analysis {
     this.sides = [[0, this.firstOfBase], [this.firstOfBase, stacks.count]].map(([from, to]) => (
       { stacks, weights: this.weights, from, to, keyCount: rows.length }));
 
-    const [now, base] = this.sides.map(countWhole);
+    const [now, base] = this.sides.map((side) => countWhole({ ...side, stacks: functions.stacks }));
     this.whole = { now, base };
     const costs = this.sides.map(countKeys);
     this.selfs = costs.map(({ self }) => self);

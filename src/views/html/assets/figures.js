@@ -45,7 +45,8 @@ export const amountText = (weight) => plus(weight) + rounded(amount(weight));
  * @param {Weight} weight
  * @param {Weight} whole
  */
-export const shareText = (weight, whole) => plus(weight) + percent(amount(weight), isComparison ? whole.base : whole.now);
+export const shareText = (weight, whole) =>
+  isComparison && whole.base === 0 ? "-" : plus(weight) + percent(amount(weight), isComparison ? whole.base : whole.now);
 
 /**
  * "12 samples (3.4%)", or "10 → 12 samples (+2, +0.6%)".

@@ -109,7 +109,7 @@ export class FlamePainter {
     }
     if (width < MIN_LABEL_PIXELS) return;
     const change = isComparison && amount(box) !== 0 ? `${amountText(box)} ` : "";
-    const label = append(this.labels, "div", change + nameOfBox(box), isMatch ? "match" : box.members ? "bundle" : "");
+    const label = append(this.labels, "div", change + nameOfBox(box), box.members ? "bundle" : "");
     label.style.cssText = `left:${x}px;top:${top}px;width:${painted}px`;
   }
 

@@ -46,7 +46,8 @@ class Page {
   constructor(samples) {
     this.groupingFor = remembering((/** @type {string} */ by) => groupBy(samples, by), groupingNames.length);
     this.analysisFor = remembering((/** @type {string} */ by, /** @type {string} */ thread) =>
-      new Analysis(samples, this.groupingFor(by), threadChoices.find(({ id }) => id === thread)?.threads), groupingNames.length);
+      new Analysis(samples, this.groupingFor(by), threadChoices.find(({ id }) => id === thread)?.threads, this.groupingFor("function")),
+    groupingNames.length);
     this.searchFor = remembering((/** @type {Analysis} */ analysis, /** @type {string} */ query) =>
       query ? analysis.search(query) : undefined);
     this.treeFor = remembering((/** @type {ConstructorParameters<typeof FlameTree>} */ ...given) => new FlameTree(...given), 2);

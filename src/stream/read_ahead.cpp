@@ -1,4 +1,4 @@
-#include "format/read_ahead.h"
+#include "stream/read_ahead.h"
 
 #include <algorithm>
 

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace profilt {
+
+/// Whether a file that starts with `head` is one that `perf record` wrote.
+[[nodiscard]] bool is_perf_data(std::string_view head);
+
+/// What samply's import of perf's data does not tell.
+struct PerfHeader {
+  bool is_piped = false;       ///< By `perf record -o -`.
+  bool is_compressed = false;  ///< By `perf record -z`.
+
+  /// Unless samples stand for time: their event, and how many of it each stands for.
+  std::string counted;
+};
+
+/// What lies beyond `head` is taken to be ordinary.
+[[nodiscard]] PerfHeader read_perf_header(std::string_view head);
+
+}  // namespace profilt
