@@ -31,7 +31,7 @@ JobOutput::JobOutput(const Job& job, const Input& origin, const Audience& audien
     check_destination(job);
     return;
   }
-  if (job.create_directories) create_directory(fs::path(job.output).parent_path());
+  if (job.create_directories) make_directories(fs::path(job.output).parent_path());
   if (output_.emplace(job.output, audience, &origin).is_terminal() && (gzipped_ || slabs)) {
     throw Error(origin.name() + ": binary output is not written to a terminal; redirect it, or use -o FILE");
   }

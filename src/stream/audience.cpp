@@ -77,7 +77,7 @@ void Audience::admit(const File& file, mode_t mode) const {
 
 bool copy_access_list(const File& from, const File& to) { return set_access_list(to, access_list_of(from)); }
 
-void create_directory(const std::string& path, const Audience& audience) {
+void make_directories(const std::string& path, const Audience& audience) {
   std::error_code error;
   const bool is_new = std::filesystem::create_directories(path, error);
   errno = error.value();

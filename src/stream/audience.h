@@ -41,6 +41,6 @@ class Audience {
 bool copy_access_list(const File& from, const File& to);
 
 /// Creates `path` and the directories above it, unless it exists. Only `audience` can list it. Throws Error.
-void create_directory(const std::string& path, const Audience& audience = {});
+void make_directories(const std::string& path, const Audience& audience = {});
 
 }  // namespace profilt

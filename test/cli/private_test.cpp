@@ -43,7 +43,7 @@ std::vector<std::pair<std::string, std::string>> deriving_commands() {
   return {{profile, "profilt in/a -o out/p"},
           {profile, "profilt - -o out/p --minify <in/a"},
           {profile, "echo old >out/p && profilt in/a -o out/p"},
-          {profile, "profilt in/a in/b --out-dir out"},
+          {profile, "profilt in/a in/b --out-dir out/x/y"},
           {profile, "profilt merge public in/a in/b -o out/p"},
           {profile, "profilt export in/a --format pprof -o out/p"},
           {profile, "profilt export in/a --format callgrind -o out/p"},

@@ -156,7 +156,7 @@ void warn_of_other_files(const SitePlan& site, std::vector<std::string>& notes) 
 
 void write_site(const Model& model, const SiteOptions& options, TextScrubber& scrubber,
                 std::vector<std::string>& notes) {
-  create_directory(options.directory, options.audience);
+  make_directories(options.directory, options.audience);
   SitePlan site = plan_site(model, options, scrubber);
   write_source_pages(site, notes);
   write_original(site, scrubber, notes);
