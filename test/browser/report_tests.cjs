@@ -294,6 +294,18 @@ test("each page fits 390 pixels, and follows a dark system", async () => {
   }
 });
 
+test("the table stays clear of the panel, at any width", async () => {
+  const frame = { name: "f", lib: "l".repeat(40), file: "f".repeat(40), line: 1 };
+  const input = write("columns.json", profileOf([{ name: "t", tid: 1, samples: [[1_000_000, frame]] }]));
+  for (const url of [report(input), report(input, "--base", plain)]) {
+    await reader.open(url);
+    for (const width of [720, 1010, 1100, 1280, 1800]) {
+      await page.setViewport({ width, height: 800 });
+      await until(() => page.$eval("#functions", (table) => [innerWidth, table.offsetWidth <= table.parentElement.offsetWidth]), [width, true]);
+    }
+  }
+});
+
 test("markup stays text", async () => {
   const name = "</script><!--<img src=x onerror=alert(1)>&amp;\"'#%{{title}}";
   write("marked/<img>.c", "\n<img src=x> &amp;\n");
