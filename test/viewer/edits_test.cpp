@@ -74,7 +74,7 @@ TEST_CASE("viewer: a range keeps what the viewer's zoom shows", "[viewer]") {
     std::string handle;
     for (const json list = json::parse(viewer.ask({"thread", "list", "--limit", "0", "--json"}));
          const json& each : list["threads"]) {
-      if (each["tid"] == thread["tid"] || each["tid"].dump() == thread["tid"]) handle = each["threadHandle"];
+      if (each["tid"] == thread["tid"] || thread["tid"] == each["tid"].dump()) handle = each["threadHandle"];
     }
     (void)viewer.ask({"zoom", "push", fmt::format("{},{}", from, to)});
     json shown = json::parse(
