@@ -1,6 +1,6 @@
 #include "cli/comparison.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

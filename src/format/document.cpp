@@ -1,6 +1,6 @@
 #include "format/document.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "format/profile_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "format/pointers.h"
 #include "stream/seekable_input.h"

@@ -1,6 +1,6 @@
 #include "json/unprintable.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "model/lost_roots.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

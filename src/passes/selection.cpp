@@ -1,6 +1,6 @@
 #include "passes/selection.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -82,7 +82,8 @@ void select_frames(Scope& scope, const Selection& selection, const Demangler& de
   std::vector<FunctionText> functions = describe_functions(scope);
   std::vector<std::string> readable(functions.size());
   for (std::size_t i = 0; i < functions.size(); ++i) {
-    if (demangler.append(functions[i].name, readable[i], functions[i].is_script)) functions[i].name = readable[i];
+    if (demangler.append(functions[i].name, readable[i], functions[i].is_script))
+      functions[i].name = readable[i];
   }
   if (!selection.focus.empty()) select_samples(scope, matching(functions, selection.focus), true);
   if (!selection.ignore.empty()) select_samples(scope, matching(functions, selection.ignore), false);

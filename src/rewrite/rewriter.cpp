@@ -1,6 +1,6 @@
 #include "rewrite/rewriter.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "format/name_rewriter.h"
 #include "format/slabs/slab_packer.h"

@@ -1,6 +1,6 @@
 #include "stream/gzip.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <strings.h>
 #include <zlib.h>
 

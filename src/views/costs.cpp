@@ -1,6 +1,6 @@
 #include "views/costs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

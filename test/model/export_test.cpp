@@ -16,7 +16,8 @@ using ByName = std::map<std::string, double>;
 #define NEEDS_READERS() \
   SKIP_UNLESS(installed("go") && installed("callgrind_annotate"), "needs go and callgrind_annotate")
 
-std::string read_export(const std::string& input, const std::string& format, Arguments reader, const Arguments& flags = {}) {
+std::string read_export(const std::string& input, const std::string& format, Arguments reader,
+                        const Arguments& flags = {}) {
   const TempDir dir;
   REQUIRE(run_profilt(Arguments{"export", input, "--format", format, "-o", dir / "out"} + flags).status == 0);
   reader.push_back(dir / "out");
@@ -28,7 +29,8 @@ std::string read_export(const std::string& input, const std::string& format, Arg
 }
 
 std::string pprof(const std::string& input, const Arguments& query, const Arguments& flags = {}) {
-  return read_export(input, "pprof", Arguments{"go", "tool", "pprof", "-nodefraction=0", "-edgefraction=0"} + query, flags);
+  return read_export(input, "pprof",
+                     Arguments{"go", "tool", "pprof", "-nodefraction=0", "-edgefraction=0"} + query, flags);
 }
 
 void add(ByName& weights, const std::string& name, double weight) {
@@ -58,8 +60,9 @@ std::pair<ByName, ByName> pprof_top(const std::string& input) {
 
 /// Its rows are "1,234 (5.67%)  FILE:NAME [LIBRARY]".
 ByName callgrind_weights(const std::string& input, const std::string& inclusive) {
-  std::istringstream text(read_export(
-      input, "callgrind", {"callgrind_annotate", "--auto=no", "--threshold=100", "--inclusive=" + inclusive}));
+  std::istringstream text(
+      read_export(input, "callgrind",
+                  {"callgrind_annotate", "--auto=no", "--threshold=100", "--inclusive=" + inclusive}));
   ByName weights;
   for (std::string line; std::getline(text, line);) {
     const std::size_t share = line.find("%)");
@@ -98,7 +101,8 @@ TEST_CASE("pprof and callgrind_annotate report top's weights for real recordings
   NEEDS_CORPUS();
   for (const auto& file : std::filesystem::directory_iterator(corpus("profiles"))) {
     const std::string name = file.path().filename();
-    if (name.find("-viewer-") != std::string::npos || name.ends_with("-v49.json.gz")) check_exports(file.path());
+    if (name.find("-viewer-") != std::string::npos || name.ends_with("-v49.json.gz"))
+      check_exports(file.path());
   }
   check_exports(corpus("bench/lean-bitvec.json.gz"));
 }
@@ -108,7 +112,8 @@ TEST_CASE("pprof sees lines, inlined calls, libraries, threads and units", "[ora
   const std::string demo = testdata("demo-viewer-v75.json");
   check_exports(demo);
   const json line = top_of(demo, {"--by", "line"})["functions"][0];
-  CHECK_THAT(pprof(demo, {"-top", "-lines"}), Has("File: demo") && Has("mix " + line["name"].get<std::string>() + " (inline)"));
+  CHECK_THAT(pprof(demo, {"-top", "-lines"}),
+             Has("File: demo") && Has("mix " + line["name"].get<std::string>() + " (inline)"));
   CHECK_THAT(pprof(demo, {"-top", "-show=libc"}), Has("_libc_start_main_impl") && !Has("mix"));
   CHECK_THAT(pprof(demo, {"-top", "-tagfocus=thread=demo", "-tagignore=tid=7$"}), Has("100% of 515 total"));
   CHECK_THAT(pprof(demo, {"-top"}, {"--weight", "cpu"}), Has("Type: cpu") && Has("515.51ms total"));
@@ -125,7 +130,8 @@ TEST_CASE("recursion and odd names come through both exports", "[oracle]") {
   ByName callers;
   std::istringstream text(pprof(input, {"-peek", "^a$"}));
   for (std::string line; std::getline(text, line) && !line.ends_with("| a");) {
-    if (const std::size_t bar = line.find("|   "); bar != std::string::npos) callers[line.substr(bar + 4)] = std::stod(line);
+    if (const std::size_t bar = line.find("|   "); bar != std::string::npos)
+      callers[line.substr(bar + 4)] = std::stod(line);
   }
   ByName ours;
   for (const json top = top_of(input, {"--peek", "^a$"}); const json& edge : top["functions"][0]["callers"])

@@ -47,6 +47,8 @@ Reply request(const std::string& method, const std::string& url,
   message.path = url.substr(path);
   message.body = body;
   for (const auto& [name, value] : headers) message.set_header(name, value);
+  // Newer versions of httplib would ask for compression.
+  if (!message.has_header("Accept-Encoding")) message.set_header("Accept-Encoding", "identity");
   const httplib::Result result = client.send(message);
   if (!result) return {};
   return {result->status, result->body, {result->headers.begin(), result->headers.end()}};

@@ -1,6 +1,6 @@
 // A later run gives what a first one would have, and says what is still missing.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -1,6 +1,6 @@
 // The Firefox Profiler loads each kind of edited profile, and shows in it what it should.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <map>

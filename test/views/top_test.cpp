@@ -1,6 +1,6 @@
 // `top` against a plain count of each sample's whole stack.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <set>

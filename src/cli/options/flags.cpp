@@ -1,6 +1,6 @@
 #include "cli/options/flags.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <sstream>

@@ -1,6 +1,6 @@
 #include "cli/options/quantities.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <strings.h>
 
 #include <cmath>

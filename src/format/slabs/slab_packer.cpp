@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "format/slabs/slab_numbers.h"
 #include "json/compose.h"

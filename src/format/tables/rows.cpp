@@ -1,6 +1,6 @@
 #include "format/tables/rows.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "format/writer/plan.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "model/import/perf_data.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

@@ -2,7 +2,7 @@
 
 #include "model/import/perf_header.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 

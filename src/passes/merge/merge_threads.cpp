@@ -1,6 +1,6 @@
 #include "passes/merge/merge_threads.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "passes/merge/merged_lists.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "passes/symbolicate/survey.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "symbols/lean/lake.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdint>

@@ -1,6 +1,6 @@
 #include "symbols/lean/lean_sources.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
