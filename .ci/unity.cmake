@@ -12,5 +12,8 @@ function(unite_sources)
       set_property(SOURCE ${source} TARGET_DIRECTORY ${target} PROPERTY UNITY_GROUP ${batch})
     endforeach()
   endforeach()
+  # It must be the first to include Catch2.
+  set_property(SOURCE ${PROJECT_SOURCE_DIR}/test/support/main.cpp TARGET_DIRECTORY profilt_tests
+               PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 cmake_language(DEFER CALL unite_sources)

@@ -78,7 +78,7 @@ std::string short_name(const std::string& name, std::size_t width) {
 
   const std::string_view head = without_parameters(plain);
   const std::string parameters = head == plain ? "" : "(…)";
-  const std::string brief = std::string(without_return_type(head)) + parameters;
+  std::string brief = std::string(without_return_type(head)) + parameters;
   if (width_of(head) + width_of(parameters) <= width) return std::string(head) + parameters;
   if (width_of(brief) <= width) return brief;
   const std::string_view method = std::string_view(brief).substr(start_of_method(brief));

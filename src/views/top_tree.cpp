@@ -1,6 +1,7 @@
 #include "views/top_tree.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <tuple>
 

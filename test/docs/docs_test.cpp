@@ -76,7 +76,7 @@ void check_commands(const std::vector<Shown>& commands) {
   const std::string prelude = "set -e -o pipefail; . '" + testdata("../test/docs/prelude.sh") + "'; ";
   REQUIRE(run_shell(dir, prelude + "make_stand_ins").status == 0);
   for (const auto& [script, output] : commands) {
-    const Outcome outcome = run_shell(dir, prelude + (output ? "exec 2>&1; " : "") + script);
+    const Outcome outcome = run_shell(dir, (prelude + (output ? "exec 2>&1; " : "")).append(script));
     CAPTURE(script, outcome.out, outcome.err);
     CHECK((output ? is_as_shown(split_lines(outcome.out), *output) : outcome.status == 0));
   }

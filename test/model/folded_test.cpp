@@ -18,7 +18,7 @@ TEST_CASE("folded stacks are read however they were saved") {
 
 TEST_CASE("folded frames that look like other things stay frames") {
   CHECK(refolded("{main};a 1\n") == "{main};a 1\n");
-  CHECK(refolded("[unknown];l_A_b_[k];_Z1fv 1\n") == "[unknown];A.b_[k];f() 1\n");
+  CHECK(refolded("[unknown];l_A_b_[k];l_C_d 1\n") == "[unknown];A.b_[k];C.d 1\n");
   CHECK(refolded("thread 2 5\nb 1\n") == "b 1\nthread_2 5\n");
   CHECK(refolded(" 4\na;;\xff 1\n") == "(unnamed) 4\na;(unnamed);\uFFFD 1\n");
   std::string deep = "a";

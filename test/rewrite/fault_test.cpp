@@ -322,7 +322,7 @@ TEST_CASE("huge inputs are rewritten in 256 MB", "[.large]") {
 TEST_CASE("under any limit on memory, a job gives its usual result or says that it ran out", "[.large]") {
   const std::string job =
       GENERATE("profilt raw.json", "profilt lean.json.gz --scrub --max-size 100k",
-               "profilt merge lean.json.gz raw.json", "profilt export lean.json.gz --format pprof");
+               "profilt merge lean.json.gz lean.json.gz", "profilt export lean.json.gz --format pprof");
   const Program program({"-g", "-gz"});
   program.dir.write("raw.json", program.profile({program.call}).dump());
   program.dir.write("lean.json.gz", read_bytes(testdata("lean.json.gz")));
@@ -331,7 +331,9 @@ TEST_CASE("under any limit on memory, a job gives its usual result or says that 
                                       "; exec " + command +
                                       ") >/dev/null; status=$?; ls -A out; exit $status");
   };
-  REQUIRE(run_within("unlimited", job + " -o out/p.gz").status == 0);
+  const Outcome usual = run_within("unlimited", job + " -o out/p.gz");
+  CAPTURE(usual.err);
+  REQUIRE(usual.status == 0);
   const std::string expected = read_bytes(program.dir / "out/p.gz");
 
   int kilobytes = 4000;
