@@ -101,7 +101,7 @@ size_t TextFilter::convert_word(std::string_view text, std::string& out) {
   readable_.clear();
   if (!ends_at_space && !in_long_name_) {
     if (const size_t size = demangler_.append_leading(text, readable_)) {
-      out += json::printable(readable_);
+      json::append_printable(readable_, out);
       return size;
     }
     in_long_name_ = true;
@@ -115,7 +115,8 @@ size_t TextFilter::convert_word(std::string_view text, std::string& out) {
   }
   const size_t full_stops = word.size() - (word.find_last_not_of('.') + 1);
   if (demangler_.append(word.substr(0, word.size() - full_stops), readable_)) {
-    out.append(json::printable(readable_)).append(full_stops, '.');
+    json::append_printable(readable_, out);
+    out.append(full_stops, '.');
   } else {
     out += word;
   }

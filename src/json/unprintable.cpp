@@ -29,16 +29,16 @@ char32_t code_of(std::string_view character) {
   return code;
 }
 
-/// Copies plain ASCII. `append(rest, out)` deals with the start of anything else, and returns its size.
+/// Copies plain ASCII. `append(rest)` deals with the start of anything else, and returns its size.
 template <typename Append>
-std::string escaped(std::string_view text, Append append) {
-  std::string out;
+void append_escaped(std::string_view text, std::string& out, Append append) {
   while (true) {
-    const auto plain = static_cast<std::size_t>(std::ranges::find_if_not(text, is_plain) - text.begin());
+    const auto plain = static_cast<std::size_t>(
+        std::find_if_not(text.begin(), text.end(), [](char c) { return is_plain(c); }) - text.begin());
     out += text.substr(0, plain);
     text.remove_prefix(plain);
-    if (text.empty()) return out;
-    text.remove_prefix(append(text, out));
+    if (text.empty()) return;
+    text.remove_prefix(append(text));
   }
 }
 
@@ -49,8 +49,8 @@ std::size_t unprintable_size(std::string_view text) {
   return !character.empty() && is_unprintable(code_of(character)) ? character.size() : 0;
 }
 
-std::string printable(std::string_view text) {
-  return escaped(text, [](std::string_view rest, std::string& out) -> std::size_t {
+void append_printable(std::string_view text, std::string& out) {
+  append_escaped(text, out, [&](std::string_view rest) -> std::size_t {
     const std::string_view character = first_character(rest);
     if (character.empty() || is_unprintable(code_of(character))) {
       out += fmt::format("\\x{:02x}", static_cast<unsigned char>(rest.front()));
@@ -61,8 +61,15 @@ std::string printable(std::string_view text) {
   });
 }
 
+std::string printable(std::string_view text) {
+  std::string out;
+  append_printable(text, out);
+  return out;
+}
+
 std::string printable_json(std::string_view json) {
-  return escaped(json, [](std::string_view rest, std::string& out) -> std::size_t {
+  std::string out;
+  append_escaped(json, out, [&](std::string_view rest) -> std::size_t {
     const std::size_t size = unprintable_size(rest);
     if (size == 0 || static_cast<unsigned char>(rest.front()) < ' ') {  // In JSON, a C0 control is spacing.
       out += rest.front();
@@ -71,6 +78,7 @@ std::string printable_json(std::string_view json) {
     out += fmt::format("\\u{:04x}", static_cast<unsigned>(code_of(rest.substr(0, size))));
     return size;
   });
+  return out;
 }
 
 }  // namespace profilt::json

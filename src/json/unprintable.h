@@ -14,6 +14,7 @@ std::size_t unprintable_size(std::string_view text);
 
 /// `text` with each byte of such characters, and of invalid UTF-8, shown as \xNN.
 std::string printable(std::string_view text);
+void append_printable(std::string_view text, std::string& out);
 
 /// The same JSON, with such characters in its strings written as \uXXXX.
 std::string printable_json(std::string_view json);
