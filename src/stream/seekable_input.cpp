@@ -17,7 +17,7 @@ namespace profilt {
 namespace {
 
 constexpr std::size_t kBlockSize = 256 << 10;
-constexpr std::size_t kCachedBlocks = 24;
+constexpr std::size_t kCachedBlocks = 16;
 constexpr std::size_t kMaxMarks = 64;
 
 /// Within about this many blocks of where reading goes on, marks are evenly spaced.

@@ -5,6 +5,7 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "os/thread_budget.h"
 #include "views/costs.h"
 #include "views/figures.h"
 
@@ -73,13 +74,14 @@ Ranking rank_functions(const Read& read, Grouping grouping, const std::vector<Pa
   Groups groups(grouping);
   Costs costs;
   Edges edges(peek);
+  ThreadBudget threads(0);
   const Loaded loaded = read([&](const Portion& portion) {
     groups.extend(portion);
     costs.resize(groups.functions(portion.model).size());
-    portion.tally.add(portion.frames, groups.key_of_frame(), costs);
-    if (peek.empty()) return;
+    const auto add_costs = [&] { portion.tally.add(portion.frames, groups.key_of_frame(), costs); };
+    if (peek.empty()) return add_costs();
     edges.extend(groups.functions(portion.model));
-    edges.add(portion, groups.key_of_frame());
+    threads.run_both([&] { edges.add(portion, groups.key_of_frame()); }, add_costs);
   });
 
   const std::vector<Model::Function>& functions = groups.functions(loaded.model);
