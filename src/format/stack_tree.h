@@ -1,9 +1,8 @@
 #pragma once
 
-#include <cstdint>
-#include <unordered_map>
 #include <vector>
 
+#include "format/pair_map.h"
 #include "format/tables/schema.h"
 
 namespace profilt {
@@ -23,7 +22,7 @@ class StackTree {
       if (first.stack == kNone) first = {frame, fresh};
       if (first.frame == frame) return note(first.stack);
     }
-    return note(others_.try_emplace(std::uint64_t{parent} << 32 | frame, fresh).first->second);
+    return note(others_.find_or_add(parent, frame, fresh));
   }
 
  private:
@@ -38,7 +37,7 @@ class StackTree {
   }
 
   std::vector<Child> first_children_;
-  std::unordered_map<std::uint64_t, Row> others_;
+  PairMap others_;
 };
 
 }  // namespace profilt

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <cstdint>
-#include <unordered_map>
 #include <vector>
 
+#include "format/pair_map.h"
 #include "model/model.h"
 
 namespace profilt {
@@ -20,14 +19,14 @@ class StackFinder {
     const auto fresh = static_cast<Model::Index>(stacks.size());
     Model::Index found = parent + 1;  // The first, for a root.
     if (found != fresh && (stacks[found].parent != parent || stacks[found].frame != frame))
-      found = others_.try_emplace(std::uint64_t{parent} << 32 | frame, fresh).first->second;
+      found = others_.find_or_add(parent, frame, fresh);
     if (found == fresh) stacks.push_back({parent, frame});
     return found;
   }
 
  private:
   std::vector<Model::Stack>* stacks_;
-  std::unordered_map<std::uint64_t, Model::Index> others_;
+  PairMap others_;
 };
 
 }  // namespace profilt

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "format/pair_map.h"
 #include "model/grouping.h"
 #include "stream/gzip.h"
 
@@ -115,10 +116,9 @@ class Packer {
   void put_call(Index node) {
     const Index frame = frame_number(node);
     const Index caller = path_.empty() ? 0 : path_.back() + 1;
-    const auto [call, is_new] =
-        calls_.try_emplace(std::uint64_t{caller} << 32 | frame, callee_counts_[caller]);
-    put(call->second);
-    if (is_new) {
+    const Index place = calls_.find_or_add(caller, frame, callee_counts_[caller]);
+    put(place);
+    if (place == callee_counts_[caller]) {
       ++callee_counts_[caller];
       put(frame);
     }
@@ -153,7 +153,7 @@ class Packer {
   std::vector<Index> own_numbers_;
   std::unordered_map<std::uint64_t, Index> folded_numbers_;
   std::vector<Index> callee_counts_{0};  // The roots come first, and then each frame's.
-  std::unordered_map<std::uint64_t, Index> calls_;
+  PairMap calls_;
   std::unordered_map<double, std::size_t> weight_numbers_;
 };
 
