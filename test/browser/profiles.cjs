@@ -45,9 +45,11 @@ function profileOf(threads) {
   return JSON.stringify({ meta, libs: libs.map((name) => ({ name })), threads: written });
 }
 
+const randomBelow = (seed) => (limit) => (seed = (seed * 48271) % 2147483647) % limit;
+
 /** Three threads of stacks that recur, through templates, namesakes, and a Lean function with its header's calls. */
 function randomProfile(seed, weights) {
-  const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
+  const below = randomBelow(seed);
   const functions = [
     { name: "main", lib: "app", file: "/x/main.c" },
     { name: "void sort<int>(int*)", lib: "app", file: "/x/sort.h" },
@@ -64,4 +66,4 @@ function randomProfile(seed, weights) {
     { name, tid, pid, samples: Array.from({ length: 150 }, sample) })));
 }
 
-module.exports = { profileOf, randomProfile };
+module.exports = { profileOf, randomBelow, randomProfile };

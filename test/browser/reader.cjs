@@ -50,6 +50,12 @@ class Reader {
     return this.texts("#flame-labels div");
   }
 
+  /** The labelled ones, in pixels. */
+  boxes() {
+    return this.page.$$eval("#flame-labels div", (labels) =>
+      labels.map((label) => ({ name: label.textContent, top: label.offsetTop, width: label.offsetWidth })));
+  }
+
   /** Scrolls to the `nth` element with that text, and gives its middle. */
   placeOf(selector, text, nth = 0) {
     return this.page.$$eval(selector, (elements, text, nth) => {

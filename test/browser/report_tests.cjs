@@ -7,7 +7,7 @@ const path = require("node:path");
 const { after, afterEach, before, beforeEach, test } = require("node:test");
 const { pathToFileURL } = require("node:url");
 const { launch } = require("./launch.cjs");
-const { profileOf, randomProfile } = require("./profiles.cjs");
+const { profileOf, randomBelow, randomProfile } = require("./profiles.cjs");
 const { Reader, until } = require("./reader.cjs");
 
 const [program, binary] = [process.argv[2], path.resolve(process.argv[3])];
@@ -119,6 +119,28 @@ test("the graph zooms, also by a double click, and is inverted or merged", async
   await reader.click("#unmerge");
   await reader.click("#invert");
   assert.deepEqual(await reader.labels(), allLabels);
+});
+
+test("each box has the samples of its path, for any thread, direction and merged function", async () => {
+  const below = randomBelow(11);
+  const stack = () => Array.from({ length: 1 + below(6) }, () => "aabc"[below(4)]).join("");
+  const threads = [1, 2].map((tid) => ({ name: `t${tid}`, tid, stacks: Array.from({ length: 16 }, stack) }));
+  const url = report(write("paths.json", profileOf(threads.map((thread) => (
+    { ...thread, samples: thread.stacks.map((frames) => [1, ...frames]) })))));
+  for (const thread of ["", "0", "1"]) {
+    for (const [inverted, merged] of [["", ""], ["1", ""], ["", "b"], ["1", "b"]]) {
+      const paths = (thread ? [threads[thread]] : threads).flatMap(({ stacks }) => stacks)
+        .map((frames) => (inverted ? [...frames].reverse().join("") : frames))
+        .filter((frames) => frames.includes(merged))
+        .map((frames) => frames.slice(frames.indexOf(merged)));
+      const boxes = new Set(paths.flatMap((frames) => [...frames].map((_, level) => frames.slice(0, level + 1))));
+      await reader.open(`${url}#${new URLSearchParams({ thread, inverted, merged })}`);
+      const [all, ...shown] = await reader.boxes();
+      assert.deepEqual(
+        inOrder(shown.map(({ top, name, width }) => [top / shown[0].top, name, Math.round((width / all.width) * paths.length)])),
+        inOrder([...boxes].map((box) => [box.length, box.at(-1), paths.filter((frames) => frames.startsWith(box)).length])));
+    }
+  }
 });
 
 test("Back, Forward, reload and a copied link restore the view", async () => {

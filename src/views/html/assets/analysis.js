@@ -1,6 +1,7 @@
 // The exact figures for one choice of threads and one grouping.
-import { countKeys, countNeighbours, countWhole, findKeys } from "./counting.js";
+import { countKeys, countNeighbours, countWhole, findKeys, weighedEnds } from "./counting.js";
 import { amount } from "./figures.js";
+import { allThreads } from "./threads.js";
 
 /** @typedef {import("./figures.js").Weight} Weight */
 /** @typedef {import("./grouping.js").Grouping} Grouping */
@@ -23,6 +24,19 @@ import { amount } from "./figures.js";
  */
 const weightIn = (sides, row) => ({ now: sides[0][row.key], base: sides[1][row.key] });
 
+/**
+ * By stack; 0 for those of other threads.
+ * @param {Samples} samples
+ * @param {number[]} chosen
+ */
+function weightsOf({ weights, threads }, chosen) {
+  const isChosen = new Uint8Array(allThreads.length);
+  for (const thread of chosen) isChosen[thread] = 1;
+  const kept = new Float64Array(weights.length);
+  for (let stack = 0; stack < kept.length; stack++) if (isChosen[threads[stack]]) kept[stack] = weights[stack];
+  return kept;
+}
+
 /** @param {string} source */
 function expressionOf(source) {
   try {
@@ -41,12 +55,12 @@ export class Analysis {
    */
   constructor(samples, grouping, threads, functions) {
     const { stacks, rows } = grouping;
-    const chosen = new Set(threads);
     this.grouping = grouping;
     this.firstOfBase = samples.firstOfBase;
-    this.weights = samples.weights.map((weight, stack) => (!threads || chosen.has(samples.threads[stack]) ? weight : 0));
+    this.weights = threads ? weightsOf(samples, threads) : samples.weights;
+    const ends = weighedEnds(stacks, this.weights);
     this.sides = [[0, this.firstOfBase], [this.firstOfBase, stacks.count]].map(([from, to]) => (
-      { stacks, weights: this.weights, from, to, keyCount: rows.length }));
+      { stacks, weights: this.weights, ends, from, to, keyCount: rows.length }));
 
     const [now, base] = this.sides.map((side) => countWhole({ ...side, stacks: functions.stacks }));
     this.whole = { now, base };

@@ -51,20 +51,37 @@ class OpenSpans {
 }
 
 /** Some of the stacks: those of one profile. */
-/** @typedef {{stacks: Stacks, weights: Float64Array, from: number, to: number, keyCount: number}} Side */
+/** @typedef {{stacks: Stacks, weights: Float64Array, ends: Uint32Array, from: number, to: number, keyCount: number}} Side */
+
+/**
+ * By stack, where its keys that matter end. Of one that weighs nothing, those are the ones that it lends.
+ * @param {Stacks} stacks
+ * @param {Float64Array} weights
+ */
+export function weighedEnds(stacks, weights) {
+  const { count, shared, starts } = stacks;
+  const ends = new Uint32Array(count);
+  for (let stack = count - 1, needed = 0; stack >= 0; stack--) {
+    if (weights[stack] !== 0) needed = stacks.depth(stack);
+    ends[stack] = starts[stack] + Math.max(0, needed - shared[stack]);
+    needed = Math.min(needed, shared[stack]);
+  }
+  return ends;
+}
 
 /**
  * Each key's self and total weight.
  * @param {Side} side
  */
-export function countKeys({ stacks, weights, from, to, keyCount }) {
+export function countKeys({ stacks, weights, ends, from, to, keyCount }) {
   const { shared, starts, keys } = stacks;
   const self = new Float64Array(keyCount);
   const spans = new OpenSpans(keyCount, stacks.deepest);
   for (let stack = from; stack < to; stack++) {
     let depth = shared[stack];
     spans.closeFrom(depth);
-    for (let at = starts[stack], end = starts[stack + 1]; at < end; at++) spans.open(keys[at], depth++);
+    for (let at = starts[stack], end = ends[stack]; at < end; at++) spans.open(keys[at], depth++);
+    if (weights[stack] === 0) continue;
     spans.add(weights[stack]);
     self[stacks.keyAt(stack, depth - 1)] += weights[stack];
   }
@@ -78,14 +95,14 @@ export function countKeys({ stacks, weights, from, to, keyCount }) {
  * @param {Side} side
  * @param {number} chosen
  */
-export function countNeighbours({ stacks, weights, from, to, keyCount }, chosen) {
+export function countNeighbours({ stacks, weights, ends, from, to, keyCount }, chosen) {
   const { shared, starts, keys } = stacks;
   const spans = new OpenSpans(2 * keyCount, stacks.deepest);
   for (let stack = from; stack < to; stack++) {
     const offset = shared[stack] - starts[stack];
     let caller = shared[stack] > 0 ? stacks.keyAt(stack, shared[stack] - 1) : -1;
     spans.closeFrom(shared[stack]);
-    for (let at = starts[stack], end = starts[stack + 1]; at < end; at++) {
+    for (let at = starts[stack], end = ends[stack]; at < end; at++) {
       const key = keys[at];
       if ((key === chosen) !== (caller === chosen) && caller >= 0) {
         spans.open(key === chosen ? caller : keyCount + key, at + offset);
@@ -103,8 +120,9 @@ export function countNeighbours({ stacks, weights, from, to, keyCount }, chosen)
  * @param {Side} side
  */
 export function countWhole({ stacks, weights, from, to }) {
-  const own = weights.subarray(from, to);
-  if (own.every((weight) => weight >= 0)) return own.reduce((sum, weight) => sum + weight, 0);
+  let [whole, end] = [0, from];
+  while (end < to && weights[end] >= 0) whole += weights[end++];
+  if (end === to) return whole;
   /** @typedef {{self: number, callees: Map<number, Call>}} Call */
   /** @type {Call[]} */
   const calls = [{ self: 0, callees: new Map() }];

@@ -50,35 +50,52 @@ export class FlameTree {
     /** By stack, the depth that is shown at level 1, and how many levels it has. */
     this.origins = new Int32Array(stacks.count);
     this.lengths = new Int32Array(stacks.count);
+    /** By stack, how many levels it surely shares with the one before it in the root, and so in those levels' boxes. */
+    this.alike = new Int32Array(stacks.count);
     this.order = new Uint32Array(stacks.count);
-    this.root = emptyBox(undefined, undefined);
-    for (let stack = 0; stack < stacks.count; stack++) {
+    let size = 0;
+    for (let stack = 0, shared = 0; stack < stacks.count; stack++) {
+      shared = Math.min(shared, stacks.shared[stack]);
       const depth = stacks.depth(stack);
       const origin = isInverted ? (finds ? finds.last[stack] : depth - 1) : finds ? finds.first[stack] : 0;
       if (origin < 0) continue;
       this.origins[stack] = origin;
       this.lengths[stack] = isInverted ? origin + 1 : depth - origin;
       if (analysis.weights[stack] === 0) continue;
-      this.order[this.root.to] = stack;
-      this.count(this.root, stack);
+      this.alike[stack] = isInverted ? 0 : shared - origin;
+      shared = depth;
+      this.order[size++] = stack;
     }
+    this.root = emptyBox(undefined, undefined);
+    this.count(this.root, 0, size);
     this.sorted = new Uint32Array(stacks.count);
     this.nextKeys = new Int32Array(stacks.count);
+    this.runEnds = new Uint32Array(stacks.count);
     /** @type {(Box | undefined)[]} */
     this.childByKey = rows.map(() => undefined);
   }
 
   /**
+   * Adds a part of `order` to a box.
    * @param {Box} box
-   * @param {number} stack
+   * @param {number} from
+   * @param {number} to
    */
-  count(box, stack) {
-    const weight = this.analysis.weights[stack];
-    box.to++;
-    box.width += Math.abs(weight);
-    if (stack < this.analysis.firstOfBase) box.now += weight;
-    else box.base += weight;
-    if (this.lengths[stack] > box.lastLevel) box.lastLevel = this.lengths[stack];
+  count(box, from, to) {
+    const { order, lengths, analysis: { weights, firstOfBase } } = this;
+    let { width, now, base, lastLevel } = box;
+    for (let at = from; at < to; at++) {
+      const stack = order[at];
+      width += Math.abs(weights[stack]);
+      if (stack < firstOfBase) now += weights[stack];
+      else base += weights[stack];
+      if (lengths[stack] > lastLevel) lastLevel = lengths[stack];
+    }
+    box.to += to - from;
+    box.width = width;
+    box.now = now;
+    box.base = base;
+    box.lastLevel = lastLevel;
   }
 
   /**
@@ -98,30 +115,41 @@ export class FlameTree {
 
   /** @param {Box} box */
   split(box) {
-    const { order, sorted, nextKeys, childByKey } = this;
+    const { order, alike, sorted, nextKeys, runEnds, childByKey } = this;
+    const { from, to, level } = box;
     /** @type {Box[]} */
     const children = [];
-    for (let at = box.from; at < box.to; at++) {
-      const key = (nextKeys[at] = this.keyBelow(order[at], box.level));
+    for (let at = from, key = -1; at < to; at++) {
+      if (alike[order[at]] <= level) key = this.keyBelow(order[at], level);
+      nextKeys[at] = key;
+    }
+    for (let at = from; at < to; at = runEnds[at]) {
+      const key = nextKeys[at];
+      let end = at + 1;
+      while (end < to && nextKeys[end] === key) end++;
+      runEnds[at] = end;
       if (key < 0) continue;
       let child = childByKey[key];
       if (!child) children.push((child = childByKey[key] = emptyBox(this.analysis.grouping.rows[key], box)));
-      this.count(child, order[at]);
+      this.count(child, at, end);
     }
     children.sort((a, b) => b.width - a.width || (a.row?.key ?? 0) - (b.row?.key ?? 0));
 
-    let next = box.from;
+    let next = from;
     children.forEach((child, place) => {
       const size = child.to;
       child.place = place;
       child.from = child.to = next;
       next += size;
     });
-    for (let at = box.from; at < box.to; at++) {
+    for (let at = from; at < to;) {
       const child = nextKeys[at] < 0 ? undefined : childByKey[nextKeys[at]];
-      sorted[child ? child.to++ : next++] = order[at];
+      let place = child ? child.to : next;
+      for (const end = runEnds[at]; at < end; at++) sorted[place++] = order[at];
+      if (child) child.to = place;
+      else next = place;
     }
-    order.set(sorted.subarray(box.from, box.to), box.from);
+    order.set(sorted.subarray(from, to), from);
     for (const { row } of children) childByKey[row?.key ?? 0] = undefined;
     return children;
   }

@@ -47,7 +47,7 @@ class Page {
     this.groupingFor = remembering((/** @type {string} */ by) => groupBy(samples, by), groupingNames.length);
     this.analysisFor = remembering((/** @type {string} */ by, /** @type {string} */ thread) =>
       new Analysis(samples, this.groupingFor(by), threadChoices.find(({ id }) => id === thread)?.threads, this.groupingFor("function")),
-    groupingNames.length);
+    2 * groupingNames.length);
     this.searchFor = remembering((/** @type {Analysis} */ analysis, /** @type {string} */ query) =>
       query ? analysis.search(query) : undefined);
     this.treeFor = remembering((/** @type {ConstructorParameters<typeof FlameTree>} */ ...given) => new FlameTree(...given), 2);
@@ -56,6 +56,16 @@ class Page {
     this.table = new FunctionTable();
     /** @type {FlameGraph | undefined} */
     this.flameGraph = undefined;
+  }
+
+  /** Makes the other groupings while the page is idle, a short step at a time. */
+  prepareGroupings() {
+    const steps = groupingNames.flatMap((by) => [() => this.groupingFor(by), () => this.analysisFor(by, "")]);
+    const next = () => {
+      steps.shift()?.();
+      if (steps.length > 0) window.requestIdleCallback?.(next);
+    };
+    next();
   }
 
   /** @param {View} view */
@@ -92,4 +102,5 @@ unpack(data.profiles).then((samples) => {
   watchView((view) => page.draw(withKnownChoices(view)));
   addEventListener("click", revealPanel);
   document.body.classList.add("drawn");
+  page.prepareGroupings();
 });
