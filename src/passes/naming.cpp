@@ -1,5 +1,6 @@
 #include "passes/naming.h"
 
+#include "passes/kept_symbols.h"
 #include "passes/lean_functions.h"
 #include "passes/symbolicate/symbolicate.h"
 
