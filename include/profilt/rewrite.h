@@ -45,10 +45,12 @@ struct EditOptions {
   std::vector<std::string> drop_markers;  ///< Expressions for the names or types of markers.
   double min_marker_ms = 0;               ///< Drops shorter intervals.
   bool merge_threads = false;             ///< Joins the threads of each process.
-  bool scrub = false;                     ///< Removes what identifies the user or the machine.
+  bool scrub = false;                     ///< Removes all text that is not known to be harmless.
   std::vector<std::string> redact;        ///< Expressions whose matches are blacked out in any text.
   /// Gives up the least it can until the output has at most this many bytes. 0 means no limit.
   std::uint64_t max_size = 0;
+  /// With `scrub`: expressions for the names or types of markers that keep their text, less paths and URLs.
+  std::vector<std::string> scrub_keep = {};
 };
 
 /// How Lean's functions get the file and line of their declarations, from the `.ilean` files of a build.

@@ -36,8 +36,7 @@ class Editor {
         report_(report = {}),
         marker_thinner_(edits.marker_thinner) {
     if (needs_upgrade(document.summary(), edits.version)) upgrade_.emplace(document, edits.version);
-    if (edits.options.scrub || !edits.redact.empty())
-      scrubber_ = std::make_shared<Scrubber>(document, edits.options.scrub, edits.redact);
+    if (edits.scrub.any()) scrubber_ = std::make_shared<Scrubber>(document, edits.scrub);
     list_batches();
   }
 
@@ -123,16 +122,17 @@ class Editor {
   }
 
   void edit_alone(Group& group) {
+    if (scrubber_) scrubber_->drop_private(group);
     for (Scope& scope : group.scopes) {
       if (edits_.options.no_markers) drop_all_markers(scope);
       if (range_) cut_range(scope, *range_);
       if (!edits_.drop_markers.empty()) drop_matching_markers(scope, edits_.drop_markers);
       if (edits_.options.min_marker_ms > 0) drop_short_markers(scope, edits_.options.min_marker_ms);
       if (marker_thinner_) marker_thinner_->thin(scope);
-      if (scrubber_) scrubber_->drop_screenshots(scope);
     }
     name_functions(group, naming_);
     check_tables(group.scopes);
+    if (scrubber_) scrubber_->number_directories(group);
     for (Scope& scope : group.scopes) {
       if (naming_.demangler != nullptr) select_frames(scope, edits_.selection, *naming_.demangler);
       if (edits_.sample_share < 1) thin_samples(scope, edits_.sample_share);
@@ -148,10 +148,7 @@ class Editor {
     if (edits_.options.merge_threads) merge_threads(group, edits_.merge_processes);
     if (group.scopes.empty()) return;
     if (naming_.demangler != nullptr) report_.names += demangle_strings(group, *naming_.demangler);
-    if (scrubber_) {
-      scrubber_->scrub(group);
-      drop_unused_rows(group, TableId::kStrings);
-    }
+    if (scrubber_) scrubber_->scrub(group);
     merge_equal_rows(group);
     for (Scope& scope : group.scopes) {
       for (const Site& site : naming_.demangler != nullptr ? sites_of(scope) : std::vector<Site>()) {
@@ -207,13 +204,13 @@ Edits::Edits(const SelectOptions& select, const EditOptions& edit)
     : selection(select),
       options(edit),
       drop_markers(compile_patterns("--drop-markers", edit.drop_markers)),
-      redact(compile_patterns("--redact", edit.redact)),
+      scrub(edit),
       version(edit.upgrade ? kUpgradedVersion : 0) {}
 
 bool Edits::any() const {
   return !selection.is_everything() || options.minify || options.upgrade || options.no_markers ||
-         !drop_markers.empty() || options.min_marker_ms > 0 || options.merge_threads || options.scrub ||
-         !redact.empty() || options.max_size > 0;
+         !drop_markers.empty() || options.min_marker_ms > 0 || options.merge_threads || scrub.any() ||
+         options.max_size > 0;
 }
 
 void Contents::add(const Thread& thread) {

@@ -9,6 +9,7 @@
 #include "demangle/demangler.h"
 #include "format/document.h"
 #include "passes/naming.h"
+#include "passes/scrub/scrub_options.h"
 #include "passes/selection.h"
 #include "passes/symbolicate/survey.h"
 #include "passes/thin.h"
@@ -28,7 +29,7 @@ struct Edits {
   Selection selection;
   EditOptions options;
   std::vector<Pattern> drop_markers;
-  std::vector<Pattern> redact;
+  ScrubOptions scrub;
 
   // Set by the steps of a larger job.
   int version = 0;  ///< What an older profile is upgraded to.

@@ -86,8 +86,8 @@ class Overview {
 
 /// The edits for each input by itself.
 Edits edits_of_each(Edits edits, int version) {
-  edits.options.merge_threads = edits.options.scrub = false;
-  edits.redact.clear();
+  edits.options.merge_threads = false;
+  edits.scrub = {};
   edits.may_keep_nothing = true;
   edits.version = version;
   return edits;
@@ -97,7 +97,8 @@ Edits edits_of_whole(const EditOptions& options) {
   Edits whole({}, {.merge_threads = options.merge_threads,
                    .scrub = options.scrub,
                    .redact = options.redact,
-                   .max_size = options.max_size});
+                   .max_size = options.max_size,
+                   .scrub_keep = options.scrub_keep});
   whole.merge_processes = options.merge_threads;
   return whole;
 }

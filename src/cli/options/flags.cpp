@@ -126,7 +126,9 @@ std::vector<Option> RewriteFlags::options() {
   return join(
       {select_.options(),
        under("Sharing",
-             {{"--scrub", "", "Remove what identifies the user or the machine", &edit_.scrub},
+             {{"--scrub", "", "Remove all text that is not known to be harmless", &edit_.scrub},
+              {"--scrub-keep", "REGEX", "Keep the text of markers with a matching name or type",
+               &edit_.scrub_keep},
               {"--redact", "REGEX", "Black out matches in any text", &edit_.redact},
               {"--max-size", "SIZE", "Give up the least that makes the file fit, such as 50M", &max_size_}}),
        under(

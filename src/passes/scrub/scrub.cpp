@@ -1,6 +1,7 @@
 #include "passes/scrub/scrub.h"
 
 #include "demangle/demangler.h"
+#include "format/compaction.h"
 #include "format/functions.h"
 #include "format/pointers.h"
 #include "format/tables/references.h"
@@ -45,9 +46,8 @@ void replace_strings(Strings& strings, const std::vector<References>& uses, Edit
 
 }  // namespace
 
-Scrubber::Scrubber(const Document& document, bool remove_private, std::vector<Pattern> redacted)
-    : TextScrubber(std::move(redacted)) {
-  if (!remove_private) return;
+Scrubber::Scrubber(const Document& document, const ScrubOptions& options) : TextScrubber(options.redacted) {
+  if (!options.scrub) return;
   Clues clues;
   clues.read(document);
   remove_private_text(std::move(clues));
@@ -57,18 +57,21 @@ Scrubber::Scrubber(const Document& document, bool remove_private, std::vector<Pa
   }
 }
 
-void Scrubber::drop_screenshots(Scope& scope) {
+void Scrubber::number_directories(Group&) {}
+
+void Scrubber::drop_private(Group& group) {
   if (!private_) return;
-  for (Thread& thread : scope.threads) {
-    bool any = false;
-    thread.markers.for_each_payload(
-        [&](std::span<const json::Child> payload) { any |= type_of(payload) == "CompositorScreenshot"; });
-    if (!any) continue;
-    private_->note(Private::kScreenshot);
-    keep_markers(
-        thread.markers, [](const MarkerSpan& span) { return !span.is_marked; },
-        [](const Marker& marker) { return marker.type == "CompositorScreenshot"; });
-  }
+  for (Scope& scope : group.scopes)
+    for (Thread& thread : scope.threads) {
+      bool any = false;
+      thread.markers.for_each_payload(
+          [&](std::span<const json::Child> payload) { any |= type_of(payload) == "CompositorScreenshot"; });
+      if (!any) continue;
+      private_->note(Private::kScreenshot);
+      keep_markers(
+          thread.markers, [](const MarkerSpan& span) { return !span.is_marked; },
+          [](const Marker& marker) { return marker.type == "CompositorScreenshot"; });
+    }
 }
 
 void Scrubber::scrub_strings(Group& group) {
@@ -161,6 +164,7 @@ void Scrubber::scrub(Group& group) {
     }
   }
   if (private_ && group.texts->sources.clear("content")) private_->note(Private::kSource);
+  drop_unused_rows(group, TableId::kStrings);
 }
 
 void Scrubber::scrub(Plan& plan) {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "format/writer/plan.h"
-#include "passes/pattern.h"
+#include "passes/scrub/scrub_options.h"
 #include "passes/scrub/text_scrubber.h"
 
 namespace profilt {
@@ -15,13 +15,17 @@ namespace profilt {
 /// may scrub a group while another writes the last.
 class Scrubber : private TextScrubber {
  public:
-  Scrubber(const Document& document, bool remove_private, std::vector<Pattern> redacted);
+  Scrubber(const Document& document, const ScrubOptions& options);
 
-  /// Must come before any renumbering.
-  void drop_screenshots(Scope& scope);
+  /// Drops what must go whole, such as screenshots. Must come before any other pass but the choice of
+  /// threads.
+  void drop_private(Group& group);
 
-  /// A string that changes is replaced by a new one, for each use by itself, so unused rows must be dropped
-  /// next.
+  /// Comes once the functions are named and before any row is dropped, so that views and written profiles
+  /// agree on the numbers.
+  void number_directories(Group& group);
+
+  /// Comes after demangling and all selecting, which see the texts as they were recorded.
   void scrub(Group& group);
 
   void scrub(Plan& plan);
