@@ -44,7 +44,7 @@ std::string json_line(const std::string& input, const Job& job, const TaskResult
        {"output", text_or_null(done ? job.output : "")},
        {"status", json::quoted(kStatusNames[index_of(result.status)])},
        {"names", fmt::to_string(outcome.names)},
-       {"error", text_or_null(done ? outcome.omission : result.error)},
+       {"error", text_or_null(result.error)},
        {"resolved", fmt::to_string(outcome.addresses)},
        {"unresolved", fmt::to_string(outcome.unresolved)},
        {"cause", text_or_null(outcome.cause)},
@@ -76,8 +76,13 @@ std::string losses(const Contents& dropped) {
 
 }  // namespace
 
-void say_outcome(const std::string& prefix, const Job& job, const Outcome& outcome) {
+void say_notes(const std::string& prefix, const Outcome& outcome) {
   for (const std::string& note : outcome.notes) say(prefix + note);
+  if (quiet && !outcome.omission.empty()) complain(prefix + outcome.omission);
+}
+
+void say_outcome(const std::string& prefix, const Job& job, const Outcome& outcome) {
+  say_notes(prefix, outcome);
   if (job.in_place && !outcome.changed) return say("Nothing to change in " + job.input);
   if (job.dry_run) {
     say(fmt::format("Would demangle {} names and write {}", outcome.names,
@@ -96,8 +101,8 @@ std::string merge_json(const std::vector<std::string>& inputs, const Job& job, c
   return json_line(json_array(quoted), job, {Status::kRewritten, outcome, ""});
 }
 
-BatchReport::BatchReport(const std::vector<Task>& tasks, bool json, bool quiet)
-    : json_(json), quiet_(quiet), several_(tasks.size() > 1) {
+BatchReport::BatchReport(const std::vector<Task>& tasks, bool json)
+    : json_(json), several_(tasks.size() > 1) {
   std::uint64_t total = 0;
   for (const Task& task : tasks) total += task.size;
   if (!quiet && terminal_width(STDERR_FILENO) > 0) bar_.emplace(total);
@@ -121,8 +126,6 @@ void BatchReport::report(const Task& task, const TaskResult& result) {
   const std::string prefix = (task.job.input == "-" ? "stdin" : task.job.input) + ": ";
   if (result.status == Status::kFailed) {
     complain(result.error);
-  } else if (quiet_) {
-    if (!result.outcome.omission.empty()) complain(prefix + result.outcome.omission);
   } else if (result.status != Status::kSkipped) {
     say_outcome(prefix, task.job, result.outcome);
   } else if (!task.other_kind) {
@@ -131,7 +134,7 @@ void BatchReport::report(const Task& task, const TaskResult& result) {
 }
 
 int BatchReport::finish() {
-  if (several_ && !quiet_ && (bar_ || worth_summing_)) {
+  if (several_ && (bar_ || worth_summing_)) {
     std::vector<std::string> counts(counts_.size());
     for (std::size_t i = 0; i < counts_.size(); ++i)
       counts[i] = fmt::format("{} {}", counts_[i], kStatusNames[i]);

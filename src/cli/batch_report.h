@@ -10,7 +10,10 @@
 
 namespace profilt::cli {
 
-/// Tells the user what a job did. Its notes start with `prefix`.
+/// Each starts with `prefix`. Under -q, only what was passed over is said.
+void say_notes(const std::string& prefix, const Outcome& outcome);
+
+/// Tells the user what a job did, after its notes.
 void say_outcome(const std::string& prefix, const Job& job, const Outcome& outcome);
 
 /// What `--json` prints for a merge: as for one file, but `input` is a list.
@@ -19,7 +22,7 @@ std::string merge_json(const std::vector<std::string>& inputs, const Job& job, c
 /// Tells the user how each file of a batch went.
 class BatchReport {
  public:
-  BatchReport(const std::vector<Task>& tasks, bool json, bool quiet);
+  BatchReport(const std::vector<Task>& tasks, bool json);
 
   /// Refers to this object.
   [[nodiscard]] BatchObserver observer();
@@ -31,7 +34,7 @@ class BatchReport {
   void report(const Task& task, const TaskResult& result);
 
   bool json_;
-  bool quiet_;
+
   bool several_;
   bool worth_summing_ = false;  // Even off a terminal, since the lines for each file do not say it all.
   std::array<std::size_t, 4> counts_{};  // By Status.

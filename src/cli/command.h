@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "profilt/error.h"
+#include "stream/output_guard.h"
 
 namespace profilt::cli {
 
@@ -29,6 +30,7 @@ struct Option {
   std::string_view help;
   std::variant<bool*, Number, std::string*, std::vector<std::string>*> target;
   bool required = false;
+  bool is_input = false;     ///< Its values name files that are read, which the guard then protects.
   std::string_view heading;  ///< In `--help`, options with the same one are listed together.
 };
 
@@ -52,8 +54,9 @@ class Command {
   /// The options point into this object, and the parser fills them in before `run`.
   [[nodiscard]] virtual Usage usage() = 0;
 
-  /// Returns the exit status, or throws Error (status 1) or UsageError (status 2).
-  virtual int run() = 0;
+  /// Returns the exit status, or throws Error (status 1) or UsageError (status 2). `guard` knows the inputs
+  /// that the options name, and that stdout leads to none of them.
+  virtual int run(OutputGuard& guard) = 0;
 };
 
 using Commands = std::vector<std::unique_ptr<Command>>;

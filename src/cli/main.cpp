@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <algorithm>
 #include <csignal>
 #include <filesystem>
@@ -25,38 +26,32 @@ std::string generate(const std::vector<Usage>& usages, const std::string& what) 
   throw UsageError("--generate takes man, bash, zsh or fish");
 }
 
-/// A first word that is no command is a file for the default command, unless it looks like a slip for one.
+/// A first word that is no command is a file for the default command, if it looks like one or is one.
 void check_for_slip(const std::vector<Usage>& usages, const std::string& word) {
   std::error_code ignored;
-  if (word.find_first_of("./-") != std::string::npos || std::filesystem::exists(word, ignored)) return;
+  if (word.starts_with('-') || word.find_first_of("./") != std::string::npos ||
+      std::filesystem::exists(word, ignored))
+    return;
   std::vector<std::string> names;
   names.reserve(usages.size());
   for (const Usage& usage : usages) names.emplace_back(usage.name);
   const std::string guess = nearest(word, names);
-  if (!guess.empty() && guess != word)
-    throw UsageError(word + " is no command or file (did you mean " + guess + "?)");
+  throw UsageError(fmt::format("{} is no command or file ({})", word,
+                               guess.empty() ? fmt::format("the commands are {}", fmt::join(names, ", "))
+                                             : "did you mean " + guess + "?"));
 }
 
-/// `merge` and `export` are also paths for the default command, which never took several inputs with -o. So
-/// they are commands there, and wherever else they cannot be meant as paths.
-bool starts_with_a_path(const std::vector<std::string>& arguments) {
-  if (arguments.front() != "merge" && arguments.front() != "export") return false;
-  const Commands trial = all_commands();
-  const Usage usage = trial.front()->usage();
-  try {
-    if (!parse(usage, arguments)) return false;
-  } catch (const UsageError&) {
-    return false;
+OutputGuard guard_for(const Usage& parsed) {
+  OutputGuard guard;
+  for (const Option& option : parsed.options) {
+    if (!option.is_input) continue;
+    const auto* const list = std::get_if<std::vector<std::string>*>(&option.target);
+    for (const std::string& path :
+         list != nullptr ? **list : std::vector{*std::get<std::string*>(option.target)})
+      guard.add_input(path);
   }
-  const auto target = [&](std::string_view names) {
-    return std::find_if(usage.options.begin(), usage.options.end(),
-                        [&](const Option& option) { return option.names == names; })
-        ->target;
-  };
-  const bool several = std::get<std::vector<std::string>*>(target(""))->size() > 1;
-  if (!std::get<std::string*>(target("-o,--output"))->empty()) return !several;
-  return std::filesystem::exists(arguments.front()) || *std::get<bool*>(target("--in-place")) ||
-         !std::get<std::string*>(target("--out-dir"))->empty();
+  guard.check({"-"});
+  return guard;
 }
 
 /// Sets `invoked` to the words that name the command.
@@ -73,15 +68,13 @@ int dispatch(std::vector<std::string> arguments, std::string& invoked) {
     print(arguments.front() == "--version" ? version() : generate(usages, arguments.back()));
     return 0;
   }
-  if (arguments.front() == "help" && !std::filesystem::exists("help")) {
+  if (arguments.front() == "help") {
     arguments.erase(arguments.begin());
     arguments.emplace_back("--help");
   }
 
-  const auto named = starts_with_a_path(arguments)
-                         ? usages.end()
-                         : std::find_if(usages.begin(), usages.end(),
-                                        [&](const Usage& usage) { return usage.name == arguments.front(); });
+  const auto named = std::find_if(usages.begin(), usages.end(),
+                                  [&](const Usage& usage) { return usage.name == arguments.front(); });
   const std::size_t chosen = named == usages.end() ? 0 : static_cast<std::size_t>(named - usages.begin());
   if (named == usages.end()) {
     check_for_slip(usages, arguments.front());
@@ -90,9 +83,12 @@ int dispatch(std::vector<std::string> arguments, std::string& invoked) {
     arguments.erase(arguments.begin());
   }
   if (chosen != 0) share_heap();  // Only the default command runs batches.
-  if (parse(usages[chosen], arguments)) return commands[chosen]->run();
-  print(named == usages.end() ? program_help(usages) : command_help(*named));
-  return 0;
+  if (!parse(usages[chosen], arguments)) {
+    print(named == usages.end() ? program_help(usages) : command_help(*named));
+    return 0;
+  }
+  OutputGuard guard = guard_for(usages[chosen]);
+  return commands[chosen]->run(guard);
 }
 
 }  // namespace
@@ -109,6 +105,9 @@ int main(int argc, char** argv) {
     Cleanup::exit_by_signal(SIGPIPE);
   } catch (const cli::UsageError& error) {
     cli::complain(std::string(error.what()) + "; see '" + invoked + " --help'");
+    return cli::kBadUsage;
+  } catch (const WouldReplaceInput& error) {
+    cli::complain(error.what());
     return cli::kBadUsage;
   } catch (const std::bad_alloc&) {
     cli::complain("out of memory; allow more, or use a smaller input");

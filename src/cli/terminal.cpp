@@ -13,9 +13,13 @@ void print(std::string_view bytes) {
   out.write(bytes);
 }
 
-void say(std::string_view line) { std::fputs((printable(line) + '\n').c_str(), stderr); }
+void say(std::string_view line) {
+  if (!quiet) warn(line);
+}
 
-void complain(std::string_view line) { say("profilt: " + std::string(line)); }
+void warn(std::string_view line) { std::fputs((printable(line) + '\n').c_str(), stderr); }
+
+void complain(std::string_view line) { warn("profilt: " + std::string(line)); }
 
 std::size_t terminal_width(int descriptor) {
   winsize size{};

@@ -13,8 +13,14 @@ using json::printable;
 /// Writes data to stdout, unbuffered. Throws Error if that fails.
 void print(std::string_view bytes);
 
-/// Writes one printable line to stderr.
+/// Set by -q.
+inline bool quiet = false;
+
+/// Writes one printable line of progress, or a note, to stderr, unless `quiet` is set.
 void say(std::string_view line);
+
+/// Likewise, for what even -q must not hide.
+void warn(std::string_view line);
 
 /// Likewise, after "profilt: ".
 void complain(std::string_view line);

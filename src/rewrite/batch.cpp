@@ -16,6 +16,8 @@ TaskResult attempt(Rewriter& rewriter, const Task& task, const Rewriter::Progres
     return {outcome.changed ? Status::kRewritten : Status::kUnchanged, outcome, ""};
   } catch (const ClosedPipe&) {
     throw;
+  } catch (const WouldReplaceInput&) {
+    throw;
   } catch (const WrongKindOfInput& error) {
     return {task.found_by_search ? Status::kSkipped : Status::kFailed, {}, error.what()};
   } catch (const Error& error) {

@@ -9,9 +9,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool wants_gzip(const Job& job, const Input& input) {
-  if (job.compression == Job::Compression::kByExtension) return has_extension(job.output, ".gz");
-  return job.compression == Job::Compression::kGzip || input.gzipped();
+Container container_for(const Job& job, Container input) {
+  const auto ends_in = [&](const std::string& extension) {
+    return !job.in_place &&
+           (has_extension(job.output, extension) || has_extension(job.output, extension + ".gz"));
+  };
+  using enum Job::Compression;
+  return {job.compression == kByExtension ? has_extension(job.output, ".gz")
+                                          : job.compression == kGzip || input.gzipped,
+          ends_in(".jslb") || (input.slabs && !ends_in(".json"))};
+}
+
+bool is_origin(const Destination& destination) {
+  struct stat status {};
+  return destination.origin != nullptr && destination.path != "-" &&
+         stat(destination.path.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
+         same_file(status, destination.origin->status());
 }
 
 /// For a dry run, which may not even try to create a file.
@@ -25,16 +38,18 @@ void check_destination(const Job& job) {
 
 }  // namespace
 
-JobOutput::JobOutput(const Job& job, const Input& origin, const Audience& audience, bool slabs)
-    : gzipped_(wants_gzip(job, origin)), wants_newline_(job.output == "-" && !gzipped_ && !slabs) {
+JobOutput::JobOutput(const Job& job, const OutputGuard& guard, const Destination& destination, Container like)
+    : container_(container_for(job, like)),
+      replaces_input_(is_origin(destination)),
+      wants_newline_(job.output == "-" && !container_.gzipped && !container_.slabs) {
   if (job.dry_run) {
+    guard.check(destination);
     check_destination(job);
     return;
   }
   if (job.create_directories) make_directories(fs::path(job.output).parent_path());
-  if (output_.emplace(job.output, audience, &origin).is_terminal() && (gzipped_ || slabs)) {
-    throw Error(origin.name() + ": binary output is not written to a terminal; redirect it, or use -o FILE");
-  }
+  if (output_.emplace(guard, destination).is_terminal() && (container_.gzipped || container_.slabs))
+    throw Error("binary output is not written to a terminal; redirect it, or use -o FILE");
 }
 
 void JobOutput::expect(std::uint64_t size) {

@@ -13,18 +13,26 @@ struct Job {
   std::string input;
   std::string output;
   Compression compression = Compression::kByExtension;
-  bool in_place = false;  ///< A file with nothing to change is then not replaced.
+  bool in_place = false;          ///< A file with nothing to change is then not replaced.
+  bool has_default_name = false;  ///< The user did not type `output`.
   bool create_directories = false;
   bool dry_run = false;
+};
+
+struct Container {
+  bool gzipped = false;
+  bool slabs = false;
 };
 
 /// Where a job's bytes go, which in a dry run is nowhere.
 class JobOutput final : public Sink {
  public:
-  /// `origin` must outlive this. Throws Error if the output cannot be written.
-  JobOutput(const Job& job, const Input& origin, const Audience& audience, bool slabs);
+  /// `destination` is at the job's output. `like` is the input's container, which stays unless the job
+  /// chooses another. Throws Error if the output cannot or may not be written.
+  JobOutput(const Job& job, const OutputGuard& guard, const Destination& destination, Container like);
 
-  [[nodiscard]] bool gzipped() const { return gzipped_; }
+  [[nodiscard]] const Container& container() const { return container_; }
+  [[nodiscard]] bool replaces_input() const { return replaces_input_; }
   [[nodiscard]] bool adds_newline() const { return wants_newline_; }
   [[nodiscard]] bool can_be_taken_back() const { return !output_ || output_->is_atomic(); }
   [[nodiscard]] std::uint64_t size() const { return size_; }
@@ -36,7 +44,8 @@ class JobOutput final : public Sink {
   void commit();
 
  private:
-  bool gzipped_;
+  Container container_;
+  bool replaces_input_;
   bool wants_newline_;
   std::optional<Output> output_;
   std::uint64_t size_ = 0;

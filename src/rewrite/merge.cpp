@@ -12,7 +12,6 @@
 #include "rewrite/drafts.h"
 #include "rewrite/rewriter.h"
 #include "rewrite/tasks.h"
-#include "stream/gzip.h"
 
 namespace profilt {
 namespace {
@@ -57,7 +56,7 @@ class Overview {
       if (const SlabFile* slabs = opened->profile->slabs()) layout = slabs->layout();
       audience = audience.with(opened->input);
       size += size_of(path);
-      if (!first) first = opened;
+
       statuses_.push_back(opened->input.status());
       pipes_.push_back(path == "-" || !S_ISREG(statuses_.back().st_mode) ? opened : nullptr);
     }
@@ -76,7 +75,6 @@ class Overview {
   SlabLayout layout;
   Audience audience;
   std::uint64_t size = 0;
-  std::shared_ptr<Opened> first;
 
  private:
   const std::vector<std::string>& paths_;
@@ -108,8 +106,7 @@ Edits edits_of_whole(const EditOptions& options) {
 Outcome Rewriter::merge(const std::vector<std::string>& inputs, const Job& job, const Progress& progress) {
   Overview overview(inputs);
   const Edits each = edits_of_each(edits_, overview.version);
-  const bool slabs = has_extension(job.output, ".jslb") || has_extension(job.output, ".jslb.gz");
-  JobOutput output(job, overview.first->input, overview.audience, slabs);
+  JobOutput output(job, guard_, {job.output, overview.audience}, {});
   JobProgress tracker(overview.size, progress);
   const double to_write = edits_.options.max_size > 0 ? kPassesToFit : 1;
   tracker.expect(kPassesToCheck + kPassesToWrite + to_write);
@@ -151,8 +148,8 @@ Outcome Rewriter::merge(const std::vector<std::string>& inputs, const Job& job, 
 
   const Document& joined = drafts.add(*write_profile(merge_profiles(merged, outcome.notes)));
   tracker.expect(to_write);
-  const Encoding encoding{output.gzipped() ? level_ : 0, slabs ? &overview.layout : nullptr, &threads_,
-                          &tracker};
+  const Encoding encoding{output.container().gzipped ? level_ : 0,
+                          output.container().slabs ? &overview.layout : nullptr, &threads_, &tracker};
   const EditReport report =
       write(joined, edits_of_whole(edits_.options), {}, encoding, output, outcome.changed);
   output.commit();

@@ -18,6 +18,27 @@ void rename_in_slabs(SlabFile& slabs, NameRewriter& names, Sink& sink, const Pip
   run_pipeline(*slabs.edited(std::move(edits)), sink, options);
 }
 
+/// Results bear no mark. One starts when its recording does, and has nothing that the recording lacks.
+bool is_result_of(ProfileFile& recording, const std::string& path, ThreadBudget& threads) {
+  Input input(path);
+  std::optional<ProfileFile> result;
+  const auto contents = [&](ProfileFile& profile) {
+    return contents_of(Document(profile.text(), profile.summary(), Document::Purpose::kViewing, threads));
+  };
+  Contents kept;
+  try {
+    if (result.emplace(input).summary().start_time_ms != recording.summary().start_time_ms) return false;
+    kept = contents(*result);
+  } catch (const BadInput&) {
+    return false;
+  } catch (const WrongKindOfInput&) {
+    return false;
+  }
+  const Contents all = contents(recording);
+  return kept.threads <= all.threads && kept.samples <= all.samples && kept.markers <= all.markers &&
+         kept.allocations <= all.allocations;
+}
+
 /// Renaming leaves the binary columns unread, and they say which names are in use.
 std::size_t addresses_in_use(SlabFile& slabs, const Demangler& demangler) {
   NameRewriter names(demangler);
@@ -27,8 +48,13 @@ std::size_t addresses_in_use(SlabFile& slabs, const Demangler& demangler) {
 
 }  // namespace
 
-Rewriter::Rewriter(const RewriteOptions& options, Level level)
-    : level_(options.level),
+std::string why_input_stays(const SelectOptions& select) {
+  return select.from_ms || select.to_ms ? "a rerun with --range would cut it again; write elsewhere" : "";
+}
+
+Rewriter::Rewriter(const RewriteOptions& options, const OutputGuard& guard, Level level)
+    : guard_(guard),
+      level_(options.level),
       level_policy_(level),
       edits_(options.select, options.edit),
       demangler_(options.names),
@@ -46,15 +72,26 @@ Outcome Rewriter::run(const Job& job, const Progress& progress) {
   return input.reading([&] { return convert(job, input, tracker); });
 }
 
+Destination Rewriter::destination_of(const Job& job, ProfileFile& profile) {
+  Destination destination{job.output, Audience(profile.input()), &profile.input(),
+                          why_input_stays(edits_.selection.options)};
+  if (job.has_default_name)
+    destination.is_own_result = [&](const std::string& path) {
+      return is_result_of(profile, path, threads_);
+    };
+  return destination;
+}
+
 Outcome Rewriter::convert(const Job& job, Input& input, JobProgress& progress) {
   ProfileFile profile(input);
   if (edits_.any()) check_editable(profile.summary());
-  JobOutput output(job, input, Audience(input), profile.slabs() != nullptr);
+  JobOutput output(job, guard_, destination_of(job, profile), {input.gzipped(), profile.slabs() != nullptr});
   const Level policy = job.in_place && input.gzipped() ? level_policy_ : Level::kAsGiven;
   const int level = policy == Level::kAsInput ? matching_level(input) : level_;
-  const Encoding encoding{output.gzipped() ? level : 0,
-                          profile.slabs() != nullptr ? &profile.slabs()->layout() : nullptr, &threads_,
-                          &progress};
+  const SlabLayout one_slab;
+  const SlabLayout& layout = profile.slabs() != nullptr ? profile.slabs()->layout() : one_slab;
+  const Encoding encoding{output.container().gzipped ? level : 0,
+                          output.container().slabs ? &layout : nullptr, &threads_, &progress};
 
   Outcome outcome;
   edits_.any() ? write_edited(profile, encoding, output, outcome)
@@ -115,20 +152,24 @@ void Rewriter::write_renamed(ProfileFile& profile, const Encoding& encoding, Job
   auto [json, prepare] =
       uses_tables ? name_profile(*document, findings.naming(demangler_), outcome.changed) : Planned();
 
-  if (!output.gzipped() && !input.gzipped()) output.expect(input.size());
+  if (!output.container().gzipped && !input.gzipped()) output.expect(input.size());
   NameRewriter names(demangler_);
   PipelineOptions pipeline{.gzip_level = encoding.gzip_level, .threads = &threads_};
-  if (encoding.slabs == nullptr) {
-    pipeline.prepare = prepare;
-    names.rewrite(*(json ? std::move(json) : input.open(Input::Pass::kLast)), output, pipeline);
-  } else if (json) {
-    SlabFile symbolicated(*pack_slabs(*json, *encoding.slabs));
-    rename_in_slabs(symbolicated, names, output, pipeline);
+  SlabFile* const slabs = profile.slabs();
+  const bool patches_slabs = !json && slabs != nullptr && encoding.slabs != nullptr;
+  if (!json && !patches_slabs)
+    json = slabs != nullptr ? slabs->json(SlabFile::Numbers::kPrinted) : input.open(Input::Pass::kLast);
+  if (patches_slabs) {
+    rename_in_slabs(*slabs, names, output, pipeline);
+  } else if (encoding.slabs != nullptr) {
+    SlabFile packed(*pack_slabs(*json, *encoding.slabs));
+    rename_in_slabs(packed, names, output, pipeline);
   } else {
-    rename_in_slabs(*profile.slabs(), names, output, pipeline);
+    pipeline.prepare = prepare;
+    names.rewrite(*json, output, pipeline);
   }
 
-  const bool recount = encoding.slabs != nullptr && names.saw_addresses();
+  const bool recount = encoding.slabs != nullptr && slabs != nullptr && names.saw_addresses();
   const std::size_t in_use = findings.symbols.attempted ? 0
                              : recount                  ? addresses_in_use(*profile.slabs(), demangler_)
                                                         : names.addresses_in_use();
@@ -197,7 +238,7 @@ void Rewriter::account(const Findings& findings, const Leftovers& leftovers, con
 }
 
 RewriteResult rewrite(const std::string& input, const std::string& output, const RewriteOptions& options) {
-  return Rewriter(options).run({input, output});
+  return Rewriter(options, OutputGuard()).run({input, output});
 }
 
 }  // namespace profilt

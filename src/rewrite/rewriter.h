@@ -33,11 +33,14 @@ enum class Level {
   kRecompress,  ///< Even a file with nothing to change is replaced, if it shrinks.
 };
 
+/// Why the result of `select` may not replace its input; empty if it may.
+std::string why_input_stays(const SelectOptions& select);
+
 /// Rewrites profiles. Threads may share one.
 class Rewriter {
  public:
-  /// Throws Error for an unknown language or level, or a bad expression or range.
-  explicit Rewriter(const RewriteOptions& options, Level level = Level::kAsGiven);
+  /// Throws Error for an unknown language or level, or a bad expression or range. `guard` must outlive this.
+  Rewriter(const RewriteOptions& options, const OutputGuard& guard, Level level = Level::kAsGiven);
 
   using Progress = JobProgress::Observer;
 
@@ -60,6 +63,7 @@ class Rewriter {
     std::unique_ptr<lean::Sources> lean_sources;
   };
 
+  Destination destination_of(const Job& job, ProfileFile& profile);
   Outcome convert(const Job& job, Input& input, JobProgress& progress);
   Symbolication look_up(const Document& document, const Input& input);
   [[nodiscard]] bool wants_sources(const Summary& summary, bool has_new_symbols) const;
@@ -71,6 +75,7 @@ class Rewriter {
   void account(const Findings& findings, const Leftovers& leftovers, const Summary& summary,
                Outcome& outcome) const;
 
+  const OutputGuard& guard_;
   int level_;
   Level level_policy_;
   Edits edits_;

@@ -14,18 +14,15 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kSuffix = "-demangled";
 
-/// Not a sidecar, an earlier output, or the "._" file in which macOS keeps attributes on other file systems.
-bool is_candidate(const std::string& name) {
-  const std::string_view stem = stem_of(name);
-  return stem.size() < name.size() && !has_extension(stem, ".syms") && !stem.ends_with(kSuffix) &&
-         !name.starts_with("._");
+bool is_sidecar(const std::string& name) { return has_extension(stem_of(name), ".syms"); }
+
+bool is_named_as_result(const std::string& name) {
+  return stem_of(name).ends_with(kSuffix) ||
+         (has_extension(name, ".gz") && fs::path(name).stem().string().ends_with(kSuffix));
 }
 
-/// Anything may be called NAME.gz, so such a file must show that it is a profile.
-bool is_gzipped_profile(const fs::directory_entry& entry) try {
-  const std::string path = entry.path();
-  if (!has_extension(path, ".gz") || stem_of(path) != path || !entry.is_regular_file()) return false;
-  if (entry.path().stem().string().ends_with(kSuffix)) return false;
+bool holds_profile(const fs::path& path) try {
+  if (!fs::is_regular_file(path)) return false;
   Input input(path);
   const ProfileFile profile(input);
   return true;
@@ -35,7 +32,7 @@ bool is_gzipped_profile(const fs::directory_entry& entry) try {
 
 class Planner {
  public:
-  explicit Planner(const Destination& destination) : destination_(destination) {}
+  explicit Planner(const BatchOptions& options) : options_(options) {}
 
   void add_input(const fs::path& path) {
     std::error_code ignored;
@@ -49,6 +46,12 @@ class Planner {
   std::vector<Task> tasks;
 
  private:
+  [[nodiscard]] bool must_change_all() const { return options_.in_place && options_.leaves_none_out; }
+
+  void fail(const fs::path& path, const std::string& why) {
+    tasks.push_back({.job = {path}, .error = path.string() + ": " + why});
+  }
+
   void search(const fs::path& directory, const fs::path& relative) {
     std::vector<fs::directory_entry> entries;
     std::error_code error;
@@ -56,50 +59,57 @@ class Planner {
          entry.increment(error)) {
       entries.push_back(*entry);
     }
-    if (error)
-      tasks.push_back(
-          {.job = {directory}, .error = directory.string() + ": cannot search: " + error.message()});
+    if (error) fail(directory, "cannot search: " + error.message());
     std::sort(entries.begin(), entries.end());
     for (const fs::directory_entry& entry : entries) {
       const fs::path name = entry.path().filename();
-      if (name.string().starts_with(kTemporaryPrefix)) continue;
-      if (!entry.is_symlink(error) && entry.is_directory(error)) {
-        if (!fs::equivalent(entry, destination_.directory, error)) search(entry, relative / name);
-      } else if (is_candidate(name) || is_gzipped_profile(entry)) {
-        add_file(entry, relative / name, true);
-      } else if (stem_of(name.string()).size() == name.string().size() && entry.is_regular_file(error)) {
-        tasks.push_back({.job = {entry.path()},
-                         .found_by_search = true,
-                         .other_kind = true,
-                         .skip_reason = "its name does not end in .json or .jslb"});
+      if (!entry.is_directory(error)) {
+        consider(entry, relative / name);
+      } else if (entry.is_symlink(error)) {
+        if (must_change_all())
+          fail(entry, "not scrubbed: it is a symbolic link; name the directory that it points to");
+      } else if (!fs::equivalent(entry, options_.directory, error)) {
+        search(entry, relative / name);
       }
     }
+  }
+
+  void consider(const fs::path& path, const fs::path& relative) {
+    const std::string name = path.filename();
+    if (is_sidecar(name) && must_change_all())
+      return fail(path, "not scrubbed: it is samply's sidecar, which holds paths; delete it");
+    // In a "._" file, macOS keeps attributes on other file systems.
+    if (name.starts_with("._") || is_sidecar(name)) return;
+    if (!options_.leaves_none_out && (is_named_as_result(name) || name.starts_with(kTemporaryPrefix))) return;
+    // Anything may be called NAME.gz, so such a file must show that it is a profile.
+    if (stem_of(name) != name || ((has_extension(name, ".gz") || must_change_all()) && holds_profile(path)))
+      return add_file(path, relative, true);
+    if (std::error_code ignored; !fs::is_regular_file(path, ignored)) return;
+    tasks.push_back({.job = {path},
+                     .found_by_search = true,
+                     .other_kind = true,
+                     .skip_reason = "its name does not end in .json or .jslb"});
   }
 
   void add_file(const fs::path& path, const fs::path& relative, bool found_by_search) {
     Task task{.job = {path}, .size = size_of(path), .found_by_search = found_by_search};
     Job& job = task.job;
-    job.in_place = destination_.in_place;
-    job.create_directories = !destination_.directory.empty();
+    job.in_place = options_.in_place;
+    job.has_default_name = !job.in_place;
+    job.create_directories = !options_.directory.empty();
     job.output = job.in_place             ? job.input
-                 : job.create_directories ? (destination_.directory / relative).string()
+                 : job.create_directories ? (options_.directory / relative).string()
                                           : sibling_of(path);
     if (job.in_place || job.create_directories) job.compression = Job::Compression::kAsInput;
-
-    struct stat status {};
-    if ((found_by_search || job.in_place) && lstat(path.c_str(), &status) == 0) {
-      if (S_ISLNK(status.st_mode)) {
-        task.skip_reason = "it is a symbolic link; name the file that it points to";
-      } else if (!S_ISREG(status.st_mode)) {
-        task.skip_reason = "it is not a regular file";
-      } else if (job.in_place && status.st_nlink > 1) {
-        task.skip_reason = "replacing it would part it from its other hard links; use --out-dir or -o";
-      }
-    }
+    std::error_code ignored;
+    if (job.in_place || (found_by_search && !fs::is_regular_file(fs::symlink_status(path, ignored))))
+      task.skip_reason = obstacle_to_replacing(path);
+    if (!task.skip_reason.empty() && must_change_all() && holds_profile(path))
+      return fail(path, "not scrubbed: " + task.skip_reason);
     tasks.push_back(std::move(task));
   }
 
-  const Destination& destination_;
+  const BatchOptions& options_;
 };
 
 std::string identity(const std::string& path) {
@@ -108,42 +118,45 @@ std::string identity(const std::string& path) {
   return error ? path : resolved.string();
 }
 
-/// Also drops a task that repeats an earlier one.
-std::vector<Task> without_collisions(std::vector<Task> tasks) {
-  std::vector<std::string> sources;
-  std::unordered_map<std::string, std::size_t> readers;
-  for (const Task& task : tasks) {
-    sources.push_back(identity(task.job.input));
-    if (!task.other_kind) readers.emplace(sources.back(), sources.size() - 1);
-  }
-  std::unordered_map<std::string, std::size_t> writers;
+/// Drops a task that repeats an earlier one, and one for a result that another task is about to make again.
+std::vector<Task> without_collisions(const std::vector<Task>& tasks) {
+  std::unordered_map<std::string, const Task*> writers;
   std::vector<Task> kept;
-  for (std::size_t i = 0; i < tasks.size(); ++i) {
-    const Job& job = tasks[i].job;
-    if (tasks[i].skip_reason.empty() && tasks[i].error.empty()) {
-      const std::string target = job.in_place ? sources[i] : identity(job.output);
-      const auto [writer, fresh] = writers.try_emplace(target, i);
-      if (!fresh && sources[writer->second] == sources[i]) continue;
+  for (const Task& task : tasks) {
+    const Job& job = task.job;
+    if (task.skip_reason.empty() && task.error.empty()) {
+      const auto [writer, fresh] = writers.try_emplace(identity(job.output), &task);
+      if (!fresh && identity(writer->second->job.input) == identity(job.input)) continue;
       if (!fresh) {
-        throw Error(tasks[writer->second].job.input + " and " + job.input + " would both be written to " +
+        throw Error(writer->second->job.input + " and " + job.input + " would both be written to " +
                     job.output + "; name a directory that holds both, or convert them separately");
       }
-      if (!job.in_place && readers.contains(target)) {
-        throw Error("the output of " + job.input + " would replace the input " + job.output +
-                    "; leave that out, or use --in-place or another --out-dir");
-      }
     }
-    kept.push_back(tasks[i]);
+    kept.push_back(task);
   }
+  std::erase_if(kept, [&](const Task& task) {
+    const Job& job = task.job;
+    return task.found_by_search && !job.in_place && !job.create_directories &&
+           is_named_as_result(job.input) && writers.contains(identity(job.input));
+  });
   return kept;
 }
 
 }  // namespace
 
-std::vector<Task> plan_batch(const std::vector<std::string>& inputs, const Destination& destination) {
-  Planner planner(destination);
+std::vector<Task> plan_batch(const std::vector<std::string>& inputs, const BatchOptions& options,
+                             OutputGuard& guard) {
+  Planner planner(options);
   for (const std::string& input : inputs) planner.add_input(input);
-  return without_collisions(std::move(planner.tasks));
+  std::vector<Task> tasks = without_collisions(planner.tasks);
+  for (const Task& task : tasks) {
+    // An empty file may be the one that the shell has just made for stdout.
+    if (task.size > 0) guard.add_input(task.job.input);
+  }
+  for (const Task& task : tasks) {
+    if (task.job.has_default_name && task.skip_reason.empty()) guard.check({task.job.output});
+  }
+  return tasks;
 }
 
 std::string_view stem_of(std::string_view path) {

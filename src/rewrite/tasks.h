@@ -8,10 +8,13 @@
 
 namespace profilt {
 
-/// Where a batch goes: beside its inputs, unless one of these is set.
-struct Destination {
+struct BatchOptions {
+  /// A batch goes beside its inputs, unless one of these two is set.
   std::string directory;
   bool in_place = false;
+  /// A profile that is passed over would keep what the user wants removed. So earlier results are taken too,
+  /// and in place, whatever cannot be taken fails.
+  bool leaves_none_out = false;
 };
 
 struct Task {
@@ -24,8 +27,10 @@ struct Task {
 };
 
 /// Expands directories and chooses outputs, changing nothing on disk. Trouble with one input is left in its
-/// task. Throws Error if two outputs collide, or an output would replace an input.
-std::vector<Task> plan_batch(const std::vector<std::string>& inputs, const Destination& destination);
+/// task. `guard` learns of every input. Throws Error if two outputs collide, or an output would replace an
+/// input.
+std::vector<Task> plan_batch(const std::vector<std::string>& inputs, const BatchOptions& options,
+                             OutputGuard& guard);
 
 /// `path` without a profile's extension, or all of it if it has none.
 std::string_view stem_of(std::string_view path);

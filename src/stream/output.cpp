@@ -42,29 +42,27 @@ fs::path follow_links(fs::path path) {
 
 }  // namespace
 
-Output::Output(const std::string& path, const Audience& audience, const Input* origin)
-    : audience_(audience), origin_(origin), target_(follow_links(path)) {
+Output::Output(const OutputGuard& guard, const Destination& destination)
+    : audience_(destination.audience), origin_(destination.origin), target_(follow_links(destination.path)) {
+  const std::string& path = destination.path;
   if (const int descriptor = path == "-" ? STDOUT_FILENO : named_descriptor(target_); descriptor >= 0) {
+    guard.check_redirection(descriptor, origin_);
     file_ = File::duplicate(descriptor, path == "-" ? "stdout" : path);
-    const struct stat status = file_.status();
-    if (origin != nullptr && S_ISREG(status.st_mode) && same_file(status, origin->status())) {
-      throw Error(origin->name() + ": the output is redirected into this input; use --in-place");
-    }
     return;
   }
-
+  guard.check(destination);
   struct stat status {};
   // By `path`, so that the kernel can refuse a link that it would not follow.
   if (stat(path.c_str(), &status) != 0) {
     if (errno != ENOENT) throw_system_error(path, "write");
     create_temporary(path, 0666);
-    if (audience.is_everyone()) return;
+    if (audience_.is_everyone()) return;
     // That one showed what the umask allows, which no thread-safe call tells. Others may have opened it.
     usual_mode_ = file_.status().st_mode;
     create_temporary(path, 0600);
   } else if (S_ISREG(status.st_mode)) {
     existing_ = status;
-    replaces_origin_ = origin != nullptr && same_file(status, origin->status());
+    replaces_origin_ = origin_ != nullptr && same_file(status, origin_->status());
     if (!replaces_origin_ && access(target_.c_str(), W_OK) != 0) throw_system_error(path, "write");
     create_temporary(path, 0600);
   } else {
@@ -72,10 +70,10 @@ Output::Output(const std::string& path, const Audience& audience, const Input* o
   }
 }
 
-void Output::check_writable(const std::string& path) {
+void Output::check_writable(const OutputGuard& guard, const std::string& path) {
   std::error_code ignored;
   if (fs::is_fifo(path, ignored)) return;  // Its reader would take the trial for the end.
-  const Output trial(path, {});
+  const Output trial(guard, {path});
 }
 
 void Output::create_temporary(const std::string& name, mode_t mode) {

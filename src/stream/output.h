@@ -6,8 +6,7 @@
 
 #include "os/cleanup.h"
 #include "os/file.h"
-#include "stream/audience.h"
-#include "stream/input.h"
+#include "stream/output_guard.h"
 
 namespace profilt {
 
@@ -34,13 +33,13 @@ class CountingSink final : public Sink {
 /// be replaced, so they are written to directly.
 class Output final : public Sink {
  public:
-  /// Only `audience` can read the file, even if it replaces one that others could. If the destination is
-  /// `origin` itself, it is replaced with the care due to an only copy: synced, with its times kept, and not
-  /// if it changed meanwhile.
-  Output(const std::string& path, const Audience& audience, const Input* origin = nullptr);
+  /// Only its audience can read the file, even if it replaces one that others could. If it replaces its
+  /// origin, it is synced, the times are kept, and it fails if that changed meanwhile. Throws what `guard`
+  /// does.
+  Output(const OutputGuard& guard, const Destination& destination);
 
   /// Throws now what opening `path` later would. Leaves nothing behind.
-  static void check_writable(const std::string& path);
+  static void check_writable(const OutputGuard& guard, const std::string& path);
 
   [[nodiscard]] bool is_terminal() const { return isatty(file_.descriptor()) != 0; }
 

@@ -161,15 +161,15 @@ void run_pipeline(Source& source, Sink& sink, const PipelineOptions& options) {
   Pipeline(source, sink, options).run();
 }
 
-void write_file(const std::string& path, Source& source, const Audience& audience) {
-  Output output(path, audience);
-  run_pipeline(source, output, {.gzip_level = has_extension(path, ".gz") ? 1 : 0});
+void write_file(const OutputGuard& guard, const Destination& destination, Source& source) {
+  Output output(guard, destination);
+  run_pipeline(source, output, {.gzip_level = has_extension(destination.path, ".gz") ? 1 : 0});
   output.commit();
 }
 
-void write_file(const std::string& path, std::string_view bytes, const Audience& audience) {
+void write_file(const OutputGuard& guard, const Destination& destination, std::string_view bytes) {
   MemorySource source(bytes);
-  write_file(path, source, audience);
+  write_file(guard, destination, source);
 }
 
 }  // namespace profilt

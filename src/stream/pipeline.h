@@ -32,8 +32,8 @@ struct PipelineOptions {
 /// threads.
 void run_pipeline(Source& source, Sink& sink, const PipelineOptions& options);
 
-/// Replaces the file at `path`, gzipped if its extension says so. Only `audience` can read it.
-void write_file(const std::string& path, Source& source, const Audience& audience);
-void write_file(const std::string& path, std::string_view bytes, const Audience& audience = {});
+/// Writes a whole Output, gzipped if its extension says so.
+void write_file(const OutputGuard& guard, const Destination& destination, Source& source);
+void write_file(const OutputGuard& guard, const Destination& destination, std::string_view bytes);
 
 }  // namespace profilt

@@ -62,7 +62,7 @@ class LocalSamply::Instance {
   explicit Instance(std::string libs) : libs_(std::move(libs)) {
     const std::string profile = scratch_ / "libraries.json";
     const std::string log = scratch_ / "log";
-    write_file(profile, R"({"threads":[],"libs":[)" + libs_ + "]}");
+    write_file(OutputGuard(), {profile}, R"({"threads":[],"libs":[)" + libs_ + "]}");
     // Without these variables samply downloads nothing.
     samply_.emplace(std::vector<std::string>{"samply", "load", "--no-open", profile},
                     ProcessOptions{log, {"_NT_SYMBOL_PATH", "SAMPLY_USE_DEBUGINFOD", "DEBUGINFOD_URLS"}});

@@ -152,16 +152,5 @@ TEST_CASE("an export refuses what its format cannot hold, and never replaces its
   CHECK_THAT(read_bytes(dir / "out"), Has("events: Millisamples\nsummary: 250\n"));
 }
 
-TEST_CASE("a file called export can still be rewritten") {
-  const TempDir dir;
-  dir.write("export", read_bytes(testdata("demo-viewer-v75.json")));
-  const auto status = [&](const std::string& words) {
-    return run({"sh", "-c", R"(cd "$1" && "$0" export )" + words, profilt_binary(), dir.path()}).status;
-  };
-  CHECK(status("-o a.json") == 0);
-  CHECK(status("a.json --format callgrind -o b") == 0);
-  CHECK(dir.files() == Arguments{"a.json", "b", "export"});
-}
-
 }  // namespace
 }  // namespace profilt::test

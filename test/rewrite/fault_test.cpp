@@ -87,7 +87,7 @@ void run_here(std::vector<std::string> words, const TempDir& dir) {
   for (const auto& command : cli::all_commands()) {
     if (command->usage().name != words.front()) continue;
     cli::parse(command->usage(), {words.begin() + 1, words.end()});
-    if (command->run() != 0) throw Error("it has said why it failed");
+    if (OutputGuard guard; command->run(guard) != 0) throw Error("it has said why it failed");
     return;
   }
   FAIL("no such command");

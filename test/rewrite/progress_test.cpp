@@ -11,8 +11,9 @@ TEST_CASE("progress covers every pass of a job") {
   const TempDir dir;
   const std::string text = read_unzipped(testdata("lean.json.gz"));
   const std::string input = dir.write("p.json", text);
+  const OutputGuard guard;
   Rewriter rewriter(
-      {.threads = 1, .edit = {.minify = job == "minify", .max_size = job == "fit" ? 900'000U : 0}});
+      {.threads = 1, .edit = {.minify = job == "minify", .max_size = job == "fit" ? 900'000U : 0}}, guard);
 
   std::vector<double> shares;
   const auto note = [&](std::uint64_t done) {

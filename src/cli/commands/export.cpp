@@ -25,12 +25,11 @@ class Export final : public Command {
               "Then open it in KCachegrind"}}};
   }
 
-  int run() override {
+  int run(OutputGuard& guard) override {
     const bool is_pprof = choice_of("--format", format_, {"pprof", "callgrind"}) == 0;
     const bool is_gzipped = is_pprof || has_extension(output_, ".gz");
     Input input = view_.open();
-    refuse_to_replace(input, output_);
-    Output output(output_, Audience(input));
+    Output output(guard, {output_, Audience(input)});
     if (is_gzipped && output.is_terminal())
       throw UsageError("compressed data would garble the terminal; redirect it, or give -o a file");
 

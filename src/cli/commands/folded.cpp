@@ -14,13 +14,13 @@ class Folded final : public Command {
         "folded",
         "INPUT [--base OLD]",
         "Print collapsed stacks, for flamegraph.pl and speedscope",
-        join({{{"--base", "OLD", "Print this profile's weight before each of INPUT's", &base_}},
+        join({{{"--base", "OLD", "Print this profile's weight before each of INPUT's", &base_, false, true}},
               view_.options()}),
         {{"profilt folded profile.json.gz | flamegraph.pl > flame.svg", "Draw a flame graph"},
          {"profilt folded new.json.gz --base old.json.gz | flamegraph.pl > diff.svg", "Draw what changed"}}};
   }
 
-  int run() override {
+  int run(OutputGuard& /*guard*/) override {
     Input input = view_.open();
     std::vector<std::string> notes;
     if (base_.empty()) {

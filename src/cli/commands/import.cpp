@@ -18,8 +18,9 @@ class Import final : public Command {
         "import",
         "INPUT -o FILE",
         "Convert perf.data, folded stacks, gprof's output or llvmprof.out to a Firefox profile",
-        join({{{"", "INPUT", "The file to convert; - is stdin", &path_, true},
-               {"-o,--output", "FILE", "Write here, gzipped if it ends in .gz; - is stdout", &output_, true}},
+        join({{{"", "INPUT", "The file to convert; - is stdin", &path_, true, true},
+               {"-o,--output", "FILE", "Write here, gzipped if it ends in .gz; - is stdout", &output_, true},
+               quiet_option()},
               names_.options(),
               symbols_.options(),
               sources_.options()}),
@@ -27,7 +28,7 @@ class Import final : public Command {
          {"gprof -b ./a.out | profilt import - -o profile.json.gz", "Likewise from gprof"}}};
   }
 
-  int run() override {
+  int run(OutputGuard& guard) override {
     const RewriteOptions options{
         .names = names_.resolve(), .symbols = symbols_.resolve(), .sources = sources_.resolve()};
     Input input(path_);
@@ -37,26 +38,27 @@ class Import final : public Command {
                   ": not perf.data, folded stacks, gprof's output or llvmprof.out; a Firefox "
                   "profile needs no import");
     }
-    refuse_to_replace(input, output_);
-    const std::string done =
-        importer != nullptr ? convert(input, *importer, options.names) : convert_perf_data(input, options);
+    Output::check_writable(guard, output_);
+    const std::string done = importer != nullptr ? convert(guard, input, *importer, options.names)
+                                                 : convert_perf_data(guard, input, options);
     if (output_ != "-") say(done + ", wrote " + output_);
     return 0;
   }
 
  private:
-  std::string convert(Input& input, const Importer& importer, const DemangleOptions& names) const {
+  std::string convert(const OutputGuard& guard, Input& input, const Importer& importer,
+                      const DemangleOptions& names) const {
     const Model model = load_model(input, {names}).model;
-    write_file(output_, write_profile(model, importer.name), Audience(input));
+    write_file(guard, {output_, Audience(input)}, write_profile(model, importer.name));
     return fmt::format("Imported {} functions", model.functions.size());
   }
 
-  std::string convert_perf_data(Input& input, const RewriteOptions& options) const {
+  std::string convert_perf_data(const OutputGuard& guard, Input& input, const RewriteOptions& options) const {
     const ScratchDirectory scratch;
     const std::string readable = scratch / "readable.json";
-    const Outcome outcome = Rewriter(options).run({import_perf_data(input, scratch), readable});
+    const Outcome outcome = Rewriter(options, guard).run({import_perf_data(input, scratch), readable});
     for (const std::string& note : outcome.notes) say(note);
-    write_file(output_, *Input(readable).open(), Audience(input));
+    write_file(guard, {output_, Audience(input)}, *Input(readable).open());
     return fmt::format("Imported with samply, demangled {} names", outcome.names);
   }
 

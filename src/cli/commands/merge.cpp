@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <filesystem>
 
 #include "cli/batch_report.h"
 #include "cli/command.h"
@@ -17,7 +16,7 @@ class MergeCommand final : public Command {
         "merge",
         "INPUT... -o FILE [OPTIONS]",
         "Write several recordings as one",
-        join({{{"", "INPUT...", "Profiles, or - for stdin", &inputs_, true},
+        join({{{"", "INPUT...", "Profiles, or - for stdin", &inputs_, true, true},
                {"-o,--output", "FILE", "Write here, gzipped if it ends in .gz; - is stdout", &job_.output,
                 true},
                {"--dry-run", "", "Read and check everything, but write nothing", &job_.dry_run},
@@ -26,13 +25,13 @@ class MergeCommand final : public Command {
                 Number{&level_, 1, 9}},
                {"-j,--jobs", "N", "Use this many threads (default: one a core)", Number{&jobs_, 1, 1024}},
                {"--json", "", "Print a line of JSON", &json_},
-               {"-q,--quiet", "", "Report only failures", &quiet_}},
+               quiet_option()},
               flags_.options()}),
         {{"profilt merge before.json.gz after.json.gz -o both.json.gz", "See two runs side by side"},
          {"profilt merge runs/*.json.gz -o all.json.gz --merge-threads", "Sum many runs in one call tree"}}};
   }
 
-  int run() override {
+  int run(OutputGuard& guard) override {
     RewriteOptions options = flags_.resolve();
     options.level = level_;
     options.threads = jobs_;
@@ -42,25 +41,20 @@ class MergeCommand final : public Command {
     if (gzip_ && job_.output != "-" && !has_extension(job_.output, ".gz"))
       throw UsageError("--gzip is for stdout; to compress a file, end its name in .gz");
     if (gzip_) job_.compression = Job::Compression::kGzip;
-    for (const std::string& input : inputs_) {
-      std::error_code missing;
-      if (std::filesystem::equivalent(input, job_.output, missing))
-        throw UsageError("-o " + job_.output + " would replace an input; give another name");
-    }
-    const Outcome outcome = merge(options);
+
+    const Outcome outcome = merge(options, guard);
     if (json_) print(merge_json(inputs_, job_, outcome));
-    if (quiet_ && !outcome.omission.empty()) complain(outcome.omission);
-    if (!quiet_) say_outcome("", job_, outcome);
+    say_outcome("", job_, outcome);
     return 0;
   }
 
  private:
-  [[nodiscard]] Outcome merge(const RewriteOptions& options) const {
-    if (quiet_ || terminal_width(STDERR_FILENO) == 0) return Rewriter(options).merge(inputs_, job_);
+  [[nodiscard]] Outcome merge(const RewriteOptions& options, const OutputGuard& guard) const {
+    if (quiet || terminal_width(STDERR_FILENO) == 0) return Rewriter(options, guard).merge(inputs_, job_);
     std::uint64_t total = 0;
     for (const std::string& input : inputs_) total += size_of(input);
     ProgressBar bar(total);
-    return Rewriter(options).merge(inputs_, job_, [&](std::uint64_t done) { bar.advance_to(done); });
+    return Rewriter(options, guard).merge(inputs_, job_, [&](std::uint64_t done) { bar.advance_to(done); });
   }
 
   std::vector<std::string> inputs_;
@@ -70,7 +64,6 @@ class MergeCommand final : public Command {
   int jobs_ = 0;
   bool gzip_ = false;
   bool json_ = false;
-  bool quiet_ = false;
 };
 
 }  // namespace

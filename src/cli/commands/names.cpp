@@ -36,9 +36,11 @@ class NamesCommand final : public Command {
              {"perf report --stdio | profilt names", "Read a report, a backtrace or any other text"}}};
   }
 
-  int run() override {
+  int run(OutputGuard& guard) override {
     const DemangleOptions options = flags_.resolve();
     if (names_.empty()) {
+      guard.add_input("-");
+      guard.check({"-"});
       filter_stdin(options);
       return 0;
     }

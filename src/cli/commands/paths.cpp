@@ -14,14 +14,14 @@ class Paths final : public Command {
     return {"paths",
             "FILE [--sum] [--json]",
             "List an LLVM path profile (llvmprof.out)",
-            {{"", "FILE", "An llvmprof.out; - is stdin", &path_, true},
+            {{"", "FILE", "An llvmprof.out; - is stdin", &path_, true, true},
              {"--sum", "", "Add up the runs in the file", &sum_},
              {"--commands", "", "Also list each run's command line", &commands_},
              {"--json", "", "Print JSON instead of the listing", &json_}},
             {{"profilt paths llvmprof.out --sum", "Count each path over all runs"}}};
   }
 
-  int run() override {
+  int run(OutputGuard& /*guard*/) override {
     Input input(path_);
     const llvmprof::File file = llvmprof::parse(read_contents(input));
     // A listing is of use as far as it goes, but a partial sum or document would mislead.

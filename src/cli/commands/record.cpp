@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <optional>
 
+#include "cli/batch_report.h"
 #include "cli/command.h"
 #include "cli/options/flags.h"
 #include "cli/options/parser.h"
@@ -18,6 +19,7 @@ namespace profilt::cli {
 namespace {
 
 constexpr int kMaxRate = 1'000'000;
+constexpr const char* kDefaultOutput = "profile-demangled.json.gz";
 
 int number_from_environment(const char* name, int fallback, int min, int max) {
   return environment(name).empty() ? fallback : parse_number(name, environment(name), min, max);
@@ -36,26 +38,29 @@ class RecordCommand final : public Command {
                 Number{&sampling_.rate, 1, kMaxRate}},
                {"--stack-size", "BYTES", "Stack that perf copies for a sample (default and most: 65528)",
                 Number{&sampling_.stack_size, 8, kMaxStackSize}},
-               {"--no-serve", "", "Only write the profile", &no_serve_}},
+               {"--no-serve", "", "Only write the profile", &no_serve_},
+               quiet_option()},
               viewer_.options(),
               flags_.options()}),
         {{"profilt record -- .lake/build/bin/myprogram", "Profile a Lean program"},
          {"profilt record --no-serve -o slow.json.gz -- lean Slow.lean", "Profile Lean itself, for later"}}};
   }
 
-  int run() override {
+  int run(OutputGuard& guard) override {
     if (output_ == "-") throw UsageError("stdout belongs to the recorded program; give -o a file");
     if (sampling_.rate == 0) sampling_.rate = number_from_environment("SAMPLY_RATE", 1000, 1, kMaxRate);
     if (viewer_.port == 0) viewer_.port = number_from_environment("SERVE_PORT", 0, 0, 65535);
     const RewriteOptions options = flags_.resolve();
-    Rewriter rewriter(options);
+    Rewriter rewriter(options, guard);
 
     // Whatever could spoil a long recording is tried before it.
     std::optional<Viewer> viewer;
     if (!no_serve_) viewer.emplace(viewer_, shown_directories(options.sources));
-    Output::check_writable(output_);
+    const bool is_named = !output_.empty();
+    if (!is_named) output_ = kDefaultOutput;
+    Output::check_writable(guard, is_named ? output_ : kTemporaryPrefix + output_);
 
-    const int status = record_and_rewrite(rewriter);
+    const int status = record_and_rewrite(rewriter, is_named);
     if (status != 0)
       complain(command_.front() + " exited with status " + std::to_string(status) + "; its profile is kept");
     if (viewer) viewer->show(output_);
@@ -63,7 +68,7 @@ class RecordCommand final : public Command {
   }
 
  private:
-  int record_and_rewrite(Rewriter& rewriter) const {
+  int record_and_rewrite(Rewriter& rewriter, bool may_replace) const {
     ScratchDirectory scratch;
     if (const std::string keep = environment("PROFILE_KEEP"); !keep.empty() && keep != "0") {
       say("Keeping intermediate files in " + scratch.keep());
@@ -71,14 +76,16 @@ class RecordCommand final : public Command {
     const std::string raw = scratch / "profile.json.gz";
     const Recorded recorded = record(command_, sampling_, raw);
     const Interruption interruption([&](bool /*from_terminal*/) {
-      say("Interrupted; the recording is kept in " + scratch.keep());
+      warn("Interrupted; the recording is kept in " + scratch.keep());
       Cleanup::exit_by_signal(SIGINT);
     });
     say("Converting the recording.");
     try {
       if (!recorded.perf_data.empty()) import_perf_data(recorded.perf_data, raw);
+      if (const std::string aside = may_replace ? "" : move_aside(output_); !aside.empty())
+        warn("Moved the earlier " + output_ + " to " + aside);
       const Outcome outcome = rewriter.run({raw, output_});
-      for (const std::string& note : outcome.notes) say(note);
+      say_notes("", outcome);
       say("Demangled " + std::to_string(outcome.names) + " names, wrote " + output_);
     } catch (const Error& error) {
       throw Error(error.what() + ("; the recording is kept in " + scratch.keep()));
@@ -87,7 +94,7 @@ class RecordCommand final : public Command {
   }
 
   std::vector<std::string> command_;
-  std::string output_ = "profile-demangled.json.gz";
+  std::string output_;
   Sampling sampling_;
   bool no_serve_ = false;
   ViewerFlags viewer_;

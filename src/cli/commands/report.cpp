@@ -21,7 +21,7 @@ class Report final : public Command {
         "INPUT -o DIR [--base OLD] [--source-dir DIR]...",
         "Write HTML pages: flame graph, callers and callees, and heat-coloured sources",
         join({{{"-o,--output", "DIR", "Write the pages here", &site_.directory, true},
-               {"--base", "OLD", "Show what changed since this profile", &base_},
+               {"--base", "OLD", "Show what changed since this profile", &base_, false, true},
                {"--files", "REGEX|N", "Make pages only for matching files, or for the N costliest", &files_}},
               under("Sharing", {{"--scrub", "", "Remove what identifies the user or the machine", &scrub_},
                                 {"--redact", "REGEX", "Black out matches in any text", &redact_}}),
@@ -31,8 +31,9 @@ class Report final : public Command {
          {"gprof -l -L ./a.out | profilt report - -o report", "Colour the sources by gprof's line times"}}};
   }
 
-  int run() override {
+  int run(OutputGuard& guard) override {
     if (site_.directory.empty() || site_.directory == "-") throw UsageError("-o takes a directory");
+    site_.guard = &guard;
     choose_files();
     TextScrubber scrubber(as_usage([&] { return compile_patterns("--redact", redact_); }));
     Input input = view_.open();

@@ -35,19 +35,19 @@ class RewriteCommand final : public Command {
         "rewrite",
         "INPUT... [-o FILE | --out-dir DIR | --in-place] [OPTIONS]",
         "Resolve the addresses and demangle the names in profiles, and cut or clean them",
-        join({{{"", "INPUT...", "Profiles, directories to search, or - for stdin", &inputs_},
+        join({{{"", "INPUT...", "Profiles, directories to search, or - for stdin", &inputs_, false, true},
                {"-o,--output", "FILE", "Write here, gzipped if it ends in .gz; - is stdout", &output_},
-               {"--out-dir", "DIR", "Write into this directory, mirroring searched ones",
-                &destination_.directory},
-               {"--in-place", "", "Replace the inputs", &destination_.in_place},
-               {"--files-from", "FILE", "Read more inputs from this list, one a line; - is stdin", &list_},
+               {"--out-dir", "DIR", "Write into this directory, mirroring searched ones", &batch_.directory},
+               {"--in-place", "", "Replace the inputs", &batch_.in_place},
+               {"--files-from", "FILE", "Read more inputs from this list, one a line; - is stdin", &list_,
+                false, true},
                {"--dry-run", "", "Read and check everything, but write nothing", &dry_run_},
                {"--gzip", "", "Compress stdout", &gzip_},
                {"--level", "N", "Compress from 1 (fastest, the default) to 9 (smallest)",
                 Number{&level_, 1, 9}},
                {"-j,--jobs", "N", "Use this many threads (default: one a core)", Number{&jobs_, 1, 1024}},
                {"--json", "", "Print a line of JSON for each input", &json_},
-               {"-q,--quiet", "", "Report only failures", &quiet_}},
+               quiet_option()},
               flags_.options()}),
         {{"profilt profile.json.gz -o readable.json.gz", "Make one recording readable"},
          {"profilt archive/ --in-place", "Convert every profile below a directory"},
@@ -55,17 +55,16 @@ class RewriteCommand final : public Command {
          {"profilt profile.json.gz -o public.json.gz --scrub --max-size 25M", "Make a copy to share"}}};
   }
 
-  int run() override {
+  int run(OutputGuard& guard) override {
     RewriteOptions options = flags_.resolve();
     options.level = std::max(level_, 1);
     options.threads = jobs_;
-    if (destination_.in_place && (options.select.from_ms || options.select.to_ms)) {
-      throw UsageError(
-          "--range cannot go with --in-place, since a rerun would cut again; use -o or --out-dir");
-    }
+    if (const std::string why = why_input_stays(options.select); batch_.in_place && !why.empty())
+      throw UsageError("--in-place would replace the inputs, but " + why);
+    batch_.leaves_none_out = options.edit.scrub || !options.edit.redact.empty();
     if (inputs_.empty() && list_.empty()) throw UsageError("name a profile to read, or - for stdin");
-    const bool elsewhere = destination_.in_place || !destination_.directory.empty();
-    if ((destination_.in_place && !destination_.directory.empty()) || (elsewhere && !output_.empty())) {
+    const bool elsewhere = batch_.in_place || !batch_.directory.empty();
+    if ((batch_.in_place && !batch_.directory.empty()) || (elsewhere && !output_.empty())) {
       throw UsageError("choose one of -o, --out-dir and --in-place");
     }
 
@@ -73,14 +72,14 @@ class RewriteCommand final : public Command {
     const bool single =
         inputs_.size() == 1 && list_.empty() && !std::filesystem::is_directory(inputs_.front(), ignored);
     std::vector<Task> tasks =
-        single && !elsewhere ? std::vector{single_task(inputs_.front())} : batch_tasks();
+        single && !elsewhere ? std::vector{single_task(inputs_.front())} : batch_tasks(guard);
     for (Task& task : tasks) task.job.dry_run = dry_run_;
-    if (std::all_of(tasks.begin(), tasks.end(), [](const Task& task) { return task.other_kind; }) && !quiet_)
+    if (std::all_of(tasks.begin(), tasks.end(), [](const Task& task) { return task.other_kind; }))
       say("Found no profiles; a search looks for .json and .jslb files, gzipped or not");
 
     if (tasks.size() == 1) share_heap();
-    Rewriter rewriter(options, level_ == 0 ? Level::kAsInput : Level::kRecompress);
-    BatchReport report(tasks, json_, quiet_);
+    Rewriter rewriter(options, guard, level_ == 0 ? Level::kAsInput : Level::kRecompress);
+    BatchReport report(tasks, json_);
     run_batch(rewriter, tasks, report.observer());
     return report.finish();
   }
@@ -93,8 +92,8 @@ class RewriteCommand final : public Command {
       throw UsageError("--gzip is for stdout; to compress a file, end its name in .gz");
     }
     const bool terminal = isatty(STDOUT_FILENO) != 0;
-    if (job.output.empty())
-      job.output = (terminal || json_) && !gzip_ && input != "-" ? sibling_of(input) : "-";
+    job.has_default_name = output_.empty() && (terminal || json_) && !gzip_ && input != "-";
+    if (job.output.empty()) job.output = job.has_default_name ? sibling_of(input) : "-";
     if (job.output == "-" && !dry_run_) {
       if (json_) throw UsageError("--json and the profile cannot both go to stdout; add -o FILE");
       if (gzip_ && terminal)
@@ -103,7 +102,7 @@ class RewriteCommand final : public Command {
     return {job, size_of(input)};
   }
 
-  [[nodiscard]] std::vector<Task> batch_tasks() {
+  [[nodiscard]] std::vector<Task> batch_tasks(OutputGuard& guard) {
     if (!output_.empty()) throw UsageError("-o takes one input file; for more, use --out-dir or --in-place");
     if (gzip_) throw UsageError("--gzip is for stdout; in a batch each file keeps its compression");
     if (std::count(inputs_.begin(), inputs_.end(), "-") > 0)
@@ -111,20 +110,21 @@ class RewriteCommand final : public Command {
     if (!list_.empty()) {
       for (std::string& path : read_list(list_)) inputs_.push_back(std::move(path));
     }
-    return as_usage([&] { return plan_batch(inputs_, destination_); });
+    std::vector<Task> tasks = as_usage([&] { return plan_batch(inputs_, batch_, guard); });
+    guard.check({"-"});
+    return tasks;
   }
 
   std::vector<std::string> inputs_;
   std::string output_;
   std::string list_;
-  Destination destination_;
+  BatchOptions batch_;
   RewriteFlags flags_;
   int level_ = 0;
   int jobs_ = 0;
   bool dry_run_ = false;
   bool gzip_ = false;
   bool json_ = false;
-  bool quiet_ = false;
 };
 
 }  // namespace

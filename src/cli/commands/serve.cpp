@@ -1,3 +1,4 @@
+#include "cli/batch_report.h"
 #include "cli/command.h"
 #include "cli/options/flags.h"
 #include "cli/terminal.h"
@@ -14,7 +15,8 @@ class ServeCommand final : public Command {
     return {"serve",
             "PROFILE [-P PORT] [-n] [OPTIONS]",
             "Open a profile in the Firefox Profiler, with readable names",
-            join({{{"", "PROFILE", "A profile, which is not changed; - is stdin", &input_, true}},
+            join({{{"", "PROFILE", "A profile, which is not changed; - is stdin", &input_, true, true},
+                   quiet_option()},
                   viewer_.options(),
                   flags_.options()}),
             {{"profilt serve profile.json.gz", "Open a recording in the browser"},
@@ -22,15 +24,15 @@ class ServeCommand final : public Command {
               "Only print the link, with a port to forward over SSH"}}};
   }
 
-  int run() override {
+  int run(OutputGuard& guard) override {
     RewriteOptions options = flags_.resolve();
     options.sources.always = true;
-    Rewriter rewriter(options);
+    Rewriter rewriter(options, guard);
     Viewer viewer(viewer_, shown_directories(options.sources));
     // Even a readable profile is copied: that checks it, and leaves the one gzip member that browsers accept.
     const ScratchDirectory scratch;
     const Outcome outcome = rewriter.run({input_, scratch / "profile", Job::Compression::kAsInput});
-    for (const std::string& note : outcome.notes) say(note);
+    say_notes("", outcome);
     viewer.show(scratch / "profile");
     return 0;
   }

@@ -28,12 +28,12 @@ constexpr int kUnset = -1;
 /// Says how a comparison fared against its limit, and returns the exit status.
 int judge(const Ranking& changes, double base, double limit) {
   const double growth = changes.whole - base;
-  say(fmt::format("{}: the total {} by {:.2f}%, {} the limit of {}%{}",
-                  is_over_limit(changes) ? "Failed" : "Passed", growth < 0 ? "shrank" : "grew",
-                  100 * std::abs(growth) / base, is_over_limit(changes) ? "over" : "within", exact(limit),
-                  is_noise(changes, base, base * limit / 100)
-                      ? "; sampling noise alone can reach that limit, so record for longer"
-                      : ""));
+  warn(fmt::format("{}: the total {} by {:.2f}%, {} the limit of {}%{}",
+                   is_over_limit(changes) ? "Failed" : "Passed", growth < 0 ? "shrank" : "grew",
+                   100 * std::abs(growth) / base, is_over_limit(changes) ? "over" : "within", exact(limit),
+                   is_noise(changes, base, base * limit / 100)
+                       ? "; sampling noise alone can reach that limit, so record for longer"
+                       : ""));
   return is_over_limit(changes) ? kOverLimit : 0;
 }
 
@@ -49,7 +49,7 @@ class Top final : public Command {
                {"--peek", "REGEX", "Show the callers and callees of matching functions", &peek_},
                {"--tree", "", "Show the call tree", &tree_},
                {"--min-share", "PERCENT", "Leave smaller calls out of the tree (default 1)", &min_share_},
-               {"--base", "OLD", "Show what changed since this profile", &base_},
+               {"--base", "OLD", "Show what changed since this profile", &base_, false, true},
                {"--fail-over", "PERCENT", "Exit with 3 if the total grew by more since --base", &fail_over_},
                {"--costs", "", "Show what Lean's runtime spent for each, by kind; implies --hide-runtime",
                 &costs_},
@@ -64,7 +64,7 @@ class Top final : public Command {
          {"profilt top new.json.gz --base old.json.gz --fail-over 5", "Fail a CI job that got 5% slower"}}};
   }
 
-  int run() override {
+  int run(OutputGuard& /*guard*/) override {
     resolve();
     Input input = view_.open();
     Ranking ranking = tree_ ? rank_tree(input) : base_.empty() ? rank(input) : compare(input);

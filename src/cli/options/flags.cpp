@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "cli/options/quantities.h"
+#include "cli/terminal.h"
 #include "demangle/demangler.h"
 #include "rewrite/editor.h"
 
@@ -158,6 +159,8 @@ RewriteOptions RewriteFlags::resolve() const {
   as_usage([&] { return Edits(options.select, options.edit); });
   return options;
 }
+
+Option quiet_option() { return {"-q,--quiet", "", "Report only failures", &quiet}; }
 
 std::vector<Option> under(std::string_view heading, std::vector<Option> options) {
   for (Option& option : options) option.heading = heading;

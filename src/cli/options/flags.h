@@ -95,6 +95,9 @@ auto as_usage(Work work) {
   }
 }
 
+/// -q, for every command that prints progress or notes.
+Option quiet_option();
+
 /// `options`, listed under `heading`.
 std::vector<Option> under(std::string_view heading, std::vector<Option> options);
 

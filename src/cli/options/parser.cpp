@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <numeric>
 #include <sstream>
@@ -67,6 +68,17 @@ void reject_options(const Usage& usage, const std::vector<std::string>& leftover
   }
 }
 
+/// A later setting overrides an earlier one, as aliases need. But a second file or range reads as one more.
+void reject_repeats(const Usage& usage, const CLI::App& app) {
+  constexpr std::array<std::string_view, 4> kNotSettings{"FILE", "DIR", "OLD", "FROM..TO"};
+  for (const Option& option : usage.options) {
+    if (option.names.empty() || !std::holds_alternative<std::string*>(option.target)) continue;
+    const std::string name = spellings(option).front();
+    if (std::ranges::count(kNotSettings, option.value) > 0 && app.count(name) > 1)
+      throw UsageError(name + " can be given only once");
+  }
+}
+
 /// Positional arguments are shared out here: CLI11 would read "[a,b]" as two.
 void assign_positionals(const Usage& usage, const std::vector<std::string>& words) {
   auto next = words.begin();
@@ -102,6 +114,7 @@ bool parse(const Usage& usage, std::vector<std::string> arguments) {
   }
   std::vector<std::string> words = app.remaining();
   reject_options(usage, words);
+  reject_repeats(usage, app);
   if (separator != arguments.end()) words.insert(words.end(), separator + 1, arguments.end());
   assign_positionals(usage, words);
   return true;

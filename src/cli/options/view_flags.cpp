@@ -18,8 +18,9 @@ namespace profilt::cli {
 std::vector<Option> ViewFlags::options() {
   return join(
       {{{"", "INPUT", "A profile, perf.data, folded stacks, gprof's output or llvmprof.out; - is stdin",
-         &path_, true},
-        {"--weight", "KIND", "Count samples, cpu time or allocations", &weight_}},
+         &path_, true, true},
+        {"--weight", "KIND", "Count samples, cpu time or allocations", &weight_},
+        quiet_option()},
        select_flags_.options(),
        name_flags_.options(),
        symbol_flags_.options(),
@@ -79,12 +80,6 @@ std::string ViewFlags::hottest(Input& input, Grouping grouping, bool filtered) c
   if (ranking.rows.size() > kListed)
     names.push_back(fmt::format("and {} more", ranking.rows.size() - kListed));
   return fmt::to_string(fmt::join(names, ", "));
-}
-
-void refuse_to_replace(const Input& input, const std::string& output) {
-  if (struct stat existing{}; stat(output.c_str(), &existing) == 0 && S_ISREG(existing.st_mode) &&
-                              same_file(existing, input.status()))
-    throw UsageError("-o " + output + " would replace the input with a summary of it; give another name");
 }
 
 }  // namespace profilt::cli

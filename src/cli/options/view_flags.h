@@ -51,7 +51,4 @@ class ViewFlags {
   std::set<std::string> said_;
 };
 
-/// Throws UsageError if a conversion of `input`, which loses some of it, would be written over it.
-void refuse_to_replace(const Input& input, const std::string& output);
-
 }  // namespace profilt::cli

@@ -56,7 +56,7 @@ std::string import_perf_data(Input& input, const ScratchDirectory& scratch) {
   }
   if (!is_plain_file) {
     data = scratch / "perf.data";
-    input.reading([&] { write_file(data, *input.open(), Audience(input)); });
+    input.reading([&] { write_file(OutputGuard(), {data, Audience(input)}, *input.open()); });
   }
   std::string profile = scratch / "profile.json";
   const PerfHeader header = perf_header_of(input);

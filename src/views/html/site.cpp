@@ -53,7 +53,7 @@ void write_page(const SitePlan& site, const std::string& name, std::string_view 
   const fs::path path = fs::path(site.options.directory) / name;
   std::error_code missing;
   if (fs::is_symlink(path, missing)) fs::remove(path);  // It could lead out of the directory.
-  write_file(path, contents, audience);
+  write_file(*site.options.guard, {path, audience}, contents);
 }
 
 /// The path of each file's source, or "".

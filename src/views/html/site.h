@@ -8,7 +8,7 @@
 #include "model/model.h"
 #include "passes/pattern.h"
 #include "passes/scrub/text_scrubber.h"
-#include "stream/audience.h"
+#include "stream/output_guard.h"
 
 namespace profilt {
 
@@ -25,6 +25,7 @@ struct SiteOptions {
   std::optional<Model> base;            ///< To compare with. It has the same unit.
   std::string base_title;
   Audience audience;
+  const OutputGuard* guard = nullptr;
 };
 
 /// Writes index.html and the source pages into the directory, which it creates, and nowhere else.
