@@ -26,7 +26,9 @@ class Probe {
     summary.symbolicated = meta()[summary.gecko ? "presymbolicated" : "symbolicated"].json() == "true";
     summary.raw = summary.gecko ? !summary.symbolicated : meta()["symbolicated"].json() == "false";
     summary.start_time_ms = meta()["startTime"].number().value_or(0);
-    summary.interval_ms = meta()["interval"].number().value_or(0);
+    if (meta()[kIntervalIsUnknown].json() != "true")
+      summary.interval_ms = meta()["interval"].number().value_or(0);
+    summary.counted = meta()[kCounted].string();
     return summary;
   }
 
@@ -57,9 +59,10 @@ class Probe {
     saw_known_member_ |=
         is_one_of(pointer, {"/meta", "/libs", "/threads", "/shared", "/pages", "/counters", "/profile"});
     if (is_meta(parent_of(pointer))) {
-      const bool wanted = is_one_of(pointer.substr(pointer.rfind('/') + 1),
-                                    {"preprocessedProfileVersion", "version", "symbolicated",
-                                     "presymbolicated", "startTime", "interval"});
+      const bool wanted =
+          is_one_of(pointer.substr(pointer.rfind('/') + 1),
+                    {"preprocessedProfileVersion", "version", "symbolicated", "presymbolicated", "startTime",
+                     "interval", kIntervalIsUnknown, kCounted});
       processed_ |= pointer.ends_with("/preprocessedProfileVersion") && kind == Kind::kOther;
       return wanted ? Take::kPlace : Take::kNothing;
     }

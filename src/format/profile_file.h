@@ -9,6 +9,11 @@
 
 namespace profilt {
 
+// Members of `meta` that are our own. The viewer needs an interval, so one stands there even if it is
+// unknown.
+inline constexpr std::string_view kIntervalIsUnknown = "intervalIsUnknown";
+inline constexpr std::string_view kCounted = "counted";
+
 /// What decides how a profile is treated.
 struct Summary {
   bool gecko = false;
@@ -16,7 +21,8 @@ struct Summary {
   bool raw = false;           ///< The viewer would take its functions for addresses still to be resolved.
   bool symbolicated = false;  ///< It says so. Some profiles say neither.
   double start_time_ms = 0;
-  double interval_ms = 0;
+  double interval_ms = 0;    ///< 0 if unknown.
+  std::string counted = {};  ///< What samples or counts are of, if that is not time.
 
   [[nodiscard]] bool can_be_edited() const { return version >= kOldestEditable; }
   [[nodiscard]] bool is_newer_than_known() const { return version > kNewestKnown; }

@@ -81,6 +81,18 @@ TEST_CASE("record keeps a failing program's profile and reports its status") {
   studio.expect_only_the_profile();
 }
 
+TEST_CASE("record moves earlier recordings aside, and says where") {
+  const Studio studio;
+  const std::vector<std::string> command = studio.command({}, {"--no-serve", "-q", "--", "true"});
+  for (const std::string number : {"1", "2"}) {
+    studio.dir.write("profile-demangled.json.gz", "recording " + number);
+    CHECK_THAT(run(command).err, Has("to profile-demangled.old" + number + ".json.gz"));
+  }
+  CHECK(read_bytes(studio.dir / "profile-demangled.old1.json.gz") == "recording 1");
+  CHECK(read_bytes(studio.dir / "profile-demangled.old2.json.gz") == "recording 2");
+  CHECK(studio.dir.files().size() == 3);
+}
+
 TEST_CASE("record runs the very program that it is given") {
   const Studio studio;
   // One looks like a variable to samply, and the other is also a shell's built-in command.
