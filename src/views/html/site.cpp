@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <filesystem>
 #include <numeric>
@@ -11,25 +10,14 @@
 #include "json/spelling.h"
 #include "model/lines.h"
 #include "model/load.h"
-#include "stream/pipeline.h"
 #include "views/html/pages.h"
+#include "views/html/site_directory.h"
 #include "views/html/source_finder.h"
 
 namespace profilt {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr const char* kIndex = "index.html";
-
-/// The rank keeps namesakes apart, and the rest needs no escaping in a file name, a URL or an attribute.
-std::string page_name(std::size_t rank, const std::string& path) {
-  constexpr std::size_t kMaxLength = 80;
-  std::string name = fs::path(path).filename().string().substr(0, kMaxLength);
-  const auto is_special = [](unsigned char c) { return std::isalnum(c) == 0 && c != '.' && c != '-'; };
-  std::replace_if(name.begin(), name.end(), is_special, '_');
-  return fmt::format("{}-{}.html", rank, name);
-}
 
 SitePlan plan_site(const Model& model, const SiteOptions& options, TextScrubber& scrubber) {
   const CallTree tree(model);
@@ -46,14 +34,6 @@ SitePlan plan_site(const Model& model, const SiteOptions& options, TextScrubber&
       site.hottest_line = std::max(site.hottest_line, std::abs(line.cost.self));
   }
   return site;
-}
-
-void write_page(const SitePlan& site, const std::string& name, std::string_view contents,
-                const Audience& audience) {
-  const fs::path path = fs::path(site.options.directory) / name;
-  std::error_code missing;
-  if (fs::is_symlink(path, missing)) fs::remove(path);  // It could lead out of the directory.
-  write_file(*site.options.guard, {path, audience}, contents);
 }
 
 /// The path of each file's source, or "".
@@ -87,9 +67,11 @@ std::optional<SourceText> read_source(const std::string& path, double recorded_m
   }
 }
 
-void write_source_pages(SitePlan& site, std::vector<std::string>& notes) {
+/// Decides which files get a page, and returns the source of each.
+std::vector<std::optional<SourceText>> plan_source_pages(SitePlan& site, std::vector<std::string>& notes) {
   const SiteOptions& options = site.options;
   const std::vector<std::string> found = place_sources(site);
+  std::vector<std::optional<SourceText>> sources(site.files.size());
   std::vector<std::string> missing;
   std::size_t sought = 0;
   std::size_t written = 0;
@@ -99,12 +81,10 @@ void write_source_pages(SitePlan& site, std::vector<std::string>& notes) {
     if (!is_named && !options.files.empty()) continue;
     ++sought;
     if (found[i].empty()) missing.push_back(file.path);
-    const std::optional<SourceText> source =
+    sources[i] =
         read_source(found[i], file.is_verified() ? 0 : site.model.start_time_ms, options.audience, notes);
-    if (!source && !is_named) continue;
+    if (!sources[i] && !is_named) continue;
     site.pages[i] = page_name(i + 1, site.texts.path(file.path));
-    write_page(site, site.pages[i], source_page(site, file, source),
-               source ? source->audience : options.audience);
     ++written;
   }
   if (sought == 0 && !options.files.empty()) notes.emplace_back("No source file matches --files");
@@ -113,6 +93,7 @@ void write_source_pages(SitePlan& site, std::vector<std::string>& notes) {
         fmt::format("{} of {} sources not found, such as {}; give their directory with --source-dir",
                     missing.size(), sought, missing.front()));
   }
+  return sources;
 }
 
 /// A text file has only a byte-order mark to tell a browser that it is UTF-8.
@@ -122,46 +103,47 @@ std::string readable_copy(std::string_view text) {
   return std::string(json::kByteOrderMark) + valid_utf8(json::without_byte_order_mark(text));
 }
 
-void write_original(SitePlan& site, const TextScrubber& scrubber, std::vector<std::string>& notes) {
-  if (!site.options.original) return;
+/// The input's text, if the report is to have a copy.
+std::optional<std::string> original_text(const SitePlan& site, const TextScrubber& scrubber,
+                                         std::vector<std::string>& notes) {
+  if (!site.options.original) return std::nullopt;
   if (scrubber.redacts()) {
     notes.emplace_back(
         "The report has no copy of the input, which may spell names in ways that --redact misses");
-    return;
+    return std::nullopt;
   }
+  if (!scrubber.is_active()) return readable_copy(*site.options.original);
   std::string scrubbed;
-  if (scrubber.is_active()) {
-    for (const std::string_view line : split_lines(*site.options.original))
-      scrubbed += site.texts.plain(valid_utf8(line)) + '\n';
-  }
-  site.original = "original.txt";
-  write_page(site, site.original, readable_copy(scrubber.is_active() ? scrubbed : *site.options.original),
-             site.options.audience);
-}
-
-/// They would be published with the report.
-void warn_of_other_files(const SitePlan& site, std::vector<std::string>& notes) {
-  std::error_code unreadable;
-  for (const fs::directory_entry& entry : fs::directory_iterator(site.options.directory, unreadable)) {
-    const std::string name = entry.path().filename();
-    if (name == kIndex || name == site.original || std::count(site.pages.begin(), site.pages.end(), name) > 0)
-      continue;
-    notes.push_back(fmt::format("{} holds other files, such as {}, which are not scrubbed",
-                                site.options.directory, name));
-    return;
-  }
+  for (const std::string_view line : split_lines(*site.options.original))
+    scrubbed += site.texts.plain(valid_utf8(line)) + '\n';
+  return readable_copy(scrubbed);
 }
 
 }  // namespace
 
 void write_site(const Model& model, const SiteOptions& options, TextScrubber& scrubber,
                 std::vector<std::string>& notes) {
-  make_directories(options.directory, options.audience);
   SitePlan site = plan_site(model, options, scrubber);
-  write_source_pages(site, notes);
-  write_original(site, scrubber, notes);
-  write_page(site, kIndex, index_page(site), options.audience);  // Last, so that its links all work.
-  if (scrubber.is_active()) warn_of_other_files(site, notes);
+  const std::vector<std::optional<SourceText>> sources = plan_source_pages(site, notes);
+  const std::optional<std::string> original = original_text(site, scrubber, notes);
+  if (original) site.original = kOriginalText;
+  std::set<std::string> names(site.pages.begin(), site.pages.end());
+  names.insert({kIndexPage, site.original});
+  names.erase("");
+
+  const SiteDirectory directory(options.directory, names, *options.guard, options.audience);
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    if (site.pages[i].empty()) continue;
+    directory.write(site.pages[i], source_page(site, site.files[i], sources[i]),
+                    sources[i] ? sources[i]->audience : options.audience);
+  }
+  // After the pages that it links to, but before the copy, which nothing else marks as a report's.
+  directory.write(kIndexPage, index_page(site), options.audience);
+  if (original) directory.write(kOriginalText, *original, options.audience);
+  if (scrubber.is_active() && !directory.other_files().empty()) {
+    notes.push_back(fmt::format("{} holds other files, such as {}, which are not scrubbed", options.directory,
+                                *directory.other_files().begin()));
+  }
 }
 
 }  // namespace profilt

@@ -28,8 +28,8 @@ struct SiteOptions {
   const OutputGuard* guard = nullptr;
 };
 
-/// Writes index.html and the source pages into the directory, which it creates, and nowhere else.
-/// Adds lines for the user to `notes`. Throws Error if a file cannot be written.
+/// Writes index.html and the source pages into the directory, which it creates, in place of any earlier
+/// report. Adds lines for the user to `notes`. Throws Error if a file is in the way or cannot be written.
 void write_site(const Model& model, const SiteOptions& options, TextScrubber& scrubber,
                 std::vector<std::string>& notes);
 
