@@ -35,7 +35,8 @@ class Reader {
                 need == Need::kDeclarations || need == Need::kRuntimeCosts) {
     // A selection sees Lean's files only if it would in an edit.
     if (naming.symbols == nullptr && reading.sources.directories.empty()) naming_.lean_sources = nullptr;
-    if (selection_.has_range() || need == Need::kActivity) timeline_ = timeline_of(document);
+    if (selection_.has_range()) range_.emplace(document, selection_.options);
+    if (need == Need::kActivity) timeline_ = timeline_of(document);
   }
 
   Loaded read(const Counter& count) {
@@ -82,8 +83,8 @@ class Reader {
     }
   }
 
-  std::vector<RuntimeCosts> select_in(Scope& scope) const {
-    if (selection_.has_range()) cut_range(scope, chosen_range(timeline_, selection_.options));
+  std::vector<RuntimeCosts> select_in(Scope& scope) {
+    if (range_) range_->cut(scope);
     std::vector<RuntimeCosts> costs;
     const auto find_costs = [&](const std::vector<FunctionText>& functions) {
       std::vector<Model::Sample> all;
@@ -164,6 +165,7 @@ class Reader {
   const Selection& selection_;
   Need need_;
   TimeSpan timeline_;
+  std::optional<RangeCut> range_;
   Weighing weighing_;
   Loaded loaded_;
   FrameReader frames_;

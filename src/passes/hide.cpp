@@ -1,9 +1,10 @@
 #include "passes/hide.h"
 
 #include <algorithm>
+#include <utility>
 
-#include "format/tables/events.h"
 #include "format/tables/references.h"
+#include "passes/allocations.h"
 #include "passes/runtime.h"
 
 namespace profilt {
@@ -29,7 +30,7 @@ void hide_functions(Scope& scope, const RowMask& hidden) {
       RowMask kept;
       for (const Row stack : events->indexes("stack"))
         kept.push_back(stack == kNone || visible[stack] != kNone);
-      keep_events(*events, kept);
+      keep_with_releases(*events, std::move(kept));
     }
   }
   renumber(TableId::kStacks, {&scope, 1}, visible);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string>
+#include <unordered_map>
 
 #include "format/tables/events.h"
 #include "json/spelling.h"
@@ -25,6 +27,42 @@ RowMask around(Table& samples, const TimeSpan& range) {
                 (row == 0 || times[row - 1] < range.end);
   }
   return kept;
+}
+
+bool touches(const TimeSpan& span, const TimeSpan& range) {
+  return range.start < range.end && span.start < range.end && span.end >= range.start;
+}
+
+RowMask calls_touching(Table& tracer, const TimeSpan& range) {
+  const std::vector<double>& starts = tracer.numbers("timestamps");  // Both are in microseconds.
+  const std::vector<double>& durations = tracer.numbers("durations");
+  RowMask kept(starts.size());
+  for (std::size_t row = 0; row < starts.size(); ++row) {
+    const double end = starts[row] + (durations[row] > 0 ? durations[row] : 0);
+    kept[row] = touches({starts[row] / 1000, end / 1000}, range);
+  }
+  return kept;
+}
+
+std::size_t message_of(const Marker& marker, const Thread& thread) {
+  std::string key = channel_of(marker.payload, thread.pid);
+  for (const char* member : {"messageSeqno", "messageType"})
+    key.append(1, ',').append(json::find_member(marker.payload, member));
+  return std::hash<std::string>()(key);
+}
+
+std::unordered_map<std::size_t, TimeSpan> messages_of(const Document& document) {
+  std::unordered_map<std::size_t, TimeSpan> spans;
+  for (Row number = 0; number < document.thread_count(); ++number) {
+    const Thread thread = document.thread_alone(number);
+    thread.markers.for_each(true, [&](const Marker& marker) {
+      if (marker.type != kMessageType) return;
+      TimeSpan& span =
+          spans.try_emplace(message_of(marker, thread), TimeSpan{HUGE_VAL, -HUGE_VAL}).first->second;
+      span = {std::min(span.start, marker.start), std::max(span.end, marker.end)};
+    });
+  }
+  return spans;
 }
 
 }  // namespace
@@ -55,27 +93,35 @@ TimeSpan timeline_of(const Document& document) {
   return timeline.start <= timeline.end ? timeline : TimeSpan();
 }
 
-TimeSpan chosen_range(const TimeSpan& timeline, const SelectOptions& options) {
-  return {timeline.start + options.from_ms.value_or(0), timeline.start + options.to_ms.value_or(HUGE_VAL)};
+RangeCut::RangeCut(const Document& document, const SelectOptions& options)
+    : document_(document), timeline_(timeline_of(document)) {
+  const double start = timeline_.start + options.from_ms.value_or(0);
+  range_ = {start, start > timeline_.end ? start : timeline_.start + options.to_ms.value_or(HUGE_VAL)};
 }
 
-void cut_range(Scope& scope, const TimeSpan& range) {
+bool RangeCut::is_under_way(const Marker& message, const Thread& thread) {
+  if (!messages_) messages_ = messages_of(document_);
+  return touches((*messages_)[message_of(message, thread)], range_);
+}
+
+void RangeCut::cut(Scope& scope) {
   for (Thread& thread : scope.threads) {
-    for (Table* events : thread.events()) keep_events(*events, within(*events, range, thread.time_offset));
-    keep_markers(thread.markers, [&](const MarkerSpan& span) {
-      return span.time.start < range.end && span.time.end >= range.start;
-    });
+    for (Table* events : thread.events()) keep_events(*events, within(*events, range_, thread.time_offset));
+    if (thread.js_tracer.size() > 0) thread.js_tracer.keep(calls_touching(thread.js_tracer, range_));
+    keep_markers(
+        thread.markers, [&](const MarkerSpan& span) { return span.is_marked || touches(span.time, range_); },
+        [&](const Marker& marker) { return marker.type == kMessageType && is_under_way(marker, thread); });
   }
 }
 
-void cut_range(Plan& plan, const TimeSpan& range, const TimeSpan& timeline) {
+void RangeCut::cut(Plan& plan) const {
   for (auto& [key, tracks] : plan.tracks) {
     for (Track& track : tracks) {
-      for (Table& samples : track.samples) keep_events(samples, around(samples, range));
+      for (Table& samples : track.samples) keep_events(samples, around(samples, range_));
     }
   }
-  plan.meta["profilingStartTime"] = json::literally(json::number_text(range.start));
-  plan.meta["profilingEndTime"] = json::literally(json::number_text(std::min(range.end, timeline.end)));
+  plan.meta["profilingStartTime"] = json::literally(json::number_text(range_.start));
+  plan.meta["profilingEndTime"] = json::literally(json::number_text(std::min(range_.end, timeline_.end)));
 }
 
 }  // namespace profilt

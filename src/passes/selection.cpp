@@ -1,20 +1,32 @@
 #include "passes/selection.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
+#include <span>
+#include <utility>
 
+#include "demangle/characters.h"
 #include "format/functions.h"
-#include "format/tables/events.h"
+#include "passes/allocations.h"
 #include "passes/hide.h"
 #include "passes/range.h"
 
 namespace profilt {
 namespace {
 
-bool is_listed(const std::vector<std::string>& ids, const std::string& id) {
-  return ids.empty() || std::find(ids.begin(), ids.end(), id) != ids.end();
+/// After an `exec`, samply calls 12 "12.1", and then "12.2".
+bool is_listed(const std::vector<std::string>& ids, std::string_view id) {
+  const std::string_view number = id.substr(0, id.find('.'));
+  return ids.empty() || std::any_of(ids.begin(), ids.end(), [&](const std::string& wanted) {
+           return wanted == id || (wanted == number && consists_of(number, is_digit));
+         });
+}
+
+Row events_in(const Thread& thread) {
+  return thread.samples.size() + thread.js_allocations.size() + thread.native_allocations.size();
 }
 
 RowMask matching(const std::vector<FunctionText>& functions, const std::vector<Pattern>& patterns) {
@@ -32,7 +44,7 @@ void select_samples(Scope& scope, const RowMask& matches, bool keep_matching) {
       RowMask kept;
       for (const Row stack : events->indexes("stack"))
         kept.push_back((stack != kNone && through[stack]) == keep_matching);
-      keep_events(*events, kept);
+      keep_with_releases(*events, std::move(kept));
     }
   }
 }
@@ -69,6 +81,11 @@ bool Selection::keeps(const Thread& thread) const {
          (threads.empty() || any_found_in(threads, thread.name));
 }
 
+bool Selection::finds_anything_in(const Thread& thread) const {
+  const bool goes_by_stack = focus.size() + ignore.size() + hide.size() > 0;
+  return goes_by_stack ? events_in(thread) > 0 : !thread.empty();
+}
+
 void select_threads(Group& group, const Selection& selection) {
   for (Scope& scope : group.scopes)
     std::erase_if(scope.threads, [&](const Thread& thread) { return !selection.keeps(thread); });
@@ -94,21 +111,23 @@ void select_frames(Scope& scope, const Selection& selection, const Demangler& de
 }
 
 std::string describe_contents(const Document& document) {
-  constexpr Row kMaxListed = 40;
-  std::string list;
-  Row count = 0;
+  constexpr std::size_t kMaxListed = 40;
+  std::vector<std::string> sampled;
+  std::vector<std::string> marked;
   for (Row number = 0; number < document.thread_count(); ++number) {
     const Thread thread = document.thread_alone(number);
-    const Row events =
-        thread.samples.size() + thread.js_allocations.size() + thread.native_allocations.size();
-    if (events == 0 || ++count > kMaxListed) continue;
-    list += fmt::format("{}{} (tid {}, pid {})", count > 1 ? ", " : "", thread.name, thread.tid, thread.pid);
+    if (thread.empty()) continue;
+    (events_in(thread) > 0 ? sampled : marked)
+        .push_back(fmt::format("{} (tid {}, pid {})", thread.name, thread.tid, thread.pid));
   }
-  if (count == 0) return "it has no samples";
-  if (count > kMaxListed) list += fmt::format(" and {} more", count - kMaxListed);
+  if (sampled.empty() && marked.empty()) return "it has no samples";
+  const std::span<const std::string> threads = sampled.empty() ? marked : sampled;
+  std::string list = fmt::to_string(fmt::join(threads.first(std::min(threads.size(), kMaxListed)), ", "));
+  if (threads.size() > kMaxListed) list += fmt::format(" and {} more", threads.size() - kMaxListed);
   const TimeSpan timeline = timeline_of(document);
-  return fmt::format("it lasts {:.3f} s, and the threads with samples are {}",
-                     (timeline.end - timeline.start) / 1000, list);
+  return fmt::format("it lasts {:.3f} s, and {} {}", (timeline.end - timeline.start) / 1000,
+                     sampled.empty() ? "has no samples, only the markers of" : "the threads with samples are",
+                     list);
 }
 
 }  // namespace profilt

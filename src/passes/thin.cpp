@@ -14,8 +14,17 @@ namespace {
 
 /// The leading bits of a positive float grow with it.
 std::uint32_t duration_class(const MarkerSpan& span) {
+  if (span.has_image) return kScreenshots;
   const double ms = span.is_interval ? span.time.end - span.time.start : 0;
-  return std::bit_cast<std::uint32_t>(static_cast<float>(ms > 0 ? std::min(ms, 1e30) : 0)) >> 16;
+  return 1 + (std::bit_cast<std::uint32_t>(static_cast<float>(ms > 0 ? std::min(ms, 1e30) : 0)) >> 16);
+}
+
+/// From 0 to 1. Those below any share are spread evenly over successive numbers, but keep step with no
+/// period.
+double lot_of(double number) {
+  const auto whole =
+      static_cast<std::uint64_t>(std::isfinite(number) ? std::fmod(std::abs(number), 0x1p63) : 0);
+  return static_cast<double>(whole * 0x9e3779b97f4a7c15U >> 11) / 0x1p53;
 }
 
 /// Splits `rows` evenly into about `share` as many runs, and at least one.
@@ -69,19 +78,14 @@ RowMask draw_from_runs(Table& events, std::vector<double>& weights, double share
 // The viewer takes an allocation without its release for a leak, so the two stay or go by their address, and
 // are raised alike.
 RowMask draw_by_address(const std::vector<double>& addresses, std::vector<double>& weights, double share) {
-  const auto lot = [](double address) {
-    return static_cast<double>(static_cast<std::uint64_t>(std::fmod(std::abs(address), 0x1p63)) *
-                               0x9e3779b97f4a7c15U) /
-           0x1p64;
-  };
   double least = 1;
   for (Row row = 0; row < weights.size(); ++row)
-    least = weights[row] > 0 ? std::min(least, lot(addresses[row])) : least;
+    least = weights[row] > 0 ? std::min(least, lot_of(addresses[row])) : least;
   RowMask kept(weights.size());
   double whole = 0;
   double part = 0;
   for (Row row = 0; row < weights.size(); ++row) {
-    kept[row] = lot(addresses[row]) <= std::max(share, least);
+    kept[row] = lot_of(addresses[row]) <= std::max(share, least);
     whole += std::max(weights[row], 0.0);
     part += kept[row] ? std::max(weights[row], 0.0) : 0;
   }
@@ -154,10 +158,7 @@ MarkerThinner::MarkerThinner(const MarkerDurations& durations, double share) {
 void MarkerThinner::thin(Scope& scope) {
   const auto keeps = [this](const MarkerSpan& span) {
     if (duration_class(span) != shortest_) return duration_class(span) > shortest_;
-    owed_ += share_of_shortest_;
-    const bool due = owed_ >= 1;
-    owed_ -= due ? 1 : 0;
-    return due;
+    return lot_of(span.message ? *span.message : ++seen_) < share_of_shortest_;
   };
   for (Thread& thread : scope.threads) keep_markers(thread.markers, keeps);
 }

@@ -19,9 +19,13 @@ void thin_counters(Plan& plan, double share);
 /// How many markers a profile has of each duration, to within a hundredth.
 using MarkerDurations = std::map<std::uint32_t, std::uint64_t>;
 
+/// The key of screenshots, which count as the shortest of all: one takes the room of a thousand others.
+inline constexpr std::uint32_t kScreenshots = 0;
+
 MarkerDurations count_durations(const Document& document);
 
-/// Keeps about `share` of a profile's markers: the longest, and of equally long ones an even spread.
+/// Keeps about `share` of a profile's markers: the longest, and of equally long ones an even spread. The
+/// rows of a message between processes stay or go together.
 class MarkerThinner {
  public:
   MarkerThinner(const MarkerDurations& durations, double share);
@@ -31,7 +35,7 @@ class MarkerThinner {
  private:
   std::uint32_t shortest_ = 0;
   double share_of_shortest_ = 1;
-  double owed_ = 0;
+  double seen_ = 0;
 };
 
 }  // namespace profilt

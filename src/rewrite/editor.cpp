@@ -37,6 +37,7 @@ class Editor {
         marker_thinner_(edits.marker_thinner) {
     if (needs_upgrade(document.summary(), edits.version)) upgrade_.emplace(document, edits.version);
     if (edits.scrub.any()) scrubber_ = std::make_shared<Scrubber>(document, edits.scrub);
+    if (edits.selection.has_range()) range_.emplace(document, edits.selection.options);
     list_batches();
   }
 
@@ -47,11 +48,7 @@ class Editor {
     for (const auto& [key, tracks] : plan.tracks) {
       for (const Track& track : tracks) threads_with_tracks_.insert(track.thread);
     }
-    if (edits_.selection.has_range()) {
-      const TimeSpan timeline = timeline_of(document_);
-      range_ = chosen_range(timeline, edits_.selection.options);
-      cut_range(plan, *range_, timeline);
-    }
+    if (range_) range_->cut(plan);
     if (edits_.sample_share < 1) thin_counters(plan, edits_.sample_share);
     if (naming_.symbols != nullptr) mark_symbolicated(plan);
     if (scrubber_) scrubber_->scrub(plan);
@@ -85,7 +82,7 @@ class Editor {
       for (const Thread& thread : scope.threads) report_.kept.add(thread);
     }
     const bool ended = next_batch_ == batches_.size();
-    if (ended && !saw_samples_ && !edits_.selection.is_everything() && !edits_.may_keep_nothing) {
+    if (ended && !found_anything_ && !edits_.selection.is_everything() && !edits_.may_keep_nothing) {
       throw BadInput("the selection leaves no sample; " + describe_contents(document_));
     }
     return joined;
@@ -125,7 +122,7 @@ class Editor {
     if (scrubber_) scrubber_->drop_private(group);
     for (Scope& scope : group.scopes) {
       if (edits_.options.no_markers) drop_all_markers(scope);
-      if (range_) cut_range(scope, *range_);
+      if (range_) range_->cut(scope);
       if (!edits_.drop_markers.empty()) drop_matching_markers(scope, edits_.drop_markers);
       if (edits_.options.min_marker_ms > 0) drop_short_markers(scope, edits_.options.min_marker_ms);
       if (marker_thinner_) marker_thinner_->thin(scope);
@@ -136,7 +133,7 @@ class Editor {
     for (Scope& scope : group.scopes) {
       if (naming_.demangler != nullptr) select_frames(scope, edits_.selection, *naming_.demangler);
       if (edits_.sample_share < 1) thin_samples(scope, edits_.sample_share);
-      for (Thread& thread : scope.threads) note_samples(thread);
+      for (const Thread& thread : scope.threads) note_kept(thread);
     }
     drop_empty_threads(group, [this](const Thread& thread) { return is_needed(thread); });
     if (upgrade_) upgrade_->convert(group);
@@ -158,8 +155,8 @@ class Editor {
     }
   }
 
-  void note_samples(Thread& thread) {
-    for (const Table* events : thread.events()) saw_samples_ |= events->size() > 0;
+  void note_kept(const Thread& thread) {
+    found_anything_ |= edits_.selection.finds_anything_in(thread);
     saw_thread_ |= !thread.empty();
   }
 
@@ -177,13 +174,13 @@ class Editor {
   std::optional<MarkerThinner> marker_thinner_;
   std::optional<Upgrade> upgrade_;
   std::shared_ptr<Scrubber> scrubber_;
-  std::optional<TimeSpan> range_;
+  std::optional<RangeCut> range_;
   std::set<Row> threads_with_tracks_;
 
   std::vector<std::vector<Row>> batches_;  // The groups that become each one.
   std::size_t next_batch_ = 0;
   std::optional<Group> waiting_;
-  bool saw_samples_ = false;
+  bool found_anything_ = false;
   bool saw_thread_ = false;
 };
 

@@ -20,7 +20,8 @@ constexpr int kThoroughLevel = 6;
 constexpr int kBestLevel = 9;
 constexpr double kGainOfBestLevel = 1.1;  // At most; and it takes several times as long.
 constexpr double kWellUsed = 0.85;
-constexpr int kMaxTries = 12;
+constexpr double kFarTooLarge = 12;
+constexpr int kMaxTries = 48;  // Enough to find one row among millions; most searches take two.
 
 /// Ends an attempt that has grown far too large.
 struct TooLarge : std::exception {};
@@ -103,31 +104,26 @@ class Fitter {
     return whole_size_ <= limit_;
   }
 
+  /// The size that results from keeping some share of the rows.
+  struct Point {
+    double share;
+    double size;
+  };
+
   void give_up_contents(const Contents& all) {
     lossy_ = true;
     Edits edits;
     edits.options.no_markers = true;
     const double bare = attempt(*draft_, edits, {}, HUGE_VAL);
-    if (bare > limit_) {
-      search(0, bare, [&](double share) {
-        edits.sample_share = share;
-        return attempt(*draft_, edits, {}, HUGE_VAL);
-      });
-    } else {
-      const MarkerDurations durations = count_durations(*draft_);
-      edits.options.no_markers = false;
-      search(bare, whole_size_, [&](double share) {
-        edits.marker_thinner.emplace(durations, share);
-        return attempt(*draft_, edits, {}, kMaxTries * limit_);
-      });
-    }
+    if (bare <= limit_) return give_up_markers(all.markers, bare);
+
+    if (all.markers > 0) steps_.emplace_back("stripped of its markers");
+    search({0, 0}, {1, bare}, 0.25 / static_cast<double>(1 + all.samples + all.allocations),
+           [&](double share) {
+             edits.sample_share = share;
+             return attempt(*draft_, edits, {}, HUGE_VAL);
+           });
     const Contents& kept = best_.report.kept;
-    if (kept.markers < all.markers) {
-      steps_.push_back(kept.markers == 0 ? "stripped of its markers"
-                                         : fmt::format("stripped of the shortest {} of its {} markers",
-                                                       all.markers - kept.markers, all.markers));
-    }
-    if (bare <= limit_) return;
     std::string rows = fmt::format("{} of its {} samples", kept.samples, all.samples);
     if (kept.allocations < all.allocations)
       rows += fmt::format(" and {} of its {} allocations", kept.allocations, all.allocations);
@@ -136,21 +132,45 @@ class Fitter {
                                  counters ? ", and its counters likewise" : ""));
   }
 
-  /// Finds a share that nearly fills the limit, given the sizes at 0 and 1. Either is only a guess.
-  template <typename SizeAt>
-  void search(double least, double most, SizeAt size_at) {
-    struct Point {
-      double share;
-      double size;
+  void give_up_markers(std::uint64_t all, double bare) {
+    const MarkerDurations durations = count_durations(*draft_);
+    const auto size_at = [&](double share) {
+      Edits edits;
+      edits.marker_thinner.emplace(durations, share);
+      return attempt(*draft_, edits, {}, kFarTooLarge * limit_);
     };
-    Point low{0, least};
-    Point high{1, most};
+    double spans = 0;
+    for (const auto& [duration, count] : durations) spans += static_cast<double>(count);
+    Point low{0, bare};
+    Point high{1, whole_size_};
+    const bool has_screenshots = durations.contains(kScreenshots);
+    if (has_screenshots) {  // The size grows at quite another rate beyond this point.
+      const double share = 1 - static_cast<double>(durations.at(kScreenshots)) / spans;
+      const double size = size_at(share);
+      (size <= limit_ ? low : high) = {share, size};
+    }
+    search(low, high, 1 / (4 * spans), size_at);
+
+    const std::uint64_t lost = all - best_.report.kept.markers;
+    if (lost == 0) return;
+    steps_.push_back(lost == all ? "stripped of its markers"
+                     : has_screenshots
+                         ? fmt::format("stripped of {} of its {} markers, screenshots first", lost, all)
+                         : fmt::format("stripped of the shortest {} of its {} markers", lost, all));
+  }
+
+  /// Finds a share between two that nearly fills the limit. Their sizes are only guesses, and shares that are
+  /// closer than `step` are alike.
+  template <typename SizeAt>
+  void search(Point low, Point high, double step, SizeAt size_at) {
     const double aim = (1 + kWellUsed) / 2 * limit_;
-    for (int tries = 0; tries < kMaxTries && low.size < kWellUsed * limit_; ++tries) {
+    for (int tries = 0; tries < kMaxTries; ++tries) {
+      if (best_.bytes.size() > 0 && (low.size >= kWellUsed * limit_ || high.share - low.share < step)) return;
+      // Where a few rows make most of the size, interpolating only creeps towards them.
+      const bool halves = tries > 4 ? tries % 3 != 0 : tries == 2 && low.share > 0;
       const double part =
           high.size == HUGE_VAL ? 0.1 : std::clamp((aim - low.size) / (high.size - low.size), 1e-3, 0.9);
-      const double share =
-          low.share + (tries % 3 == 2 && low.share > 0 ? 0.5 : part) * (high.share - low.share);
+      const double share = low.share + (halves ? 0.5 : part) * (high.share - low.share);
       const double size = size_at(share);
       (size <= limit_ ? low : high) = {share, size};
       if (best_.bytes.size() > 0 || tries != 1) continue;

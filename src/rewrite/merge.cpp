@@ -101,6 +101,13 @@ Edits edits_of_whole(const EditOptions& options) {
   return whole;
 }
 
+bool finds_anything(const Selection& selection, const Document& selected) {
+  for (Row number = 0; number < selected.thread_count(); ++number) {
+    if (selection.finds_anything_in(selected.thread_alone(number))) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Outcome Rewriter::merge(const std::vector<std::string>& inputs, const Job& job, const Progress& progress) {
@@ -115,6 +122,7 @@ Outcome Rewriter::merge(const std::vector<std::string>& inputs, const Job& job, 
   Drafts drafts(threads_);
   std::vector<MergedInput> merged;
   Contents before;
+  bool found = edits_.selection.is_everything();
   std::string contents;
   for (const std::string& label : labels_of(inputs)) {
     const auto opened = overview.reopen(merged.size());
@@ -128,8 +136,8 @@ Outcome Rewriter::merge(const std::vector<std::string>& inputs, const Job& job, 
       merged.push_back(
           {label, &drafts.add(*edit_profile(document, each, findings.naming(demangler_), report).json)});
       input.check_not_modified();
-      if (report.kept.samples == 0 && contents.empty())
-        contents = input.name() + ": " + describe_contents(document);
+      found |= finds_anything(edits_.selection, *merged.back().document);
+      if (!found && contents.empty()) contents = input.name() + ": " + describe_contents(document);
 
       const std::size_t earlier = outcome.notes.size();
       account(findings, report.leftovers(findings.symbols), document.summary(), outcome);
@@ -141,10 +149,7 @@ Outcome Rewriter::merge(const std::vector<std::string>& inputs, const Job& job, 
     });
   }
   std::erase_if(merged, [](const MergedInput& input) { return input.document->thread_count() == 0; });
-  const auto has_samples = [](const MergedInput& input) { return contents_of(*input.document).samples > 0; };
-  if (!edits_.selection.is_everything() && std::none_of(merged.begin(), merged.end(), has_samples)) {
-    throw Error("the selection leaves no sample in any input; " + contents);
-  }
+  if (!found) throw Error("the selection leaves no sample in any input; " + contents);
 
   const Document& joined = drafts.add(*write_profile(merge_profiles(merged, outcome.notes)));
   tracker.expect(to_write);

@@ -136,13 +136,83 @@ TEST_CASE("a function of several runs is one function when they are merged") {
   CHECK(top_of(merged.output)["functions"].size() == summed_tops(merged.inputs).size());
 }
 
-TEST_CASE("merging warns of different rates, and refuses different units") {
-  json other = generate_profile(2, 70);
-  CHECK_THAT(Merged({generate_profile(1, 49), other}, {}).outcome.err, !Has("rates"));
-  other["meta"]["interval"] = 4;
-  CHECK_THAT(Merged({generate_profile(1, 49), other}, {}).outcome.err,
-             Has("different rates (every 1 to 4 ms)"));
+TEST_CASE("merging weighs samples by their time, unless that is unknown") {
+  json slow = generate_profile(2, 70);
+  slow["meta"]["interval"] = 4;
+  const auto total = [](const std::string& path) { return top_of(path)["total"].get<double>(); };
+  const Merged known({slow, generate_profile(1, 49)}, GENERATE(Arguments{}, Arguments{"--merge-threads"}));
+  CHECK_THAT(known.outcome.err, Has("run0 has a sample every 4 ms, so each counts as 4 of 1 ms"));
+  CHECK(total(known.output) == 4 * total(known.inputs[0]) + total(known.inputs[1]));
+  CHECK(read_any_container(known.output)["meta"]["interval"] == 1);
 
+  json unknown = generate_profile(1, 49);
+  unknown["meta"]["intervalIsUnknown"] = true;
+  for (const std::vector<json>& profiles : {std::vector{slow, unknown}, std::vector{unknown, slow}}) {
+    const Merged mixed(profiles);
+    CHECK_THAT(mixed.outcome.err, Has("has no known sampling rate"));
+    CHECK(summed_tops({mixed.output}) == summed_tops(mixed.inputs));
+    CHECK(read_any_container(mixed.output)["meta"]["intervalIsUnknown"] == true);
+  }
+  unknown["meta"]["counted"] = "page faults";
+  CHECK_THAT(Merged({slow, unknown}, {}).outcome.err,
+             Has("run1 has its weights in page faults, but run0 in samples"));
+}
+
+TEST_CASE("merging converts CPU times, and minds only the units that are used") {
+  const auto timed = [](const char* unit, bool has_times) {
+    json profile = generate_profile(1, 70);
+    profile["meta"]["sampleUnits"] = {{"time", "ms"}, {"eventDelay", "ms"}, {"threadCPUDelta", unit}};
+    for (json& thread : profile["threads"]) {
+      if (!has_times) thread["samples"].erase("threadCPUDelta");
+    }
+    return profile;
+  };
+  const auto cpu = [](const std::string& path) {
+    return top_of(path, {"--weight", "cpu"})["total"].get<double>();
+  };
+  const Merged merged({timed("variable CPU cycles", false), timed("\u00b5s", true), timed("ns", true)});
+  CHECK(cpu(merged.output) == Approx(cpu(merged.inputs[1]) + cpu(merged.inputs[2])));
+  CHECK_THAT(Merged({timed("variable CPU cycles", true), timed("ns", true)}, {}).outcome.err,
+             Has("run1 has its CPU times in ms, but run0 in cycles"));
+}
+
+TEST_CASE("viewer: merging keeps the categories that a profile leaves to the viewer") {
+  NEEDS_VIEWER();
+  json profile = generate_profile(1, 70);
+  profile["meta"].erase("categories");
+  const Merged merged({generate_profile(2, 70), profile}, {"--tid", "100"});
+  const auto categories = [](const std::string& path, const char* thread) {
+    std::map<json, json> counts;
+    const json markers = json::parse(Viewer(path).ask({"thread", "markers", "--json", "--thread", thread}));
+    for (const json& row : markers["byCategory"]) counts[row["categoryName"]] = row["count"];
+    return counts;
+  };
+  const std::map<json, json> before = categories(merged.inputs[1], "t-0");
+  REQUIRE(before.size() > 1);
+  CHECK(categories(merged.output, "t-1") == before);
+}
+
+TEST_CASE("merging selects from profiles that have only allocations") {
+  const TempDir dir;
+  const std::string input = testdata("cases/allocations-only.json");
+  REQUIRE(run_profilt({"merge", input, input, "--thread", ".", "-o", dir / "all.json"}).status == 0);
+  CHECK(top_of(dir / "all.json")["total"] == 2 * top_of(input)["total"].get<double>());
+}
+
+TEST_CASE("a process keeps its number across an exec, also when it is merged") {
+  json profile = generate_profile(1, 70);
+  profile.erase("counters");
+  for (json& thread : profile["threads"]) thread["pid"] = thread["tid"] == 100 ? "12" : "120";
+  profile["threads"].push_back(profile["threads"][0]);
+  profile["threads"].back().update({{"pid", "12.1"}, {"tid", "100.1"}});
+  const Merged merged({profile, profile});
+  const double one = top_of(merged.output, {"--pid", "12.1"})["total"];
+  for (const Arguments& flags : {Arguments{"--pid", "12"}, {"--tid", "100"}, {"--pid", "10000012"}})
+    CHECK(top_of(merged.output, flags)["total"] == 2 * one);
+}
+
+TEST_CASE("merging refuses different units") {
+  json other = generate_profile(2, 70);
   for (json& thread : other["threads"]) thread["samples"]["weightType"] = "bytes";
   const Merged refused({generate_profile(1, 49), other}, {});
   CHECK(refused.outcome.status == 1);

@@ -147,7 +147,9 @@ json plainly_edited(json profile, const SelectOptions& select, const EditOptions
     edit_events(thread["allocations"], select, range);
     edit_markers(thread["markers"], select, edit, range);
     const std::size_t own = thread["samples"].size() + thread["allocations"].size();
-    events += own;
+    events +=
+        own +
+        (select.focus.size() + select.ignore.size() + select.hide.size() == 0 ? thread["markers"].size() : 0);
     return own + thread["markers"].size() > 0 ||
            (!profile["counters"].empty() && profile["counters"][0]["tid"] == thread["tid"]);
   });

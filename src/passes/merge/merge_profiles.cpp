@@ -1,42 +1,17 @@
 #include "passes/merge/merge_profiles.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "format/compaction.h"
 #include "format/join.h"
-#include "format/tables/events.h"
 #include "json/spelling.h"
+#include "passes/merge/common_units.h"
 #include "passes/merge/relocation.h"
 #include "passes/range.h"
 
 namespace profilt {
 namespace {
-
-/// Throws Error unless every input that measures something does so in one unit.
-void check_units(std::span<const MergedInput> inputs) {
-  std::map<std::string, std::pair<std::set<std::string>, std::string>> first;  // The units, and who has them.
-  for (const auto& [label, document] : inputs) {
-    std::map<std::string, std::set<std::string>> units;
-    for (Row number = 0; number < document->thread_count(); ++number) {
-      const Thread thread = document->thread_alone(number);
-      if (thread.samples.size() > 0) units["weights"].insert(unit_of(thread.samples));
-    }
-    const json::Value sample_units = document->meta()["sampleUnits"];
-    units["times"] = {sample_units["time"].exists() ? sample_units["time"].string() : "ms"};
-    if (sample_units["threadCPUDelta"].exists())
-      units["CPU times"] = {sample_units["threadCPUDelta"].string()};
-    for (const auto& [what, own] : units) {
-      const auto& [expected, other] = first.try_emplace(what, own, label).first->second;
-      if (own == expected) continue;
-      throw Error(fmt::format("{} has its {} in {}, but {} in {}; merge only profiles of one kind", label,
-                              what, fmt::join(own, " and "), other, fmt::join(expected, " and ")));
-    }
-  }
-}
 
 /// The viewer shows `meta.extra` with a profile's details.
 void list_products(std::span<const MergedInput> inputs, Plan& plan) {
@@ -53,29 +28,17 @@ void list_products(std::span<const MergedInput> inputs, Plan& plan) {
   plan.meta["extra"] = json::literally(extra.dump(-1, ' ', false, SmallJson::error_handler_t::replace));
 }
 
-void merge_meta(std::span<const MergedInput> inputs, Plan& plan, std::vector<std::string>& notes) {
-  std::set<double> intervals;
+void merge_meta(std::span<const MergedInput> inputs, Plan& plan) {
   double end = 0;
   bool has_range = false;
   for (const auto& [label, document] : inputs) {
     const json::Value meta = document->meta();
-    if (document->summary().interval_ms > 0) intervals.insert(document->summary().interval_ms);
     const TimeSpan timeline = timeline_of(*document);
     end = std::max(end, timeline.end - timeline.start);
     has_range |= meta["profilingStartTime"].exists();
     // The viewer would otherwise look up every input's names again.
     if (document->summary().symbolicated) plan.meta["symbolicated"] = json::literally("true");
-    if (meta["sampleUnits"].exists())
-      plan.meta.try_emplace("sampleUnits", json::literally(meta["sampleUnits"].json()));
   }
-  constexpr double kRateTolerance = 1.05;
-  if (!intervals.empty() && *intervals.rbegin() > kRateTolerance * *intervals.begin()) {
-    notes.push_back(
-        fmt::format("the profiles were sampled at different rates (every {:g} to {:g} ms), so their weights "
-                    "do not compare directly",
-                    *intervals.begin(), *intervals.rbegin()));
-  }
-  if (!intervals.empty()) plan.meta["interval"] = json::literally(json::number_text(*intervals.begin()));
   if (has_range) {
     plan.meta["profilingStartTime"] = json::literally("0");
     plan.meta["profilingEndTime"] = json::literally(json::number_text(end));
@@ -90,7 +53,7 @@ void merge_meta(std::span<const MergedInput> inputs, Plan& plan, std::vector<std
 
 class Merger {
  public:
-  explicit Merger(Plan& plan) : plan_(plan) {}
+  Merger(Plan& plan, const CommonUnits& units) : plan_(plan), units_(units) {}
 
   void add(const MergedInput& input) {
     const Document& document = *input.document;
@@ -108,6 +71,7 @@ class Merger {
       thread.changes["processName"] = json::literally(
           json::quoted(input.label + ": " + (process.exists() ? process.string() : thread.name)));
       thread.numbers.front() += threads_;
+      units_.convert(document, thread.samples);
     }
     relocate(document,
              {timeline_of(document).start, pids_.claim(pids), tids_.claim(tids), lists_.add(document, scope)},
@@ -146,6 +110,7 @@ class Merger {
   }
 
   Plan& plan_;
+  const CommonUnits& units_;
   MergedLists lists_;
   IdRegistry pids_;
   IdRegistry tids_;
@@ -158,11 +123,12 @@ class Merger {
 }  // namespace
 
 Plan merge_profiles(std::span<const MergedInput> inputs, std::vector<std::string>& notes) {
-  check_units(inputs);
+  const CommonUnits units(inputs);
   Plan plan(*inputs.front().document);
-  merge_meta(inputs, plan, notes);
+  merge_meta(inputs, plan);
+  units.describe(plan, notes);
   list_products(inputs, plan);
-  Merger merger(plan);
+  Merger merger(plan, units);
   for (const MergedInput& input : inputs) {
     try {
       merger.add(input);

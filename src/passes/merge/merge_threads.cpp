@@ -13,6 +13,8 @@
 #include "format/tables/events.h"
 #include "format/threads.h"
 #include "json/spelling.h"
+#include "passes/marker_spans.h"
+#include "passes/merge/distinct_ids.h"
 #include "stream/bad_input.h"
 
 namespace profilt {
@@ -61,6 +63,22 @@ Table merged_events(Threads& threads, Table Thread::*member) {
   return std::move(*all);
 }
 
+/// A row closes the last open one of its name. So those that close nothing go first, where they cannot close
+/// what another thread left open.
+Markers merged_markers(Threads& threads) {
+  separate_marker_ids(threads);
+  std::vector<Markers> parts;
+  for (Thread& thread : threads) {
+    thread.markers.label_with(thread.object["tid"].json());
+    if (&thread != &threads.front()) parts.push_back(take_unopened(thread.markers));
+  }
+  for (Thread& thread : threads) parts.push_back(thread.markers);
+  std::erase_if(parts, [](const Markers& part) { return part.size() == 0; });
+  if (parts.empty()) return std::move(threads.front().markers);
+  for (Markers& part : std::span(parts).subspan(1)) parts.front().append(std::move(part));
+  return std::move(parts.front());
+}
+
 /// Null means that the thread was still alive.
 void merge_lifetimes(const Threads& threads, json::Changes& changes) {
   for (const auto& [key, is_end] : {std::pair("registerTime", false),
@@ -83,9 +101,10 @@ Thread merged(Threads threads) {
   Thread& first = threads.front();
   merge_lifetimes(threads, first.changes);
   first.changes["tracedValuesBuffer"] = first.changes["tracedObjectShapes"] = nullptr;
+  separate_addresses(threads);
   for (const auto member : {&Thread::samples, &Thread::js_allocations, &Thread::native_allocations})
     first.*member = merged_events(threads, member);
-  for (Thread& thread : threads) thread.markers.label_with(thread.object["tid"].json());
+  first.markers = merged_markers(threads);
   for (Thread& other : std::span(threads).subspan(1)) {
     if (!other.unknown.empty()) {
       throw BadInput(fmt::format("thread {} has the unknown table {}, which merging would lose", other.name,
@@ -94,7 +113,6 @@ Thread merged(Threads threads) {
     first.numbers.insert(first.numbers.end(), other.numbers.begin(), other.numbers.end());
     first.windows.merge(other.windows);
     if (other.js_tracer.size() > 0) first.js_tracer.append(std::move(other.js_tracer));
-    if (other.markers.size() > 0) first.markers.append(std::move(other.markers));
   }
   first.list_windows();
   return std::move(first);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "format/tables/references.h"
 
@@ -13,6 +14,28 @@ Row find_or_add(SmallJson& list, const SmallJson& item) {
   const auto row = static_cast<Row>(std::find(list.begin(), list.end(), item) - list.begin());
   if (row == list.size()) list.push_back(item);
   return row;
+}
+
+/// A profile without a list relies on the viewer's. What lies beyond that becomes its first, Other.
+SmallJson categories_of(const Document& document, Scope& scope) {
+  if (document.meta()["categories"].is(json::Kind::kArray)) return small_list(document.meta()["categories"]);
+  SmallJson list = SmallJson::array();
+  for (const auto& [name, color] : {std::pair("Other", "grey"),
+                                    {"Idle", "transparent"},
+                                    {"Layout", "purple"},
+                                    {"JavaScript", "yellow"},
+                                    {"GC / CC", "orange"},
+                                    {"Network", "lightblue"},
+                                    {"Graphics", "green"},
+                                    {"DOM", "blue"}})
+    list.push_back({{"name", name}, {"color", color}, {"subcategories", SmallJson::array({"Other"})}});
+  for (const References& references : references_to(TableId::kCategories, {&scope, 1})) {
+    std::replace_if(
+        references.rows.begin(), references.rows.end(),
+        [&](Row row) { return row != kNone && row >= list.size(); }, 0);
+    references.changed = true;
+  }
+  return list;
 }
 
 }  // namespace
@@ -41,19 +64,9 @@ Row MergedLists::category_like(const SmallJson& category) {
 }
 
 void MergedLists::add_categories(const Document& document, Scope& scope) {
-  if (!document.meta()["categories"].is(json::Kind::kArray)) {
-    const Row other =
-        category_like({{"name", "Other"}, {"color", "grey"}, {"subcategories", SmallJson::array({"Other"})}});
-    for (const References& references : references_to(TableId::kCategories, {&scope, 1})) {
-      std::replace_if(
-          references.rows.begin(), references.rows.end(), [](Row row) { return row != kNone; }, other);
-      references.changed = true;
-    }
-    return;
-  }
   std::vector<Row> rows;
   std::vector<std::vector<Row>> subcategory_rows;
-  for (const SmallJson& category : small_list(document.meta()["categories"])) {
+  for (const SmallJson& category : categories_of(document, scope)) {
     SmallJson& subcategories = categories_[rows.emplace_back(category_like(category))]["subcategories"];
     std::vector<Row>& own = subcategory_rows.emplace_back();
     for (const SmallJson& name : category.value("subcategories", SmallJson::array()))

@@ -144,15 +144,25 @@ void move_thread(Thread& thread, const std::shared_ptr<const Mover>& mover, cons
 }  // namespace
 
 std::map<std::string, std::string> IdRegistry::claim(const std::set<std::string>& ids) {
+  // A process keeps its number across an `exec`: 12 and 12.1 move together.
+  const auto stem_of = [](const std::string& id) {
+    const std::string number = id.substr(0, id.find('.'));
+    return consists_of(number, is_digit) ? number : id;
+  };
+  std::map<std::string, std::string> stems;
+  for (const std::string& id : ids) stems[stem_of(id)] = stem_of(id);
+  std::erase_if(stems, [&](const auto& stem) { return taken_.try_emplace(stem.first, 0).second; });
+  for (auto& [stem, fresh] : stems) {
+    while (!taken_.try_emplace(fresh, 0).second) {
+      const int use = ++taken_[stem];
+      fresh =
+          consists_of(stem, is_digit) ? fmt::format("{}{:0>7}", use, stem) : fmt::format("{}.{}", stem, use);
+    }
+  }
   std::map<std::string, std::string> renamed;
   for (const std::string& id : ids) {
-    if (!taken_.try_emplace(id, 0).second) renamed[id] = id;
-  }
-  for (auto& [id, fresh] : renamed) {
-    while (!taken_.try_emplace(fresh, 0).second) {
-      const int use = ++taken_[id];
-      fresh = consists_of(id, is_digit) ? fmt::format("{}{:0>7}", use, id) : fmt::format("{}.{}", id, use);
-    }
+    if (const auto stem = stems.find(stem_of(id)); stem != stems.end())
+      renamed[id] = stem->second + id.substr(stem->first.size());
   }
   return renamed;
 }
