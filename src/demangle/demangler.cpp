@@ -6,6 +6,7 @@
 
 #include "demangle/characters.h"
 #include "demangle/languages.h"
+#include "demangle/lean/lean_symbol.h"
 #include "profilt/error.h"
 
 namespace profilt {
@@ -32,7 +33,8 @@ constexpr std::array kLanguages = {
     Language{"scala", [](char c) { return is_one_of(c, "_S"); }, append_scala, nullptr, nullptr, true},
 };
 constexpr unsigned kLean = 1;
-static_assert(kLanguages.front().name == "lean", "for kLean and Demangler::folds_lean");
+constexpr unsigned kJvm = 2;
+static_assert(kLanguages[0].name == "lean" && kLanguages[1].name == "jvm", "for their bits");
 static_assert(kLanguages.size() <= 8, "Demangler keeps a set of languages in a byte");
 
 const Language& first_of(unsigned rows) { return kLanguages[static_cast<size_t>(std::countr_zero(rows))]; }
@@ -62,22 +64,36 @@ Demangler::Demangler(const DemangleOptions& options) : options_(options) {
   }
 }
 
-bool Demangler::append(std::string_view symbol, std::string& out, bool is_script) const {
+Demangled Demangler::print(std::string_view symbol, std::string& out, bool is_script) const {
   const size_t start = out.size();
   const unsigned excluded = is_script && !options_.compat ? kLean : 0;
   const unsigned row = append_first(candidates(symbol) & ~excluded, symbol, out);
-  if (row == 0 || !first_of(row).may_spell_symbols) return row != 0;
-
+  if (row == 0) return Demangled::kNo;
+  if ((row & (kLean | kJvm)) != 0 && !options_.compat) return Demangled::kOneWayOfSeveral;
+  if (!first_of(row).may_spell_symbols) return Demangled::kYes;
   // A second run must change nothing.
   const std::string_view readable = std::string_view(out).substr(start);
-  if (std::string again; append_first(candidates(readable), readable, again) == 0) return true;
+  if (std::string again; append_first(candidates(readable), readable, again) == 0) return Demangled::kYes;
   out.resize(start);
-  return false;
+  return Demangled::kNo;
+}
+
+bool Demangler::has_been_told() const { return has_lean_ || options_.compat || !options_.languages.empty(); }
+
+Demangler Demangler::for_profile(std::function<bool()> has_lean) const {
+  Demangler copy = *this;
+  if (!has_been_told()) copy.has_lean_ = std::move(has_lean);
+  return copy;
+}
+
+bool Demangler::may_be_leans(std::string_view symbol) const {
+  return !has_lean_ || !lean::could_be_c(symbol) || has_lean_();
 }
 
 bool Demangler::reads_as_lean(std::string_view symbol) const {
   std::string ignored;
-  return !options_.compat && append_first(candidates(symbol) & kLean, symbol, ignored) != 0;
+  return !options_.compat && (candidates(symbol) & kLean) != 0 && symbol.size() <= kMaxSymbolSize &&
+         append_lean(symbol, options_, ignored);
 }
 
 unsigned Demangler::append_first(unsigned rows, std::string_view symbol, std::string& out) const {
@@ -87,7 +103,8 @@ unsigned Demangler::append_first(unsigned rows, std::string_view symbol, std::st
   for (; rows != 0; rows &= rows - 1) {
     const Language& language = first_of(rows);
     const auto append_language = options_.compat ? language.append_compat : language.append;
-    if (append_language(symbol, options_, out) && std::string_view(out).substr(start) != symbol)
+    if (append_language(symbol, options_, out) && std::string_view(out).substr(start) != symbol &&
+        ((rows & kLean) == 0 || may_be_leans(symbol)))
       return rows & -rows;
     if (out.size() != start) out.resize(start);
   }

@@ -1,6 +1,7 @@
 #include "format/compaction.h"
 
 #include <algorithm>
+#include <deque>
 #include <unordered_map>
 
 #include "format/stack_tree.h"
@@ -84,9 +85,6 @@ std::vector<Row> number_contents(Table& table, const std::vector<const ColumnSpe
     if (spec->absent == Absent::kOnlyFlag) continue;
     if (spec->is_reference()) {
       add_values(table.indexes(spec->name));
-    } else if (spec->absent == Absent::kNoText) {
-      const std::vector<std::string>& texts = table.texts(spec->name);
-      for (Row row = 0; row < table.size(); ++row) keys[row].append(texts[row]).push_back(',');
     } else if (table.computed(*spec) != nullptr) {
       add_values(table.numbers(spec->name));
     } else {
@@ -116,8 +114,11 @@ std::vector<Row> number_equal(TableId id, Scope& scope) {
   if (id == kStacks) return number_stacks(scope.stacks);
   if (id == kStrings) {
     const Strings& strings = scope.strings();
-    return number_distinct(strings.size(), [&](Row row) {
-      return strings.is_exact(row) ? std::optional<std::string_view>(strings[row]) : std::nullopt;
+    std::deque<std::string> keys;
+    return number_distinct(strings.size(), [&](Row row) -> std::optional<std::string_view> {
+      if (!strings.is_exact(row)) return std::nullopt;
+      if (strings.symbol(row).empty()) return strings[row];
+      return keys.emplace_back(strings[row] + '\0').append(strings.symbol(row));
     });
   }
   Table& table = scope.table(id);

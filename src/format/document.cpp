@@ -4,9 +4,11 @@
 
 #include <algorithm>
 
+#include "format/functions.h"
 #include "format/gecko.h"
 #include "format/pointers.h"
 #include "format/tables/damage.h"
+#include "json/patch.h"
 #include "stream/pipeline.h"
 
 namespace profilt {
@@ -37,11 +39,6 @@ Take choose(std::string_view whole_pointer, Kind kind) {
 }
 
 Row& limit(Limits& limits, TableId id) { return limits[static_cast<std::size_t>(id)]; }
-
-Value strings_of(Value owner) {
-  if (owner["stringArray"].exists()) return owner["stringArray"];
-  return owner["stringTable"].is(Kind::kArray) ? owner["stringTable"] : owner["stringTable"]["_array"];
-}
 
 /// Before version 46 the viewer guesses.
 bool is_main_thread(Value thread) {
@@ -142,10 +139,38 @@ bool Document::has_embedded_processes() const {
                      [](const Place& place) { return place.thread.is(Kind::kString); });
 }
 
+std::vector<Value> Document::string_owners() const {
+  std::vector<Value> owners{shared_};
+  for (const Place& place : threads_) owners.push_back(place.thread);
+  std::erase_if(owners, [](Value owner) { return !owner.is(Kind::kObject); });
+  std::ranges::sort(owners, {}, &Value::begin);
+  return owners;
+}
+
 bool Document::keeps_symbols() const {
-  const auto keeps = [](Value owner) { return owner[key_of(kFuncs)][kKeptSymbols].exists(); };
-  return keeps(shared_) || std::any_of(threads_.begin(), threads_.end(),
-                                       [&](const Place& place) { return keeps(place.thread); });
+  return std::ranges::any_of(string_owners(), [](Value owner) {
+    return owner[kKeptSymbols].exists() || owner[key_of(kFuncs)]["leanSymbol"].exists();
+  });
+}
+
+bool Document::any_strings(const std::function<bool(const Strings&)>& holds) const {
+  return std::ranges::any_of(string_owners(), [&](Value owner) { return holds(Strings(owner)); });
+}
+
+SourcePtr Document::with_strings(std::function<void(Strings&)> edit) const {
+  return concatenate([&text = root().text(), edit = std::move(edit), owners = string_owners(),
+                      next = std::size_t{0}, done = std::uint64_t{0}]() mutable -> SourcePtr {
+    if (next >= owners.size()) return next++ == owners.size() ? text.open(done, UINT64_MAX) : nullptr;
+    const Value owner = owners[next++];
+    json::Edits edits;
+    if (Strings strings(owner); strings.has_symbols()) {
+      edit(strings);
+      for (const auto& [old, now] : {std::pair(strings.stored(), strings.print()),
+                                     std::pair(owner[kKeptSymbols], strings.print_symbols())})
+        edits.push_back({old.begin() - done, old.end() - done, now->read_all()});
+    }
+    return json::patch(text.open(std::exchange(done, owner.end()), owner.end()), std::move(edits));
+  });
 }
 
 SourcePtr Document::without_stacks() const {
@@ -185,7 +210,7 @@ Group Document::open(Row number) const {
   const int version = summary().version;
   const bool shares_strings = is_one_group();
   const bool shares_tables = shares_strings && shared_["funcTable"].exists();
-  Strings strings(strings_of(shares_strings ? shared_ : threads_[number].thread));
+  Strings strings(shares_strings ? shared_ : threads_[number].thread);
   const StoredTable sources = stored(shares_strings ? shared_ : Value(), kSources);
   const StoredTable locations = stored(shares_strings ? shared_ : Value(), kSourceLocations);
   Limits limits = limits_;
@@ -206,6 +231,7 @@ Group Document::open(Row number) const {
   }
   if (shares_strings) group.texts->unknown = unknown_tables(shared_, limits);
   for (Scope& scope : group.scopes) {
+    adopt_lean_symbols(scope);
     summary().gecko ? add_gecko_functions(scope, threads_[number].process["libs"], meta()["version"])
                     : update_old_functions(scope, version);
   }

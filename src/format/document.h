@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -33,8 +34,14 @@ class Document {
   /// Up to Gecko 4, a child process is a string that holds a whole profile. It counts as an empty thread.
   [[nodiscard]] bool has_embedded_processes() const;
 
-  /// Whether an earlier run kept the symbols of Lean's functions.
+  /// Whether an earlier run kept symbols.
   [[nodiscard]] bool keeps_symbols() const;
+
+  /// Whether `holds` for any string table. Reads one at a time.
+  [[nodiscard]] bool any_strings(const std::function<bool(const Strings&)>& holds) const;
+
+  /// The JSON of the profile, of any layout, with `edit` made to each string table.
+  [[nodiscard]] SourcePtr with_strings(std::function<void(Strings&)> edit) const;
 
   /// The JSON of the profile, but for its stack tables, which are most of it and hold no text.
   [[nodiscard]] SourcePtr without_stacks() const;
@@ -56,6 +63,8 @@ class Document {
   };
 
   void find_threads(json::Value process);
+  /// What may hold a string table, in the order of the text.
+  [[nodiscard]] std::vector<json::Value> string_owners() const;
   [[nodiscard]] Thread open_thread(Row number, const Limits& limits) const;
   [[nodiscard]] Scope open_scope(json::Value owner, Texts& texts, Limits& limits) const;
   [[nodiscard]] std::vector<Table> unknown_tables(json::Value owner, const Limits& limits) const;

@@ -1,4 +1,5 @@
 #include "format/functions.h"
+#include "json/spelling.h"
 
 #include <algorithm>
 
@@ -26,11 +27,7 @@ std::vector<FunctionText> describe_functions(Scope& scope) {
   texts.reserve(funcs.size());
   for (Row row = 0; row < funcs.size(); ++row) {
     texts.push_back({strings[names[row]], strings[follow(resource_names, resources[row])],
-                     strings[files[row]], "", scripts[row] == 1});
-  }
-  if (funcs.has(kKeptSymbols)) {
-    const std::vector<std::string>& symbols = funcs.texts(kKeptSymbols);
-    for (Row row = 0; row < funcs.size(); ++row) texts[row].symbol = symbols[row];
+                     strings[files[row]], strings.symbol(names[row]), scripts[row] == 1});
   }
   return texts;
 }
@@ -53,7 +50,18 @@ std::vector<std::string> function_details(const Group& group, Scope& scope) {
   return details;
 }
 
-std::vector<std::string>& edit_kept_symbols(Scope& scope) { return scope.funcs.edit_texts(kKeptSymbols); }
+void adopt_lean_symbols(Scope& scope) {
+  const ColumnSpec* const column = scope.funcs.find("leanSymbol");
+  if (column == nullptr) return;
+  Strings& strings = scope.strings();
+  Cells symbols(scope.funcs.rows(), column, column->key());
+  for (Row& name : scope.funcs.edit_indexes("name")) {
+    const std::string_view cell = symbols.next();
+    const std::string symbol = cell.starts_with('"') ? json::unquote_lossy(cell) : "";
+    if (!symbol.empty() && symbol != strings[name]) name = strings.add(strings.whole(name), symbol);
+  }
+  scope.funcs.remove(column->name);
+}
 
 Row add_function(Scope& scope, const FunctionText& text) {
   Strings& strings = scope.strings();
@@ -61,7 +69,7 @@ Row add_function(Scope& scope, const FunctionText& text) {
   const Row resource = scope.resources.add_row();
   scope.resources.edit_indexes("name")[resource] = strings.add(std::string(text.lib));
   scope.funcs.edit_indexes("resource")[func] = resource;
-  scope.funcs.edit_indexes("name")[func] = strings.add(std::string(text.name));
+  scope.funcs.edit_indexes("name")[func] = strings.add(std::string(text.name), text.symbol);
   scope.funcs.edit_indexes("fileName")[func] = strings.add(std::string(text.file));
   scope.funcs.edit_numbers("isJS")[func] = text.is_script ? 1 : 0;
   return func;

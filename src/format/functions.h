@@ -16,7 +16,7 @@ struct FunctionText {
   std::string_view name;
   std::string_view lib;
   std::string_view file;
-  std::string_view symbol;  ///< Lean's, if an earlier run kept it.
+  std::string_view symbol;  ///< What the name was demangled from, if that was kept.
   bool is_script = false;   ///< Flagged as JavaScript, as Python and WebAssembly are too. So not Lean's.
 
   [[nodiscard]] std::string_view symbol_or_name() const { return symbol.empty() ? name : symbol; }
@@ -29,8 +29,8 @@ std::vector<FunctionText> describe_functions(Scope& scope);
 /// it never does.
 std::vector<std::string> function_details(const Group& group, Scope& scope);
 
-/// Symbols are kept in a column of our own, which the viewer passes over.
-std::vector<std::string>& edit_kept_symbols(Scope& scope);
+/// Moves the symbols that profilt 0.2 kept in `funcTable.leanSymbol` to the strings.
+void adopt_lean_symbols(Scope& scope);
 
 /// For a scope that is made rather than read.
 Row add_function(Scope& scope, const FunctionText& text);

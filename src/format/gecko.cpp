@@ -66,7 +66,8 @@ void split_script_names(Scope& scope) {
   }
 }
 
-Row add_location(Scope& scope, const std::string& entry, const AddressSpace& space) {
+Row add_location(Scope& scope, const std::string& entry, const std::string& symbol,
+                 const AddressSpace& space) {
   constexpr std::string_view kThunk = "non-virtual thunk to ";
   const Location location = parse_location(entry);
   std::string name(location.name);
@@ -79,7 +80,8 @@ Row add_location(Scope& scope, const std::string& entry, const AddressSpace& spa
     if (name.empty()) name = "(root scope) " + file;
     lib = library_of_script(file);
   }
-  const Row func = add_function(scope, {name, lib, file, "", location.form == Location::Form::kScript});
+  const Row func = add_function(
+      scope, {name, lib, file, parse_location(symbol).name, location.form == Location::Form::kScript});
   const std::size_t colon = std::min(location.place.find(':'), location.place.size());
   scope.funcs.edit_numbers("lineNumber")[func] = json::to_number(location.place.substr(0, colon));
   scope.funcs.edit_numbers("columnNumber")[func] =
@@ -100,7 +102,7 @@ void add_gecko_functions(Scope& scope, json::Value libs, json::Value version) {
     if (func_of_entry[row] == kNone) {
       std::string entry = scope.strings()[row];
       if (has_prefixes && entry.starts_with(kEntryPrefix)) entry.erase(0, kEntryPrefix.size());
-      func_of_entry[row] = add_location(scope, entry, space);
+      func_of_entry[row] = add_location(scope, entry, std::string(scope.strings().symbol(row)), space);
     }
     row = func_of_entry[row];
   }

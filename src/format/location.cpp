@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include "demangle/lean/lean_symbol.h"
+
 namespace profilt {
 namespace {
 
@@ -60,6 +62,23 @@ Location parse_location(std::string_view entry) {
   if (is_address(entry)) return {Location::Form::kAddress, entry};
   if (const auto native = parse_native(entry)) return *native;
   return parse_script(entry).value_or(Location{Location::Form::kLabel, entry});
+}
+
+Demangled print_entry(const Demangler& demangler, StringTable table, std::string_view entry, std::string& out,
+                      bool is_script) {
+  if (table == StringTable::kNames) return demangler.print(entry, out, is_script);
+  const Location before = parse_location(entry);
+  const Demangled result = demangler.print(before.name, out, before.form == Location::Form::kScript);
+  if (result == Demangled::kNo) return result;
+  out += entry.substr(before.name.size());
+  // A name that came to end in ":12" would turn the frame into JavaScript.
+  return parse_location(out).form == before.form ? result : Demangled::kNo;
+}
+
+bool entry_shows_lean(StringTable table, std::string_view entry) {
+  if (table == StringTable::kNames) return lean::shows_lean(entry);
+  const Location location = parse_location(entry);
+  return lean::shows_lean(location.name) || lean::shows_lean(location.origin);
 }
 
 bool is_address(std::string_view name) {

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,6 +18,7 @@
 #include "json/spelling.h"
 #include "stream/pipeline.h"
 #include "stream/read_ahead.h"
+#include "stream/spool.h"
 
 namespace profilt {
 
@@ -24,11 +26,18 @@ namespace profilt {
 /// byte-order mark. Only finding the entries needs the chunks in order; demangling them does not.
 ///
 /// A name that only scripts' functions use is not Lean's. If the functions come after a name that could
-/// be Lean's, as they may where strings are shared, it reads ahead to them.
+/// be Lean's, as they may where strings are shared, it reads ahead to them. Likewise if a name that could be
+/// C's comes before any sign of Lean.
 class NameRewriter final : private json::Visitor {
  public:
-  explicit NameRewriter(const Demangler& demangler, const json::Kernel& kernel = json::kernels().front())
-      : demangler_(demangler), scanner_(*this, kernel) {}
+  struct Options {
+    bool keeps_symbols = false;  ///< Adds kKeptSymbols, at the cost of demangling on one thread.
+    std::function<SourcePtr()> reopen = nullptr;  ///< The JSON again, which spares a search the spool.
+  };
+
+  explicit NameRewriter(const Demangler& demangler) : NameRewriter(demangler, {}) {}
+  NameRewriter(const Demangler& demangler, Options options,
+               const json::Kernel& kernel = json::kernels().front());
 
   /// Runs a pipeline with its own filter. The first chunk must not end inside a byte-order mark.
   void rewrite(Source& source, Sink& sink, PipelineOptions options);
@@ -48,13 +57,20 @@ class NameRewriter final : private json::Visitor {
     std::uint64_t begin;
     std::uint64_t end;
     StringTable table;
+    std::size_t row;
     bool is_script = false;
+  };
+
+  /// The last byte of a thread, of the shared tables, or of their list of symbols. Symbols can go before it.
+  struct Closing {
+    std::uint64_t offset;
+    std::string before;
+    std::string_view after;
   };
 
   /// An entry whose functions are still to come.
   struct Undecided {
     std::size_t entry;
-    std::size_t row;
     std::shared_ptr<NameUses> uses;
   };
 
@@ -64,6 +80,7 @@ class NameRewriter final : private json::Visitor {
     std::string held;
     std::string_view fresh;
     std::vector<Entry> entries;
+    std::vector<Closing> closings;
 
     std::string_view text() { return held.empty() ? fresh : held += std::exchange(fresh, {}); }
     std::optional<std::string_view> symbol(const Entry& entry) {
@@ -81,13 +98,22 @@ class NameRewriter final : private json::Visitor {
   void decide();
   void decide_by_reading_ahead(Window& window, ReadAhead& source);
 
-  /// Calls `change(entry, name)` for each entry of the window that has a new spelling.
+  void look_for_lean(Window& window, ReadAhead& source);
+
+  /// Calls `change(entry, symbol, name, demangled)` for each entry of the window that has a new spelling.
   template <typename Change>
   void for_each_change(Window& window, Change change);
 
-  bool demangle_location(std::string_view entry, std::string& out) const;
+  /// Reads the next window on this thread. Calls `edit(begin, end, text, list)` for each change, in order.
+  /// `list`, unless it is null, gives symbols that follow the text. Returns false after the last window.
+  template <typename Edit>
+  bool edit_window(ReadAhead& source, Window& window, Edit edit);
+  SourcePtr rewritten_in_turn(ReadAhead& source);
 
-  const Demangler& demangler_;
+  Options options_;
+  bool is_lean_decided_;
+  std::atomic<bool> has_lean_ = false;
+  Demangler demangler_;
   json::Scanner scanner_;
   FunctionWatch watch_;
 
@@ -97,6 +123,14 @@ class NameRewriter final : private json::Visitor {
   std::vector<Entry> entries_;
   std::size_t row_ = 0;
   std::vector<Undecided> undecided_;
+
+  int depth_ = 0;
+  int owner_depth_ = 0;    // 0 outside a thread and the shared tables.
+  int symbols_depth_ = 0;  // 0 outside their list of symbols.
+  bool saw_symbol_ = false;
+  std::vector<Closing> closings_;
+  std::shared_ptr<Spool> symbols_;  // Those that have yet to be written; null for none.
+  Buffer chunk_{1 << 16};
   std::uint64_t scanned_ = 0;
   std::string held_;
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "format/pointers.h"
 #include "format/slabs/slabs.h"
 #include "format/tables/schema.h"
 #include "json/outline.h"
@@ -24,6 +25,9 @@ struct Summary {
   double interval_ms = 0;    ///< 0 if unknown.
   std::string counted = {};  ///< What samples or counts are of, if that is not time.
 
+  [[nodiscard]] StringTable string_table() const {
+    return gecko ? StringTable::kLocations : StringTable::kNames;
+  }
   [[nodiscard]] bool can_be_edited() const { return version >= kOldestEditable; }
   [[nodiscard]] bool is_newer_than_known() const { return version > kNewestKnown; }
   [[nodiscard]] bool is_fully_known() const { return can_be_edited() && !is_newer_than_known(); }

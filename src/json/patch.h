@@ -8,7 +8,7 @@
 
 namespace profilt::json {
 
-/// Replaces the bytes from `begin` up to `end`, at least one, with `text`.
+/// Replaces the bytes from `begin` up to `end` with `text`.
 struct Edit {
   std::uint64_t begin = 0;
   std::uint64_t end = 0;

@@ -189,7 +189,8 @@ Loaded read_document(const Document& document, const Input& input, const Reading
   std::optional<lean::Sources> sources;
   if (reading.sources.enabled && demangler.folds_lean() && document.summary().is_fully_known())
     sources.emplace(document, reading.sources.directories, trees);
-  const Naming naming{&demangler, symbols.improved > 0 ? &symbols.index : nullptr,
+  const Demangler for_document = demangler_for(document, symbols.index, demangler);
+  const Naming naming{&for_document, symbols.improved > 0 ? &symbols.index : nullptr,
                       sources && !sources->empty() ? &*sources : nullptr};
   Reader reader(document, naming, reading, need);
   Loaded loaded = reader.read(count);

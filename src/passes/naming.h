@@ -1,6 +1,7 @@
 #pragma once
 
 #include "demangle/demangler.h"
+#include "format/document.h"
 #include "passes/symbolicate/symbol_index.h"
 #include "symbols/lean/lean_sources.h"
 
@@ -12,6 +13,14 @@ struct Naming {
   const SymbolIndex* symbols = nullptr;  ///< Null if they improve nothing.
   lean::Sources* lean_sources = nullptr;
 };
+
+/// One that takes a symbol that could be C's for Lean's only if `document`, which must outlive it, or
+/// `symbols` show Lean. The strings are searched when the first such symbol is met.
+Demangler demangler_for(const Document& document, const SymbolIndex& symbols, const Demangler& demangler);
+
+/// Puts back the kept symbols that `demangler` would print otherwise than they are now. Returns whether there
+/// were any.
+bool restore_symbols(Strings& strings, const Demangler& demangler, StringTable table);
 
 /// The passes that give functions their symbols and places, which edits and views share. Nothing is demangled
 /// yet. Returns whether a reader would see a change.

@@ -5,9 +5,13 @@
 #include <string_view>
 #include <vector>
 
+namespace re2 {
+class RE2;
+}
+
 namespace profilt {
 
-/// A user's regular expression, searched for anywhere in a UTF-8 text, in linear time.
+/// A user's regular expression in RE2's syntax, searched for anywhere in a UTF-8 text, in linear time.
 /// Immutable, so threads may share one.
 class Pattern {
  public:
@@ -20,8 +24,7 @@ class Pattern {
   bool replace_all(std::string& text, std::string_view replacement) const;
 
  private:
-  class Compiled;
-  std::shared_ptr<const Compiled> compiled_;
+  std::shared_ptr<const re2::RE2> regex_;
 };
 
 [[nodiscard]] bool any_found_in(const std::vector<Pattern>& patterns, std::string_view text);

@@ -133,8 +133,7 @@ Outcome Rewriter::merge(const std::vector<std::string>& inputs, const Job& job, 
                               Document::Purpose::kWriting, threads_);
       const Findings findings = find(document, input);
       EditReport report;
-      merged.push_back(
-          {label, &drafts.add(*edit_profile(document, each, findings.naming(demangler_), report).json)});
+      merged.push_back({label, &drafts.add(*edit_profile(document, each, findings.naming(), report).json)});
       input.check_not_modified();
       found |= finds_anything(edits_.selection, *merged.back().document);
       if (!found && contents.empty()) contents = input.name() + ": " + describe_contents(document);

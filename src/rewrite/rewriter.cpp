@@ -39,6 +39,12 @@ bool is_result_of(ProfileFile& recording, const std::string& path, ThreadBudget&
          kept.allocations <= all.allocations;
 }
 
+/// Null unless the profile's JSON can be read again at no cost in space.
+std::function<SourcePtr()> rereading(ProfileFile& profile) {
+  if (profile.slabs() != nullptr || !S_ISREG(profile.input().status().st_mode)) return nullptr;
+  return [&profile] { return profile.input().open(); };
+}
+
 /// Renaming leaves the binary columns unread, and they say which names are in use.
 std::size_t addresses_in_use(SlabFile& slabs, const Demangler& demangler) {
   NameRewriter names(demangler);
@@ -128,7 +134,8 @@ bool Rewriter::wants_sources(const Summary& summary, bool has_new_symbols) const
 }
 
 Rewriter::Findings Rewriter::find(const Document& document, const Input& input) {
-  Findings findings{look_up(document, input)};
+  Symbolication symbols = look_up(document, input);
+  Findings findings{demangler_for(document, symbols.index, demangler_), std::move(symbols)};
   if (wants_sources(document.summary(), findings.symbols.improved > 0))
     findings.lean_sources = std::make_unique<lean::Sources>(document, sources_.directories, lean_trees_);
   if (findings.lean_sources && findings.lean_sources->empty()) findings.lean_sources.reset();
@@ -139,21 +146,28 @@ void Rewriter::write_renamed(ProfileFile& profile, const Encoding& encoding, Job
                              Outcome& outcome) {
   Input& input = profile.input();
   const Summary& summary = profile.summary();
-  const bool may_restore = demangler_.wants_lean_symbols() && summary.is_fully_known();
   std::optional<Document> document;
-  if (symbolizer_.wants(summary, input.path()) || wants_sources(summary, false) || may_restore) {
+  if (symbolizer_.wants(summary, input.path()) || wants_sources(summary, false) ||
+      demangler_.wants_symbols()) {
     encoding.progress->expect(kPassesToCheck + kPassesToLookUp + kPassesToWrite);
-    document.emplace(profile.text(), summary, Document::Purpose::kWriting, threads_);
+    using enum Document::Purpose;
+    document.emplace(profile.text(), summary, summary.can_be_edited() ? kWriting : kViewing, threads_);
   }
-  const Findings findings = document ? find(*document, input) : Findings();
+  const Findings findings = document ? find(*document, input) : Findings{demangler_};
+  const bool restores = demangler_.wants_symbols() && document->keeps_symbols();
   const bool uses_tables =
-      findings.symbols.improved > 0 || findings.lean_sources || (may_restore && document->keeps_symbols());
+      findings.symbols.improved > 0 || findings.lean_sources || (restores && summary.is_fully_known());
   encoding.progress->expect(uses_tables ? kPassesToWrite - 1 : 1);
   auto [json, prepare] =
-      uses_tables ? name_profile(*document, findings.naming(demangler_), outcome.changed) : Planned();
-
+      uses_tables ? name_profile(*document, findings.naming(), outcome.changed) : Planned();
+  if (restores && !json) {
+    json = document->with_strings([&](Strings& strings) {
+      outcome.changed |= restore_symbols(strings, findings.demangler, summary.string_table());
+    });
+  }
   if (!output.container().gzipped && !input.gzipped()) output.expect(input.size());
-  NameRewriter names(demangler_);
+  NameRewriter names(findings.demangler,
+                     {.keeps_symbols = json || output.replaces_input(), .reopen = rereading(profile)});
   PipelineOptions pipeline{.gzip_level = encoding.gzip_level, .threads = &threads_};
   SlabFile* const slabs = profile.slabs();
   const bool patches_slabs = !json && slabs != nullptr && encoding.slabs != nullptr;
@@ -187,8 +201,7 @@ void Rewriter::write_edited(ProfileFile& profile, const Encoding& encoding, JobO
   const Document document(profile.text(), profile.summary(), Document::Purpose::kWriting, threads_);
   const Findings findings = find(document, profile.input());
   encoding.progress->expect(to_write);
-  const EditReport report =
-      write(document, edits_, findings.naming(demangler_), encoding, output, outcome.changed);
+  const EditReport report = write(document, edits_, findings.naming(), encoding, output, outcome.changed);
 
   outcome.changed |= edits_.options.max_size > 0 && profile.input().size() > edits_.options.max_size;
   outcome.names = report.names;

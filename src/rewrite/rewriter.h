@@ -55,12 +55,13 @@ class Rewriter {
  private:
   /// What is known of one profile's functions, beyond what it says.
   struct Findings {
-    [[nodiscard]] Naming naming(const Demangler& demangler) const {
+    [[nodiscard]] Naming naming() const {
       return {&demangler, symbols.improved > 0 ? &symbols.index : nullptr, lean_sources.get()};
     }
 
-    Symbolication symbols;
-    std::unique_ptr<lean::Sources> lean_sources;
+    Demangler demangler;
+    Symbolication symbols = {};
+    std::unique_ptr<lean::Sources> lean_sources = nullptr;
   };
 
   Destination destination_of(const Job& job, ProfileFile& profile);

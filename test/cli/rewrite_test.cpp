@@ -33,7 +33,7 @@ TEST_CASE("one profile goes where the Python script sends it") {
   CHECK(run_shell(dir, "profilt p.json --output OUT.JSON.GZ").err ==
         "Demangled 1 names, wrote OUT.JSON.GZ\n");
   CHECK(is_gzip(dir / "OUT.JSON.GZ"));
-  CHECK(run_shell(dir, "profilt p.json -o p.json -q && cat p.json; echo").out == readable());
+  CHECK(without_symbols(run_shell(dir, "profilt p.json -o p.json -q && cat p.json; echo").out) == readable());
 }
 
 TEST_CASE("a pipe is read twice when meta comes last") {
@@ -157,7 +157,7 @@ TEST_CASE("a search tells other programs' files from profiles") {
   dir.write("notes.gz", gzipped("hello"));
   dir.write("profile.gz", gzipped(mangled()));
   CHECK(run_profilt({dir.path(), "--in-place"}).status == 0);
-  CHECK(read_unzipped(dir / "profile.gz") == readable());
+  CHECK(without_symbols(read_unzipped(dir / "profile.gz")) == readable());
   CHECK(run_profilt({dir / "log.json"}).status == 1);
 }
 
@@ -173,7 +173,7 @@ TEST_CASE("closed standard streams harm no file") {
   const TempDir dir;
   for (const char* name : {"a.json", "b.json", "c.json"}) dir.write(name, mangled());
   CHECK(run_shell(dir, "profilt . --in-place <&- >&- 2>&-").status == 0);
-  for (const std::string& name : dir.files()) CHECK(read_bytes(dir / name) == readable());
+  for (const std::string& name : dir.files()) CHECK(without_symbols(read_bytes(dir / name)) == readable());
   CHECK(run_shell(dir, "profilt - <&-").status == 1);
 }
 
@@ -197,7 +197,7 @@ TEST_CASE("in place, attributes are kept and a finished file is not replaced") {
   REQUIRE(run_profilt({path, "--in-place"}).status == 0);
   const struct stat after = status();
   CHECK(is_gzip(path));
-  CHECK(read_unzipped(path) == readable());
+  CHECK(without_symbols(read_unzipped(path)) == readable());
   CHECK(std::tuple(after.st_mode, after.st_uid, after.st_gid, after.st_mtime) ==
         std::tuple(before.st_mode, before.st_uid, before.st_gid, before.st_mtime));
   CHECK_THAT(run_profilt({path, "--in-place", "--json"}).out, Has(R"("status":"unchanged")"));
@@ -225,7 +225,8 @@ TEST_CASE("the documented GNU parallel command converts an archive") {
                 "profilt --in-place -q")
           .status == 0);
   for (int i = 0; i < 9; ++i)
-    CHECK(read_unzipped(dir / ("archive/a b/" + std::to_string(i) + ".json.gz")) == readable());
+    CHECK(without_symbols(read_unzipped(dir / ("archive/a b/" + std::to_string(i) + ".json.gz"))) ==
+          readable());
 }
 
 TEST_CASE("bad usage exits with 2 and says what to do") {

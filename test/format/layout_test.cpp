@@ -27,7 +27,7 @@ std::string replaced(std::string text, const std::string& from, const std::strin
 
 std::string in_chunks(const std::string& text, std::size_t chunk_size, const profilt::json::Kernel& kernel) {
   const Demangler demangler({});
-  NameRewriter names(demangler, kernel);
+  NameRewriter names(demangler, {}, kernel);
   MemorySource source(text);
   StringSink sink;
   names.rewrite(source, sink, {.chunk_size = chunk_size});

@@ -107,8 +107,8 @@ TEST_CASE("a very long string is cut between characters, and written whole") {
   const std::string unit = GENERATE("€", "\\u20ac", "\\\\", "\\\"");
   std::string literal = "\"";
   while (literal.size() < 300'000) literal += unit;
-  const Outlined outlined(R"({"x":["dropped",)" + literal + R"(",7,"\ud800\u0041"]})");
-  Strings strings(outlined.outline.root()["x"]);
+  const Outlined outlined(R"({"stringArray":["dropped",)" + literal + R"(",7,"\ud800\u0041"]})");
+  Strings strings(outlined.outline.root());
   CHECK(strings[1].size() > 10'000);
   CHECK(strings[1].size() <= json::kMaxString + 3);
   CHECK(json::is_utf8(strings[1]));

@@ -1,5 +1,5 @@
-// A program written against the headers of 0.1.0. Every later release must compile it as it is, and run it
-// alike.
+// A program written against the headers of 0.1.0 and 0.2.0. Every later release must compile it as it is, and
+// run it alike.
 
 #include <profilt/demangle.h>
 #include <profilt/error.h>
@@ -85,6 +85,16 @@ void call() {
   expect_error("own", [] { throw profilt::Error("own"); });
 }
 
+void edit() {
+  const profilt::SelectOptions select{{"demo"}, {}, {}, 100, 300, {"mix"}, {"absent"}, {"rotate"}, true};
+  const profilt::EditOptions edit{true, true, true, {"x"}, 1, true, true, {"Hasher"}, 1'000'000};
+  const profilt::RewriteOptions options{{false, false, false, {}, true},         {}, 1, 1, select, edit,
+                                        profilt::SourceOptions{false, {}, false}};
+  const profilt::RewriteResult result = profilt::rewrite("raw.json", "out.json.gz", options);
+  std::cout << result.unresolved << ' ' << result.bytes_before << ' ' << (result.bytes_after > 0) << '\n';
+  expect_error("(", [] { profilt::rewrite("raw.json", "out.json", {.select = {.focus = {"("}}}); });
+}
+
 }  // namespace
 
 int main() {
@@ -92,6 +102,7 @@ int main() {
     initialise_by_position();
     initialise_by_name();
     call();
+    edit();
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

@@ -1,5 +1,6 @@
 // What releases have promised. Each line of lines/*.txt is run by bash after prelude.sh, and its exit status
-// and stdout are compared with a released build's, in testdata/released/. Lines are added, but never changed.
+// and stdout are compared with a released build's, in testdata/released/. A line changes only with a break
+// that the changelog lists.
 //
 //   [bytes]          Stdout is the same.
 //   [json]           Each line of stdout is the same JSON, but that objects may gain members.
@@ -123,6 +124,7 @@ void check_topic(const std::string& topic) {
 }
 
 TEST_CASE("released: rewriting") { check_topic("rewrite"); }
+TEST_CASE("released: edits, merging and exports") { check_topic("editing"); }
 TEST_CASE("released: names") { check_topic("names"); }
 TEST_CASE("released: views and importers") { check_topic("views"); }
 TEST_CASE("released: record and serve") { check_topic("recording"); }

@@ -223,7 +223,7 @@ TEST_CASE("a flipped bit in gzip data is refused, unless it means nothing") {
     std::string damaged = zipped;
     damaged[bit / 8] = static_cast<char>(damaged[bit / 8] ^ 1 << bit % 8);
     if (survives(dir, "p.gz", damaged, [&] { rewrite(dir / "p.gz", dir / "p.gz"); })) {
-      REQUIRE(read_unzipped(dir / "p.gz") == long_profile("A.b", 20));
+      REQUIRE(without_symbols(read_unzipped(dir / "p.gz")) == long_profile("A.b", 20));
     } else {
       ++refused;
     }
@@ -270,11 +270,11 @@ TEST_CASE("a signal leaves each file of a busy batch whole, and running again fi
   if (signal != SIGKILL) CHECK(dir.files().size() == kFiles);
   for (const std::string& name : dir.files()) {
     if (name.ends_with(".gz"))
-      CHECK((read_bytes(dir / name) == before || read_unzipped(dir / name) == after));
+      CHECK((read_bytes(dir / name) == before || without_symbols(read_unzipped(dir / name)) == after));
   }
   CHECK(run_profilt({dir.path(), "--in-place"}).status == 0);
   for (const std::string& name : dir.files()) {
-    if (name.ends_with(".gz")) CHECK((read_unzipped(dir / name) == after));
+    if (name.ends_with(".gz")) CHECK((without_symbols(read_unzipped(dir / name)) == after));
   }
 }
 
@@ -307,15 +307,18 @@ TEST_CASE("huge inputs are rewritten in 256 MB", "[.large]") {
   const std::string generators = R"(
     repeat() { { yes "$1" || true; } | { tr -d '\n' || true; } | head -c "$2"; }
     text() { printf '{"meta":{},"threads":[{"stringArray":["'; repeat aaaaaaaaaaaaaaaa 1000000000; echo "\",\"$1\"]}]}"; }
-    numbers() { printf '{"meta":{},"threads":[{"x":['; repeat 1,22,333,4444,5,0,0, 5000000000; echo "0],\"stringArray\":[\"$1\"]}]}"; }
+    numbers() { printf '{"meta":{},"threads":[{"x":['; repeat 1,22,333,4444,5,0,0, 5000000000; echo "0],\"stringArray\":[\"$1\"]$2}]}"; }
+    symbols() { printf '{"meta":{},"threads":[{"stringArray":['; repeat '"l_A_b",' 200000000; echo '""]}]}'; }
     capped() { (ulimit -v 262144; "$0" -j16 "$@"); }
   )";
   const TempDir dir;
   CHECK(shell(generators + "text l_A_b | capped - | cmp - <(text A.b)", dir).status == 0);
-  CHECK(shell(generators + R"(numbers l_A_b | igzip -1 > "$1/p.json.gz" && capped "$1" --in-place &&
-                              igzip -dc "$1/p.json.gz" | cmp - <(numbers A.b))",
+  CHECK(shell(generators + R"(numbers l_A_b '' | igzip -1 > "$1/p.json.gz" && capped "$1" --in-place &&
+                              igzip -dc "$1/p.json.gz" | cmp - <(numbers A.b ',"symbolsOfStrings":[[0,648165309,"l_A_b"]]'))",
               dir)
             .status == 0);
+  CHECK(shell(generators + R"(symbols | igzip -1 > "$1/p.json.gz" && capped "$1" --in-place)", dir).status ==
+        0);
   CHECK_THAT(shell(generators + "repeat '[[[[[[[[' 1000000000 | capped -", dir).err, Has("1,024 deep"));
 }
 

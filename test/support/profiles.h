@@ -13,6 +13,12 @@ inline std::string profile_with(const std::string& entries) {
   return R"({"meta":{"preprocessedProfileVersion":49},"threads":[{"stringArray":[)" + entries + "]}]}\n";
 }
 
+/// The text of such a profile, less the symbols that it kept when it was replaced.
+inline std::string without_symbols(std::string text) {
+  const std::size_t start = text.find(R"(,"symbolsOfStrings":)");
+  return start == std::string::npos ? text : text.erase(start, text.rfind("]]") + 2 - start);
+}
+
 /// Self and total weight, by "name (library)".
 using Weights = std::map<std::string, std::pair<double, double>>;
 

@@ -268,7 +268,7 @@ TEST_CASE("by declaration, the instantiations of a template are one") {
 TEST_CASE("symbols that print alike are kept wherever tables are written, for --indices and --raw") {
   const Arguments symbols{"l_f___lam__0", "l_f___lam__1"};
   const Edited edited(profile_of_each(symbols), {"--minify"});
-  CHECK(top_of(edited.output)["functions"].size() == 1);
+  CHECK(top_of(edited.output)["functions"].size() == 2);
   for (const auto& [flag, name] : {std::pair("--indices", "f [λ1]"), {"--raw", "f._lam_1"}}) {
     CHECK(top_of(edited.output, {flag})["functions"][0]["name"] == name);
     const Edited later(edited.profile(), {flag});

@@ -1,6 +1,7 @@
 // A Lean symbol is a prefix that says what it is, perhaps a package, a mangled name and perhaps a linker
 // suffix.
 
+#include <algorithm>
 #include "demangle/characters.h"
 #include "demangle/languages.h"
 #include "demangle/lean/lean_legacy.h"
@@ -108,16 +109,57 @@ bool append_name(std::string_view body, Body kind, const DemangleOptions& option
   return is_valid;
 }
 
+/// Whether it has what people do not write in C: a component that starts with '_', as the compiler's suffixes
+/// do, or an escape.
+bool has_compilers_spelling(std::string_view body) {
+  for (size_t at = 0; (at = body.find('_', at)) != std::string_view::npos;) {
+    const std::string_view rest = body.substr(++at);
+    if (rest.starts_with("__") || parse_escape(rest)) return true;
+  }
+  return false;
+}
+
+/// Whether its first component reads as one of Lean's namespaces, and another follows.
+bool starts_with_namespace(std::string_view name) {
+  const std::string_view first = name.substr(0, name.find('_'));
+  const bool is_acronym = first.size() > 1 && std::none_of(first.begin(), first.end(), is_lower);
+  return is_upper(peek(name)) && first.size() + 1 < name.size() && (!is_acronym || first == "IO");
+}
+
+bool is_in_runtime(std::string_view text) {
+  const auto starts_with_any = [&](std::initializer_list<std::string_view> starts) {
+    return std::ranges::any_of(starts, [&](std::string_view start) { return text.starts_with(start); });
+  };
+  take(text, count_leading(text, [](char c) { return c == '_'; }));
+  if (!consume(text, "lean_")) return starts_with_any({"lean::", "ZN4lean", "ZNK4lean", "libleanshared"});
+  return starts_with_any({"alloc", "array_", "copy_", "dec", "del_", "free", "inc", "initialize", "io_",
+                          "main", "mark_", "mk_", "nat_", "run_main", "st_ref_", "string_", "task_"});
+}
+
 }  // namespace
 
-bool has_symbol_prefix(std::string_view text) {
-  const Prefix* const prefix = take_prefix(text);
-  return prefix != nullptr && (prefix->body == Body::name || prefix->body == Body::packaged_name);
+bool could_be_c(std::string_view symbol) {
+  const Prefix* const prefix = take_prefix(symbol);
+  if (prefix == nullptr || prefix->body == Body::arity || prefix->body == Body::none) return false;
+  take_linker_suffix(symbol);
+  if (has_compilers_spelling(symbol)) return false;
+  if (prefix->body == Body::module) {
+    return prefix->text == "initialize_" &&
+           std::ranges::none_of(std::array{"Init_", "Lake_", "Lean_", "Std_"},
+                                [&](const char* root) { return symbol.starts_with(root); });
+  }
+  if (prefix->body == Body::packaged_name) take(symbol, find_package_end(symbol) + 1);
+  return !starts_with_namespace(symbol);
+}
+
+bool shows_lean(std::string_view text) {
+  std::string ignored;
+  return is_in_runtime(text) || (!could_be_c(text) && append_lean(text, {}, ignored));
 }
 
 bool decode_symbol(std::string_view symbol, Name& name, std::string& package) {
-  if (!has_symbol_prefix(symbol)) return false;
   const Prefix* const prefix = take_prefix(symbol);
+  if (prefix == nullptr || (prefix->body != Body::name && prefix->body != Body::packaged_name)) return false;
   std::string suffix;
   std::string_view mangled;
   return append_linker_suffix(take_linker_suffix(symbol), suffix) &&

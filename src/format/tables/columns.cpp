@@ -125,15 +125,6 @@ std::vector<double> read_numbers(const Rows& rows, const ColumnSpec& spec) {
                      [&](const StoredTable& table) { return stored_numbers(table, spec); });
 }
 
-std::vector<std::string> read_texts(const Rows& rows, const ColumnSpec& spec) {
-  std::vector<std::string> texts(rows.size());
-  Cells cells(rows, &spec, spec.key());
-  for (std::string& text : texts) {
-    if (const std::string_view cell = cells.next(); cell.starts_with('"')) text = json::unquote_lossy(cell);
-  }
-  return texts;
-}
-
 SourcePtr print_column(const Table& table, const ColumnSpec* spec, std::string_view key) {
   if (table.size() == 0) return own("[]");
   const Table::Column* column = spec != nullptr ? table.computed(*spec) : nullptr;
@@ -150,8 +141,6 @@ SourcePtr print_column(const Table& table, const ColumnSpec* spec, std::string_v
   return json::generated_array([&table, spec, column, cells, row = Row{0}](std::string& out) mutable {
     if (cells) {
       out += cells->next();
-    } else if (!column->texts.empty()) {
-      column->texts[row].empty() ? void(out += "null") : json::append_quoted(out, column->texts[row]);
     } else if (std::isnan(column->numbers[row])) {
       out += spelling_of_none(*spec);
     } else {

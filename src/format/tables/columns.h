@@ -18,8 +18,6 @@ std::vector<Row> read_indexes(const Rows& rows, const ColumnSpec& spec, Row limi
 
 std::vector<double> read_numbers(const Rows& rows, const ColumnSpec& spec);
 
-std::vector<std::string> read_texts(const Rows& rows, const ColumnSpec& spec);
-
 /// The column as a JSON array. The table must outlive the source, and its flags be settled.
 SourcePtr print_column(const Table& table, const ColumnSpec* spec, std::string_view key);
 

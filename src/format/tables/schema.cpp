@@ -125,7 +125,7 @@ constexpr ColumnSpec kColumns[] = {
     {kFuncs, "originalLocation", 64, 74, kSourceLocations},
     {kFuncs, "originalLocation", 75, kNow, kSourceLocations, kFlag, 64},
     {kFuncs, "address", 0, 40},
-    {kFuncs, kKeptSymbols, 0, kNow, kNothing, kNoText},
+    {kFuncs, "leanSymbol", -1, -1},  // Where profilt 0.2 kept symbols.
 
     {kNatives, "libIndex", 0, kNow, kLibs, kNever},
     {kNatives, "address", 0, 73},

@@ -18,9 +18,6 @@ inline constexpr Row kNone = json::kNoIndex;
 inline constexpr int kOldestEditable = 41;
 inline constexpr int kNewestKnown = 75;
 
-/// The one column that is profilt's own.
-inline constexpr std::string_view kKeptSymbols = "leanSymbol";
-
 /// A table refers only to itself and to later ones.
 enum class TableId : std::uint8_t {
   kCounterSamples,
@@ -48,7 +45,6 @@ enum class Absent : std::uint8_t {
   kNever,
   kNull,
   kNullOrOmitted,  ///< The last values may also be left out.
-  kNoText,  ///< It is null. The column holds text, is our own, and is written only where there is some.
   kMinusOne,
   kZero,
   kZeroOffset,  ///< And the others count back from their own row.

@@ -1,5 +1,8 @@
 #include "format/tables/string_table.h"
 
+#include <fmt/format.h>
+#include <zlib.h>
+#include <algorithm>
 #include "format/tables/columns.h"
 #include "json/compose.h"
 #include "json/spelling.h"
@@ -15,20 +18,53 @@ std::string shortened(std::string_view literal) {
   return json::unquote_lossy(std::string(literal.substr(0, size)) + '"') + "…";
 }
 
+std::uint32_t checksum(std::string_view text) {
+  return static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(text.data()), text.size()));
+}
+
+json::Value array_in(json::Value owner) {
+  if (owner["stringArray"].exists()) return owner["stringArray"];
+  return owner["stringTable"].is(json::Kind::kArray) ? owner["stringTable"] : owner["stringTable"]["_array"];
+}
+
 }  // namespace
 
-Strings::Strings(json::Value array) {
-  if (!array.is(json::Kind::kArray)) return;
-  array_ = array;
-  json::Elements elements(array.open());
+void append_kept_symbol(std::string& out, std::size_t row, std::string_view text, std::string_view symbol) {
+  json::append_quoted(out += fmt::format("[{},{},", row, checksum(text)), symbol);
+  out += ']';
+}
+
+Strings::Strings(json::Value owner) {
+  if (!array_in(owner).is(json::Kind::kArray)) return;
+  array_ = array_in(owner);
+  read_texts();
+  for (const json::Value member : owner.children()) {
+    if (member.key() == kKeptSymbols && member.is(json::Kind::kArray)) read_symbols(member);
+  }
+}
+
+void Strings::read_symbols(json::Value list) {
+  json::Elements elements(list.open());
+  std::vector<json::Child> parts;
+  for (std::string_view element; !(element = elements.next()).empty();) {
+    json::split(element, parts);
+    if (parts.size() < 3 || !parts[2].value.starts_with('"')) continue;
+    const Row row = json::to_index(parts[0].value);
+    if (row < size() && json::to_number(parts[1].value) == checksum(whole(row)))
+      entries_[row].symbol = json::unquote_lossy(parts[2].value);
+  }
+}
+
+void Strings::read_texts() {
+  json::Elements elements(array_.open());
   for (std::string_view cell; !(cell = elements.next_shortened()).empty();) {
     const bool whole = cell.size() == elements.last_size();
     if (whole && cell.front() == '"' && cell.find('\\') == std::string_view::npos) {
       entries_.push_back({std::string(cell.substr(1, cell.size() - 2))});
       continue;
     }
-    const std::uint64_t end = array.begin() + elements.offset();
-    Entry& entry = entries_.emplace_back(Entry{"", &array.text(), end - elements.last_size(), end, false});
+    const std::uint64_t end = array_.begin() + elements.offset();
+    Entry& entry = entries_.emplace_back(Entry{"", &array_.text(), end - elements.last_size(), end, false});
     if (cell.front() != '"') continue;
     entry.text = whole ? json::unquote_lossy(cell) : shortened(cell);
     entry.exact = whole && json::unquote(cell).has_value();
@@ -47,15 +83,16 @@ std::string Strings::whole(Row row) const {
   return json::unquote_lossy(entry.stored->open(entry.begin, entry.end)->read_all());
 }
 
-void Strings::set(Row row, std::string text) {
-  entries_[row] = {std::move(text)};
+void Strings::set(Row row, std::string text, std::string symbol) {
+  entries_[row] = {.text = std::move(text), .symbol = std::move(symbol)};
   untouched_ = kNone;
   if (!added_.empty()) added_ = {};
 }
 
-Row Strings::add(const std::string& text) {
-  const auto [found, fresh] = added_.try_emplace(text, size());
-  if (fresh) entries_.push_back({text});
+Row Strings::add(const std::string& text, std::string_view symbol) {
+  const auto [found, fresh] = symbol.empty() ? added_.try_emplace(text, size())
+                                             : added_.try_emplace((text + '\0').append(symbol), size());
+  if (fresh) entries_.push_back({.text = text, .symbol = std::string(symbol)});
   return found->second;
 }
 
@@ -72,6 +109,20 @@ void Strings::keep(const RowMask& mask) {
 
 void Strings::append(Strings other) {
   std::move(other.entries_.begin(), other.entries_.end(), std::back_inserter(entries_));
+}
+
+bool Strings::has_symbols() const {
+  return std::ranges::any_of(entries_, [](const Entry& entry) { return !entry.symbol.empty(); });
+}
+
+SourcePtr Strings::print_symbols() const {
+  return json::generated_array([this, row = Row{0}](std::string& out) mutable {
+    if (row < size() && !symbol(row).empty()) {
+      append_kept_symbol(out, row, whole(row), symbol(row));
+      out += ',';
+    }
+    return ++row < size();
+  });
 }
 
 SourcePtr Strings::print() const {

@@ -10,11 +10,19 @@
 
 namespace profilt {
 
+/// A member of our own, beside a string table: `[row, CRC-32 of that string, symbol]` for strings that were
+/// demangled. The checksum shows up a row that another program has changed or renumbered.
+inline constexpr std::string_view kKeptSymbols = "symbolsOfStrings";
+
+/// Appends an element of that list.
+void append_kept_symbol(std::string& out, std::size_t row, std::string_view text, std::string_view symbol);
+
 /// A string table. An entry that is not changed keeps its spelling.
 class Strings {
  public:
   Strings() = default;
-  explicit Strings(json::Value array);
+  /// Those of a thread, or the shared ones.
+  explicit Strings(json::Value owner);
 
   [[nodiscard]] Row size() const { return static_cast<Row>(entries_.size()); }
 
@@ -27,10 +35,14 @@ class Strings {
   /// The text, however long it is.
   [[nodiscard]] std::string whole(Row row) const;
 
-  void set(Row row, std::string text);
+  /// What it was demangled from, if that was kept. Otherwise empty.
+  [[nodiscard]] std::string_view symbol(Row row) const { return entries_[row].symbol; }
+
+  void set(Row row, std::string text, std::string symbol = "");
+  void forget_symbol(Row row) { entries_[row].symbol.clear(); }
 
   /// Adds `text`, unless this has added it before.
-  Row add(const std::string& text);
+  Row add(const std::string& text, std::string_view symbol = "");
 
   /// For a caller that knows which texts it has added.
   Row add_new(std::string text);
@@ -42,6 +54,9 @@ class Strings {
 
   /// Must not outlive this.
   [[nodiscard]] SourcePtr print() const;
+  [[nodiscard]] SourcePtr print_symbols() const;
+  [[nodiscard]] bool has_symbols() const;
+  [[nodiscard]] json::Value stored() const { return array_; }
 
  private:
   struct Entry {
@@ -50,7 +65,11 @@ class Strings {
     std::uint64_t begin = 0;
     std::uint64_t end = 0;
     bool exact = true;
+    std::string symbol = {};
   };
+
+  void read_texts();
+  void read_symbols(json::Value list);
 
   json::Value array_;
   std::vector<Entry> entries_;

@@ -38,8 +38,7 @@ const ColumnSpec* Table::find(std::string_view name) const {
   const ColumnSpec* found = nullptr;
   for (const ColumnSpec& spec : columns_of(id_)) {
     if (spec.name != name) continue;
-    if (spec.is_in(version_) && ((complete_ && spec.absent != Absent::kNoText) || is_stored(spec)))
-      return &spec;
+    if (spec.is_in(version_) && (complete_ || is_stored(spec))) return &spec;
     if (!complete_ && is_stored(spec)) found = &spec;
   }
   return found;
@@ -91,9 +90,7 @@ Table::Column& Table::load(std::string_view name) {
 
   const ColumnSpec& oldest = first_spelling(id_, name);
   const bool as_indexes = oldest.is_reference();
-  if (oldest.absent == Absent::kNoText) {
-    column.texts = column.spec != nullptr ? read_texts(rows_, oldest) : std::vector<std::string>(size());
-  } else if (column.spec == nullptr && !oldest.is_needed()) {
+  if (column.spec == nullptr && !oldest.is_needed()) {
     as_indexes ? column.indexes.assign(size(), kNone) : column.numbers.assign(size(), json::kNull);
   } else if (const ColumnSpec& spec = column.spec != nullptr ? *column.spec : oldest; as_indexes) {
     column.indexes = read_indexes(rows_, spec, limit(spec.target));
@@ -109,12 +106,6 @@ Table::Column& Table::edit(std::string_view name) {
   return column;
 }
 
-std::vector<std::string>& Table::edit_texts(std::string_view name) {
-  Column& column = edit(name);
-  column.spec = &first_spelling(id_, name);
-  return column.texts;
-}
-
 const Table::Column* Table::computed(const ColumnSpec& spec) const {
   const auto found = columns_.find(spec.name);
   if (found == columns_.end()) return nullptr;
@@ -127,7 +118,6 @@ void Table::keep(const RowMask& mask) {
   for (auto& [name, column] : columns_) {
     keep_rows(column.indexes, mask);
     keep_rows(column.numbers, mask);
-    keep_rows(column.texts, mask);
   }
   rows_.keep(mask);
 }
@@ -136,7 +126,6 @@ void Table::select(const std::vector<Row>& rows) {
   for (auto& [name, column] : columns_) {
     if (!column.indexes.empty()) select_rows(column.indexes, rows, kNone);
     if (!column.numbers.empty()) select_rows(column.numbers, rows, json::kNull);
-    if (!column.texts.empty()) select_rows(column.texts, rows, std::string());
   }
   rows_.select(rows);
 }
@@ -149,9 +138,7 @@ Row Table::add_row(Row model) {
   }
   for (auto& [name, column] : columns_) {
     if (column.size() != size()) continue;
-    if (first_spelling(id_, name).absent == Absent::kNoText) {
-      column.texts.emplace_back();  // A copy is about to get another name.
-    } else if (size() == 0 ? first_spelling(id_, name).is_reference() : column.numbers.empty()) {
+    if (size() == 0 ? first_spelling(id_, name).is_reference() : column.numbers.empty()) {
       column.indexes.push_back(model == kNone ? kNone : column.indexes[model]);
     } else {
       column.numbers.push_back(model == kNone ? json::kNull : column.numbers[model]);
@@ -163,12 +150,12 @@ Row Table::add_row(Row model) {
 
 void Table::put(std::string_view name, std::vector<double> numbers) {
   const ColumnSpec& spec = first_spelling(id_, name);
-  columns_[spec.name] = {&spec, {}, std::move(numbers), {}, true};
+  columns_[spec.name] = {&spec, {}, std::move(numbers), true};
 }
 
 void Table::put(std::string_view name, std::vector<Row> indexes) {
   const ColumnSpec& spec = first_spelling(id_, name);
-  columns_[spec.name] = {&spec, std::move(indexes), {}, {}, true};
+  columns_[spec.name] = {&spec, std::move(indexes), {}, true};
 }
 
 void Table::expect(std::string_view name) {
@@ -243,7 +230,6 @@ void Table::append(Table other) {
     const Column& more = other.load(spec.name);
     extend(column.indexes, more.indexes);
     extend(column.numbers, more.numbers);
-    extend(column.texts, more.texts);
   }
   for (const ColumnSpec& spec : columns_of(id_)) joined.try_emplace(spec.name);
   columns_ = std::move(joined);

@@ -32,10 +32,10 @@ class Table {
     const ColumnSpec* spec = nullptr;  ///< Null if the table has no such column.
     std::vector<Row> indexes;
     std::vector<double> numbers;
-    std::vector<std::string> texts;
+
     bool changed = false;
 
-    [[nodiscard]] std::size_t size() const { return indexes.size() + numbers.size() + texts.size(); }
+    [[nodiscard]] std::size_t size() const { return indexes.size() + numbers.size(); }
   };
 
   /// An empty one, which has every column of `version`.
@@ -53,10 +53,6 @@ class Table {
   /// json::kNull where there is none.
   const std::vector<double>& numbers(std::string_view name) { return load(name).numbers; }
   std::vector<double>& edit_numbers(std::string_view name) { return edit(name).numbers; }
-
-  /// Empty where there is none. Editing gives the table the column.
-  const std::vector<std::string>& texts(std::string_view name) { return load(name).texts; }
-  std::vector<std::string>& edit_texts(std::string_view name);
 
   /// Does both, at once if the table is long. Each may read a needed column that the other does not.
   void in_parallel(ThreadBudget& threads, const std::function<void()>& first,

@@ -23,6 +23,9 @@ void add_table(json::Changes& changes, Table& table) {
 void place_tables(json::Changes& changes, Scope& scope, bool strings, bool tables) {
   json::Later& written = changes[std::string(key_of(kStrings))];
   if (strings) written = [&scope] { return scope.strings().print(); };
+  json::Later& symbols = changes[std::string(kKeptSymbols)];
+  if (strings && scope.strings().has_symbols())
+    symbols = [&scope] { return scope.strings().print_symbols(); };
   for (const TableId id : {kStacks, kFrames, kFuncs, kNatives, kResources}) {
     tables ? add_table(changes, scope.table(id)) : void(changes[std::string(key_of(id))] = nullptr);
   }

@@ -141,16 +141,16 @@ void Scrubber::scrub_thread(Thread& thread) {
 void Scrubber::scrub_symbols(Scope& scope) {
   const Demangler raw({.raw = true});
   const Demangler folded({});
-  const std::vector<FunctionText> functions = describe_functions(scope);
-  for (Row func = 0; func < functions.size(); ++func) {
-    const std::string_view symbol = functions[func].symbol;
+  Strings& strings = scope.strings();
+  for (Row row = 0; row < strings.size(); ++row) {
+    const std::string_view symbol = strings.symbol(row);
     if (symbol.empty()) continue;
     std::string text;
     bool is_private = !raw.append(symbol, text) || scrub(text, Role::kPlain);
     if (redacts())
       is_private |= scrub(text = symbol, Role::kPlain) ||
                     (folded.append(symbol, text.erase()) && scrub(text, Role::kPlain));
-    if (is_private) edit_kept_symbols(scope)[func].clear();
+    if (is_private) strings.forget_symbol(row);
   }
 }
 

@@ -58,6 +58,7 @@ class SymbolIndex {
   }
   [[nodiscard]] const Function& function(Row number) const { return functions_[number]; }
   [[nodiscard]] const std::string& text(Row number) const;
+  [[nodiscard]] const std::deque<std::string>& texts() const { return texts_; }
 
   /// Whether `entry` should replace what is known, which is called `name`.
   [[nodiscard]] bool improves(const Entry& entry, Detail known, std::string_view name,
