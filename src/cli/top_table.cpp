@@ -15,6 +15,7 @@ namespace profilt::cli {
 namespace {
 
 constexpr std::string_view kGap = "  ";
+constexpr std::string_view kAtLeast = "≥";
 constexpr std::size_t kLeastRoom = 8;
 constexpr std::size_t kMinNameWidth = 32;
 constexpr std::size_t kMaxPlaceWidth = 24;
@@ -68,14 +69,23 @@ Column make_column(std::string heading, Rows rows, Cell cell) {
 
 enum class Side { kLeft, kRight };
 
+/// A leading kAtLeast may stand in the gap before the column.
 void append_aligned(Column& lines, const Column& column, Side side) {
+  const auto overhang = [&](const std::string& cell) {
+    return side == Side::kRight && cell.starts_with(kAtLeast);
+  };
+  const auto size = [&](const std::string& cell) { return width_of(cell) - (overhang(cell) ? 1 : 0); };
   std::size_t width = 0;
-  for (const std::string& cell : column) width = std::max(width, width_of(cell));
+  for (const std::string& cell : column) width = std::max(width, size(cell));
   for (std::size_t i = 0; i < lines.size(); ++i) {
-    const std::string padding(width - width_of(column[i]), ' ');
-    lines[i].append(side == Side::kLeft ? column[i] + padding : padding + column[i]).append(kGap);
+    const std::string padding(width - size(column[i]), ' ');
+    if (side == Side::kRight) lines[i] += padding;
+    if (overhang(column[i]) && !lines[i].empty()) lines[i].pop_back();
+    lines[i].append(column[i]).append(side == Side::kLeft ? padding : "").append(kGap);
   }
 }
+
+bool shows_lower_bound(const Entry& row) { return row.kind == Entry::Kind::kRow && row.row.is_lower_bound; }
 
 std::string with_sign(const std::string& number, double value) { return value > 0 ? '+' + number : number; }
 
@@ -87,6 +97,8 @@ void append_weights(Column& lines, const Ranking& ranking, Rows rows, const std:
     return ranking.base_whole ? with_sign(number, row.cost.*part) : number;
   };
   const auto weight = [&](const Entry& row) {
+    if (part == &Cost::total && shows_lower_bound(row))
+      return std::string(kAtLeast) + rounded(row.cost.total, ranking.unit);
     const bool is_marked = ranking.fail_over && is_noise(ranking, row.row.base.*part, row.cost.*part);
     return (is_marked ? "~" : "") + spell(rounded(row.cost.*part, ranking.unit), row);
   };
@@ -230,8 +242,13 @@ std::string top_table(const Ranking& ranking, std::size_t limit, std::size_t wid
         .append(width == 0 ? name : short_name(name, room))
         .push_back('\n');
   }
-  if (!ranking.remarks.empty()) text += '\n';
-  for (const std::string& remark : ranking.remarks) text.append(remark).push_back('\n');
+  std::vector<std::string> remarks = ranking.remarks;
+  if (std::ranges::any_of(rows, shows_lower_bound)) {
+    remarks.push_back(fmt::format("{} marks a total that may be too low: {} of the stacks are cut off.",
+                                  kAtLeast, percent(ranking.cut_off, ranking.whole)));
+  }
+  if (!remarks.empty()) text += '\n';
+  for (const std::string& remark : remarks) text.append(remark).push_back('\n');
   return text;
 }
 

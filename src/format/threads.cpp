@@ -4,6 +4,10 @@ namespace profilt {
 
 std::string process_name_of(const Thread& thread) { return thread.object["processName"].string(); }
 
+Lifetime lifetime_of(const Thread& thread) {
+  return {thread.object["registerTime"].number(), thread.object["unregisterTime"].number()};
+}
+
 ThreadCopy copy_kind_of(const Thread& thread) {
   // Merging puts a label before the name, and a number and zeros before a pid that is taken.
   const bool is_zero = thread.pid == "0" || thread.pid.ends_with("0000000");

@@ -2,6 +2,7 @@
 
 // What recorders say of threads, beside their tables.
 
+#include <optional>
 #include <string>
 
 #include "format/document.h"
@@ -10,6 +11,14 @@ namespace profilt {
 
 /// Empty if unknown.
 std::string process_name_of(const Thread& thread);
+
+/// On the clock of the thread's samples.
+struct Lifetime {
+  std::optional<double> start;
+  std::optional<double> exit;
+};
+
+Lifetime lifetime_of(const Thread& thread);
 
 /// samply's `--per-cpu-threads` writes each sample three times.
 enum class ThreadCopy { kOriginal, kOfOneCpu, kOfAllCpus };

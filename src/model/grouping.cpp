@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "model/cut_off.h"
 #include "model/lines.h"
 #include "model/name_parts.h"
 #include "passes/runtime.h"
@@ -19,6 +20,7 @@ Model::Index folded_frame(const Model& model, Model::Index callers_frame, Model:
 
 Model::Function group_of(const Model& model, const Model::Frame& frame, Grouping grouping) {
   const Model::Function& function = model.functions[frame.function];
+  if (is_cut_off_root(function)) return function;
   const Model::Place place = place_of(model, frame);
   const std::string file = normal_path(place.file);
   if (grouping == Grouping::kLibrary)

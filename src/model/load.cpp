@@ -31,7 +31,7 @@ void refuse_near_miss(std::string_view head) {
   }
   const std::size_t first = head.find_first_not_of(" \t\r\n");
   if (first != std::string_view::npos && (is_alnum(head[first]) || head[first] == '#')) {
-    throw BadInput(
+    throw WrongKindOfInput(
         "this text is not a profile; expected a Firefox profile, perf.data, folded stacks, gprof's output or "
         "llvmprof.out");
   }
@@ -71,9 +71,7 @@ Loaded load_model(Input& input, const Reading& reading, Need need, const Counter
   if (!holds_perf_data(input)) return read_profile(input, reading, need, count);
   const ScratchDirectory scratch;
   Input converted(import_perf_data(input, scratch));
-  Loaded loaded = read_profile(converted, reading, need, count);
-  loaded.model.counted = perf_header_of(input).counted;
-  return loaded;
+  return read_profile(converted, reading, need, count);
 }
 
 std::string read_contents(Input& input) {

@@ -3,41 +3,153 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
 
 namespace profilt {
+namespace {
+
+/// A label has no library, and a script has its file or its site for one. Either may be both root and callee.
+bool is_native(const Model::Function& function) {
+  const std::string& lib = function.lib;
+  return !lib.empty() && !function.file.ends_with(lib) && lib.find("://") == std::string::npos;
+}
+
+/// The call that makes a thread is also that thread's root, and the loader's `_start` leads to the program's.
+bool starts_threads(std::string_view name) {
+  name.remove_prefix(std::min(name.find_first_not_of('_'), name.size()));
+  if (name.starts_with("GI___")) name.remove_prefix(sizeof "GI___" - 1);
+  return name == "clone" || name == "clone3" || name == "start";
+}
+
+}  // namespace
+
+void LostRoots::before_selecting(Scope& scope) {
+  if (selection_.hide.empty()) return;
+  was_root_.clear();
+  for (const Row parent : scope.stacks.indexes("prefix")) was_root_.push_back(parent == kNone);
+}
+
+void LostRoots::extend(const Model& model) {
+  while (functions_.size() < model.functions.size()) {
+    const std::string& name = model.functions[functions_.size()].name;
+    functions_.push_back({.is_gap = name.starts_with('(') && name.ends_with(" frames elided)")});
+  }
+  while (frames_.size() < model.frames.size()) {
+    const Index function = model.frames[frames_.size()].function;
+    frames_.push_back({.function = function, .is_gap = functions_[function].is_gap});
+  }
+}
+
+void LostRoots::add_call(Index caller, Index callee) {
+  if (calls_.find_or_add(caller, callee, call_count_) != call_count_) return;
+  ++call_count_;
+  functions_[caller].callees.push_back(callee);
+  functions_[callee].callers.push_back(caller);
+}
 
 void LostRoots::add(const Portion& portion) {
-  frames_.resize(portion.model.frames.size());
-  for (Model::Index stack = 0; stack < portion.parents.size(); ++stack) {
-    if (!portion.tally.has_samples(stack)) continue;
-    Seen& frame = frames_[portion.frames[stack]];
-    if (portion.parents[stack] == Model::kNone) {
-      frame.as_root += portion.tally.weight_of(portion.tally.run_of(stack));
-    } else {
-      frame.called = true;
+  extend(portion.model);
+  const Tally& tally = portion.tally;
+  for (Index stack = 0; stack < portion.parents.size(); ++stack) {
+    const Index parent = portion.parents[stack];
+    Frame& frame = frames_[portion.frames[stack]];
+    if (parent == Model::kNone) {
+      Function& root = functions_[frame.function];
+      (tally.has_samples(stack) ? root.is_root : root.is_unselected_root) = true;
+      if (was_root_.empty() || was_root_[stack])
+        root.weight += std::abs(tally.weight_of(tally.run_of(stack)));
+    } else if (tally.has_samples(stack)) {
+      // Most frames have one caller, which saves looking up the pair.
+      const Index caller = portion.frames[parent];
+      if (std::exchange(frame.last_caller, caller) != caller)
+        add_call(frames_[caller].function, frame.function);
+      if (frame.is_gap) functions_[frame.function].weight += std::abs(tally.weight_of(tally.run_of(stack)));
     }
   }
 }
 
-std::optional<std::string> LostRoots::note(const Model& model, double whole) const {
+// Two of the starts that reach a function are enough to tell, so each passes on at most two.
+LostRoots::Flags LostRoots::reached_from_another(const Flags& starts,
+                                                 std::vector<Index> Function::*next) const {
+  Flags reached(functions_.size());
+  std::vector<std::array<Index, 2>> origins(functions_.size(), {Model::kNone, Model::kNone});
+  std::vector<std::pair<Index, Index>> waiting;
+  for (Index start = 0; start < functions_.size(); ++start) {
+    if (starts[start]) waiting.emplace_back(start, start);
+  }
+  while (!waiting.empty()) {
+    const auto [function, origin] = waiting.back();
+    waiting.pop_back();
+    auto& [first, second] = origins[function];
+    if (first == origin || second != Model::kNone) continue;
+    (first == Model::kNone ? first : second) = origin;
+    if (origin != function) reached[function] = true;
+    for (const Index each : functions_[function].*next) waiting.emplace_back(each, origin);
+  }
+  return reached;
+}
+
+bool LostRoots::is_called(const Model& model, Index function) const {
+  const auto native = [&](Index each) { return is_native(model.functions[each]); };
+  return native(function) && !starts_threads(model.functions[function].name) &&
+         std::ranges::any_of(functions_[function].callers, native);
+}
+
+LostRoots::Flags LostRoots::possibly_lost(const Flags& is_false_root, double whole) const {
+  constexpr double kFew = 0.01;
+  Flags is_true_root(functions_.size());
+  Flags follows_loss(functions_.size());
+  for (Index index = 0; index < functions_.size(); ++index) {
+    const Function& function = functions_[index];
+    is_true_root[index] = function.is_root && !is_false_root[index];
+
+    if (is_false_root[index]) follows_loss[index] = true;
+    if (!function.is_gap) continue;
+    for (const Index callee : function.callees) follows_loss[callee] = true;
+  }
+  Flags lost = reached_from_another(follows_loss, &Function::callers);
+
+  // Where no whole stack shows the way to a false root, any caller may lie on it.
+  const Flags has_way = reached_from_another(is_true_root, &Function::callees);
+  double stranded = 0;
+  for (Index index = 0; index < functions_.size(); ++index)
+    stranded += is_false_root[index] && !has_way[index] ? functions_[index].weight : 0;
+  for (Index index = 0; index < functions_.size(); ++index) {
+    const Function& function = functions_[index];
+    const bool may_lead_there = (has_way[index] || is_true_root[index]) && !function.callees.empty();
+    lost[index] = !function.is_gap && (lost[index] || (may_lead_there && stranded > kFew * whole));
+  }
+  return lost;
+}
+
+void LostRoots::mark(Model& model, double whole, std::vector<std::string>& notes) const {
   constexpr double kMany = 0.1;
-  std::vector<bool> called(model.functions.size());
-  for (std::size_t frame = 0; frame < frames_.size(); ++frame) {
-    if (frames_[frame].called) called[model.frames[frame].function] = true;
+  const bool has_other_roots = std::ranges::count_if(functions_, &Function::is_root) > 1;
+  Flags is_false_root(functions_.size());
+  bool may_escape_focus = false;
+  for (Index index = 0; index < functions_.size(); ++index) {
+    const Function& function = functions_[index];
+    is_false_root[index] =
+        has_other_roots && function.is_root && function.weight > 0 && is_called(model, index);
+    if (is_false_root[index] || function.is_gap) model.cut_off += function.weight;
+    may_escape_focus |= function.is_unselected_root && !selection_.focus.empty() && is_called(model, index);
   }
-  double lost = 0;
-  double labelled = 0;
-  for (std::size_t frame = 0; frame < frames_.size(); ++frame) {
-    const Model::Index function = model.frames[frame].function;
-    const bool is_label = model.functions[function].lib.empty();
-    if (is_label || called[function]) (is_label ? labelled : lost) += frames_[frame].as_root;
+  model.cut_off = std::min(model.cut_off, whole);
+
+  const Flags lost = possibly_lost(is_false_root, whole);
+  for (Model::Frame& frame : model.frames) {
+    frame.is_false_root = is_false_root[frame.function];
+    frame.may_be_lost = lost[frame.function];
   }
-  // Where stacks are put under a label, as for each CPU, true roots are called too.
-  if (lost <= std::max(kMany * whole, labelled)) return std::nullopt;
-  return fmt::format(
-      "{:.0f}% of the stacks are cut off before their roots, so callers' totals are too low; unless the "
-      "roots were hidden, record with a larger --stack-size, or with frame pointers",
-      100 * lost / whole);
+  if (model.cut_off > kMany * whole) {
+    notes.push_back(fmt::format(
+        "{:.0f}% of the stacks are cut off, so callers' totals may be too low; self weights are not",
+        100 * model.cut_off / whole));
+  }
+  if (may_escape_focus)
+    notes.emplace_back("some stacks are cut off, and --focus cannot match the callers that they lost");
 }
 
 }  // namespace profilt

@@ -1,29 +1,63 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
+#include "format/pair_map.h"
 #include "model/portion.h"
+#include "passes/selection.h"
 
 namespace profilt {
 
 /// Recorders do not mark a stack that was too deep. But nothing calls a true root, such as `_start`, so a
-/// stack that starts in a library's function which is elsewhere seen called has lost its callers.
+/// stack that starts in a native function which is elsewhere seen called has lost its callers. Those can only
+/// be functions that lead to it. Likewise above the frames that samply elides from a deep stack.
+///
+/// Only the selected stacks are evidence, as in a file written with that selection.
 class LostRoots {
  public:
+  /// `selection` must outlive this.
+  explicit LostRoots(const Selection& selection) : selection_(selection) {}
+
+  /// A stack whose roots --hide takes is not cut off. The scope's portion must then number its stacks alike.
+  void before_selecting(Scope& scope);
+
   void add(const Portion& portion);
 
-  /// A line for the user, if they are many.
-  [[nodiscard]] std::optional<std::string> note(const Model& model, double whole) const;
+  /// Sets Model::cut_off and the frames' flags, and adds lines for the user.
+  void mark(Model& model, double whole, std::vector<std::string>& notes) const;
 
  private:
-  struct Seen {
-    double as_root = 0;
-    bool called = false;
+  using Index = Model::Index;
+  using Flags = std::vector<bool>;  // By function.
+
+  struct Function {
+    std::vector<Index> callers;
+    std::vector<Index> callees;
+    double weight = 0;  // Of the stacks that have it as their root, or as a gap.
+    bool is_root = false;
+    bool is_unselected_root = false;
+    bool is_gap = false;
   };
 
-  std::vector<Seen> frames_;
+  struct Frame {
+    Index function = 0;
+    Index last_caller = Model::kNone;
+    bool is_gap = false;
+  };
+
+  void extend(const Model& model);
+  void add_call(Index caller, Index callee);
+  [[nodiscard]] bool is_called(const Model& model, Index function) const;
+  [[nodiscard]] Flags possibly_lost(const Flags& is_false_root, double whole) const;
+  [[nodiscard]] Flags reached_from_another(const Flags& starts, std::vector<Index> Function::*next) const;
+
+  const Selection& selection_;
+  std::vector<bool> was_root_;  // By stack; empty unless something is hidden.
+  std::vector<Function> functions_;
+  std::vector<Frame> frames_;
+  PairMap calls_;
+  Index call_count_ = 0;
 };
 
 }  // namespace profilt

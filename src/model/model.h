@@ -42,6 +42,8 @@ struct Model {
     Index function = 0;
     std::uint32_t line = 0;  ///< In the function's file; 0 if unknown.
     bool is_inlined = false;
+    bool is_false_root = false;  ///< A stack that starts here was cut off; see LostRoots.
+    bool may_be_lost = false;    ///< Stacks that were cut may have had it, so its total is a lower bound.
   };
 
   /// A node of the call tree. Equal stacks may occur more than once, and some have no sample below them.
@@ -81,6 +83,8 @@ struct Model {
   std::vector<RuntimeCosts> runtime_costs;  ///< By frame, if they were asked for.
   double start_time_ms = 0;                 ///< Since 1970; 0 if unknown.
   double sample_weight = 0;                 ///< What a typical sample weighs; 0 unless weights were sampled.
+  double duration_ms = 0;                   ///< The wall time of the whole recording; 0 if unknown.
+  double cut_off = 0;                       ///< The weight of the stacks that lost frames.
   std::string counted;                      ///< What kind of counts or samples, if the input tells.
 };
 

@@ -1,8 +1,17 @@
 #include "model/name_parts.h"
+#include "demangle/characters.h"
 
 #include <algorithm>
 
 namespace profilt {
+namespace {
+
+bool starts_with_word(std::string_view text, std::string_view word) {
+  if (!text.starts_with(word)) return false;
+  return text.size() == word.size() || !(is_alnum(text[word.size()]) || text[word.size()] == '_');
+}
+
+}  // namespace
 
 std::string_view without_parameters(std::string_view name) {
   constexpr std::size_t kNowhere = std::string_view::npos;
@@ -20,20 +29,40 @@ std::string_view without_parameters(std::string_view name) {
 std::string replace_template_arguments(std::string_view name, std::string_view stand_in) {
   std::string kept;
   int depth = 0;
+  int parentheses = 0;  // Within arguments, where they may hold a comparison.
   for (std::size_t i = 0; i < name.size(); ++i) {
     const char c = name[i];
+    const std::string_view before = name.substr(0, i);
+    if (depth > 0) parentheses += c == '(' ? 1 : c == ')' ? -1 : 0;
+    if (parentheses > 0) continue;
+    const bool is_operator = before.ends_with("operator") || before.ends_with("operator<") ||
+                             before.ends_with(')') || before.ends_with(")<");
     // Rust's "<T as Trait>::f" opens with a bracket that holds no arguments.
-    const bool opens = c == '<' && i > 0 && name[i - 1] != '.' && !name.substr(0, i).ends_with("operator") &&
-                       !name.substr(0, i).ends_with("operator<");
+    const bool opens = c == '<' && i > 0 && !before.ends_with('.') && !is_operator;
+    const bool closes = c == '>' && depth > 0 && !before.ends_with('-') && !name.substr(i).starts_with(">=");
     if (depth == 0) kept += opens ? stand_in : name.substr(i, 1);
-    depth += opens ? 1 : depth > 0 && c == '>' && name[i - 1] != '-' ? -1 : 0;
+    depth += opens ? 1 : closes ? -1 : 0;
   }
   return depth > 0 ? std::string(name) : kept;
 }
 
+// The name follows the last space outside all brackets, unless that comes before a qualifier of the function
+// that a local name lies in, or is part of an operator's name.
 std::string_view without_return_type(std::string_view name) {
-  // The search stops at "(anonymous namespace)".
-  return name.substr(name.rfind(' ', std::min(name.find_first_of("(<{"), name.find("operator"))) + 1);
+  std::size_t start = 0;
+  int depth = 0;
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    const std::string_view rest = name.substr(i);
+    const bool starts_word = i == 0 || name[i - 1] == ':' || name[i - 1] == ' ';
+    if (depth == 0 && starts_word && starts_with_word(rest, "operator")) break;
+    if (std::string_view("(<[{").find(name[i]) != std::string_view::npos) ++depth;
+    const bool is_arrow = name[i] == '>' && i > 0 && name[i - 1] == '-';
+    if (std::string_view(")>]}").find(name[i]) != std::string_view::npos && !is_arrow) --depth;
+    const bool qualifies = starts_with_word(rest, " const") || starts_with_word(rest, " volatile") ||
+                           rest.starts_with(" &") || rest.starts_with(" [");
+    if (depth == 0 && name[i] == ' ' && !qualifies) start = i + 1;
+  }
+  return name.substr(start);
 }
 
 std::string without_instantiation(std::string_view name) {

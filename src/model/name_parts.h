@@ -13,7 +13,7 @@ std::string_view without_parameters(std::string_view name);
 /// With `stand_in` for each outermost list of template arguments. Unchanged if its brackets do not match.
 std::string replace_template_arguments(std::string_view name, std::string_view stand_in);
 
-/// Of a name without parameters or template arguments. Only a template function's has one.
+/// Of a name without parameters. Only a template function's has one.
 std::string_view without_return_type(std::string_view name);
 
 /// Without its template arguments, and then without the types that depend on them.

@@ -30,7 +30,7 @@ class Reader {
         lean_sources_(naming.lean_sources),
         selection_(reading.selection),
         need_(need),
-        weighing_(document, reading.selection, reading.weight),
+        weighing_(document, reading.selection, reading.weight, reading.is_compared),
         frames_(loaded_.model, *naming.demangler, lean_sources_,
                 need == Need::kDeclarations || need == Need::kRuntimeCosts) {
     // A selection sees Lean's files only if it would in an edit.
@@ -44,20 +44,18 @@ class Reader {
     // Growing would hold the stacks twice. Pages that stay unused cost nothing.
     const std::size_t room = count ? 0 : stack_count_of(document_);
     if (room >= kNone) throw BadInput("it has over 4 billion stacks; cut it with --thread or --range first");
-    model.stacks.reserve(room);
+    model.stacks.reserve(room + 1);  // And one for `gather_cut_off`.
     for (Row number = 0; number < document_.group_count(); ++number)
       read_group(document_.open(number), count);
 
-    model.interval_ms = document_.summary().interval_ms;
     model.start_time_ms = document_.summary().start_time_ms;
     if (!unit_known_) model.unit = weighing_.unit_of(empty_thread(kOldestEditable));
-    model.sample_weight = weighing_.sample_weight(model.unit);
+    weighing_.describe(model);
     loaded_.whole = loaded_.weight_after;
     loaded_.misses_threads |= weighing_.misses_threads();
     loaded_.weight_before = selection_.is_everything() ? loaded_.weight_after : weight_by_unit_[model.unit];
     for (std::string& note : weighing_.notes()) loaded_.notes.push_back(std::move(note));
-    if (const auto note = selection_.hide.empty() ? lost_roots_.note(model, loaded_.whole) : std::nullopt)
-      loaded_.notes.push_back(*note);
+    lost_roots_.mark(model, loaded_.whole, loaded_.notes);
     return std::move(loaded_);
   }
 
@@ -66,7 +64,7 @@ class Reader {
 
  private:
   void read_group(Group group, const Counter& count) {
-    weighing_.drop_copies(group);
+    weighing_.prepare(group);
     for (Scope& scope : group.scopes) {
       for (Thread& thread : selection_.is_everything() ? std::span<Thread>() : scope.threads) {
         if (weighing_.counts(thread))
@@ -77,6 +75,7 @@ class Reader {
     name_functions(group, naming_);
     for (Scope& held : group.scopes) {
       Scope scope = std::move(held);
+      lost_roots_.before_selecting(scope);
       const std::vector<RuntimeCosts> costs = select_in(scope);
       if (lean_sources_ != naming_.lean_sources) place_lean_functions(scope, *lean_sources_);
       read_scope(group, scope, costs, count);
@@ -170,7 +169,7 @@ class Reader {
   Loaded loaded_;
   FrameReader frames_;
   StackFinder tree_{loaded_.model.stacks};
-  LostRoots lost_roots_;
+  LostRoots lost_roots_{selection_};
   std::map<std::string, double> weight_by_unit_;
   std::uint64_t samples_ = 0;
   bool unit_known_ = false;

@@ -20,6 +20,7 @@ struct Reading {
   SourceOptions sources;
   Weight weight = Weight::kAsViewer;
   std::function<void(const Document&)> inspect;  ///< If set, sees a Firefox profile before it is read.
+  bool is_compared = false;  ///< Asks for the duration, and for what thinning did to the weight of a sample.
 };
 
 /// What a view got from its input.

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "format/functions.h"
 #include "format/tables/events.h"
 #include "stream/bad_input.h"
 
@@ -15,25 +16,41 @@ namespace {
 /// 0 for what is missing or absurd, which the sums must survive.
 double usable(double cpu_time) { return cpu_time > 0 && cpu_time < 1e30 ? cpu_time : 0; }
 
-bool has_cpu_times(Table& samples) {
-  const std::vector<double> times = cpu_times_of(samples);
-  return std::any_of(times.begin(), times.end(), [](double time) { return !std::isnan(time); });
+/// Lean's trace stores each span's wall time as its CPU time too, in microseconds or at first in
+/// milliseconds.
+bool repeats_wall_time(Table& samples, const std::vector<double>& cpu_times) {
+  if (unit_of(samples) != "ms") return false;
+  return std::ranges::equal(cpu_times, weights_of(samples), [](double cpu, double ms) {
+    return cpu == ms || std::abs(cpu / 1000 - ms) < 1e-3;
+  });
+}
+
+/// Lean wraps the whole run in `runFrontend`, whatever its other threads do, and traces each wait for a task.
+bool is_waiting(std::string_view span) {
+  const std::string_view kind = span.substr(0, span.find(':'));
+  return kind == "runFrontend" || kind == "Elab.block";
 }
 
 }  // namespace
 
-Weighing::Weighing(const Document& document, const Selection& selection, Weight weight)
+Weighing::Weighing(const Document& document, const Selection& selection, Weight weight, bool is_compared)
     : weight_(weight),
       is_chosen_(weight != Weight::kAsViewer),
       cpu_(cpu_unit_of(document)),
-      interval_ms_(document.summary().interval_ms) {
+      interval_ms_(document.summary().interval_ms),
+      has_range_(selection.has_range()),
+      what_is_counted_(document.summary().counted) {
+  if (is_compared && interval_ms_ > 0) shape_.emplace(interval_ms_);
   std::set<ThreadCopy> sampled;
   bool has_allocations = false;
   bool has_cpu = false;
   for (Row number = 0; number < document.thread_count(); ++number) {
     Thread thread = document.thread_alone(number);
-    const bool is_timed = weight == Weight::kCpu && !cpu_.name.empty() && has_cpu_times(thread.samples);
-    has_cpu |= is_timed;
+    const std::vector<double> cpu =
+        weight == Weight::kCpu ? cpu_times(thread.samples) : std::vector<double>();
+    const bool is_timed = std::ranges::any_of(cpu, [](double time) { return !std::isnan(time); });
+    // samply writes zeros where perf gave it no times.
+    has_cpu |= std::ranges::any_of(cpu, [](double time) { return usable(time) > 0; });
     const bool allocates = thread.js_allocations.size() + thread.native_allocations.size() > 0;
     has_allocations |= allocates;
     if (!selection.keeps(thread)) continue;
@@ -51,9 +68,37 @@ Weighing::Weighing(const Document& document, const Selection& selection, Weight 
   drops_copies_ = sampled.size() > 1;
 }
 
-void Weighing::drop_copies(Group& group) const {
-  for (Scope& scope : group.scopes)
+void Weighing::prepare(Group& group) {
+  for (Scope& scope : group.scopes) {
     std::erase_if(scope.threads, [&](const Thread& thread) { return copy_kind_of(thread) > counted_; });
+    if (!is_chosen_) drop_waiting(scope);
+    if (!shape_) continue;
+    for (Thread& thread : scope.threads) shape_->add(thread);
+  }
+}
+
+void Weighing::drop_waiting(Scope& scope) {
+  std::vector<FunctionText> functions;
+  for (Thread& thread : scope.threads) {
+    if (unit_of(thread) != "ms") continue;
+    if (functions.empty()) functions = describe_functions(scope);
+    const std::vector<Row>& funcs = scope.frames.indexes("func");
+    const std::vector<Row>& frames = scope.stacks.indexes("frame");
+    const std::vector<double> weights = weights_of(thread.samples);
+    RowMask kept;
+    for (const Row stack : thread.samples.indexes("stack")) {
+      const bool waits = stack != kNone && is_waiting(functions[funcs[frames[stack]]].name);
+      if (waits) waiting_ms_ += weights[kept.size()];
+      kept.push_back(!waits);
+    }
+    keep_events(thread.samples, kept);
+  }
+}
+
+std::vector<double> Weighing::cpu_times(Table& samples) const {
+  std::vector<double> times = cpu_.name.empty() ? std::vector<double>() : cpu_times_of(samples);
+  if (repeats_wall_time(samples, times)) times.clear();
+  return times;
 }
 
 bool Weighing::counts(const Thread& thread) const { return copy_kind_of(thread) == counted_; }
@@ -63,8 +108,14 @@ std::string Weighing::unit_of(const Thread& thread) const {
   return weight_ == Weight::kCpu ? cpu_.name : "bytes";
 }
 
-double Weighing::sample_weight(const std::string& unit) const {
-  return unit == "samples" ? 1 : weight_ == Weight::kCpu && unit == "ms" ? interval_ms_ : 0;
+void Weighing::describe(Model& model) const {
+  const bool is_cpu_time = weight_ == Weight::kCpu && model.unit == "ms";
+  model.interval_ms = interval_ms_;
+  model.counted = what_is_counted_;
+  model.sample_weight = model.unit == "samples" ? 1 : is_cpu_time ? interval_ms_ : 0;
+  if (!shape_) return;
+  model.sample_weight *= shape_->thinning();
+  if (!has_range_) model.duration_ms = shape_->duration_ms();
 }
 
 std::vector<Table*> Weighing::events_of(Thread& thread) const {
@@ -76,7 +127,7 @@ std::vector<Model::Sample> Weighing::samples_of(Thread& thread) const {
   std::vector<Model::Sample> samples;
   for (Table* events : events_of(thread)) {
     const std::vector<Row>& stacks = events->indexes("stack");
-    const std::vector<double> weights = weight_ == Weight::kCpu ? cpu_times_of(*events) : weights_of(*events);
+    const std::vector<double> weights = weight_ == Weight::kCpu ? cpu_times(*events) : weights_of(*events);
     samples.reserve(samples.size() + weights.size());
     for (Row row = 0; row < weights.size(); ++row) {
       const bool is_release = weight_ == Weight::kAllocations && weights[row] < 0;
@@ -101,7 +152,7 @@ Model::Activity Weighing::activity_of(Thread& thread, double zero_ms) const {
 
   const std::vector<Row>& stacks = thread.samples.indexes("stack");
   const std::vector<double> weights = weights_of(thread.samples);
-  const std::vector<double> cpu = cpu_.name == "ms" ? cpu_times_of(thread.samples) : std::vector<double>();
+  const std::vector<double> cpu = cpu_.name == "ms" ? cpu_times(thread.samples) : std::vector<double>();
   const bool weights_count = profilt::unit_of(thread.samples) == "samples";
   for (Row row = 0; row < stacks.size(); ++row) {
     if (stacks[row] == kNone) continue;
@@ -139,6 +190,14 @@ std::vector<std::string> Weighing::notes() const {
   if (!untimed_.empty()) {
     notes.push_back(fmt::format("threads that have no CPU times count as 0: {}{}", untimed_.front(),
                                 untimed_.size() > 1 ? fmt::format(" and {} more", untimed_.size() - 1) : ""));
+  }
+  if (what_is_counted_.starts_with("samples"))
+    notes.push_back("these are " + what_is_counted_ + ", not of time");
+  if (waiting_ms_ > 0) {
+    notes.push_back(
+        fmt::format("these are wall times; {:.0f} ms in which Lean waited or traced nothing are left out, "
+                    "unless you give --weight samples",
+                    waiting_ms_));
   }
   // Where no sample is busy, the recorder has more likely stored something other than time.
   if (busy_ > 0 && idle_ > watched_ / 2) {

@@ -1,17 +1,19 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "format/document.h"
 #include "format/threads.h"
 #include "model/model.h"
+#include "model/run_shape.h"
 #include "passes/selection.h"
 
 namespace profilt {
 
 enum class Weight {
-  kAsViewer,  ///< Samples, or allocations if there are none.
+  kAsViewer,  ///< Samples, or allocations if there are none. Of Lean's own trace, the spans that do not wait.
   kSamples,
   kCpu,
   kAllocations,
@@ -24,10 +26,11 @@ class Weighing {
   Weighing() = default;
 
   /// Throws BadInput if no thread recorded what `weight` asks for.
-  Weighing(const Document& document, const Selection& selection, Weight weight);
+  Weighing(const Document& document, const Selection& selection, Weight weight, bool is_compared = false);
 
-  /// Leaves each sample in one thread. Copies count only if nothing else was selected.
-  void drop_copies(Group& group) const;
+  /// Call it before selecting. Leaves each sample in one thread: copies count only if nothing else was
+  /// selected. Unless a weight was chosen, also drops the waiting in Lean's own trace.
+  void prepare(Group& group);
 
   /// False if the thread's samples are counted in another.
   [[nodiscard]] bool counts(const Thread& thread) const;
@@ -37,8 +40,8 @@ class Weighing {
 
   [[nodiscard]] std::string unit_of(const Thread& thread) const;
 
-  /// See Model::sample_weight.
-  [[nodiscard]] double sample_weight(const std::string& unit) const;
+  /// Gives a model that has its unit the rate, what is counted, the weight of a sample and the duration.
+  void describe(Model& model) const;
 
   /// Those that have a stack, which is the scope's row.
   [[nodiscard]] std::vector<Model::Sample> samples_of(Thread& thread) const;
@@ -54,6 +57,8 @@ class Weighing {
 
  private:
   [[nodiscard]] std::vector<Table*> events_of(Thread& thread) const;
+  [[nodiscard]] std::vector<double> cpu_times(Table& samples) const;
+  void drop_waiting(Scope& scope);
 
   Weight weight_ = Weight::kSamples;
   bool is_chosen_ = true;
@@ -63,6 +68,10 @@ class Weighing {
   CpuUnit cpu_;
   std::vector<std::string> untimed_;
   double interval_ms_ = 0;
+  bool has_range_ = false;
+  std::string what_is_counted_;
+  std::optional<RunShape> shape_;
+  double waiting_ms_ = 0;
   double watched_ = 0;
   double idle_ = 0;
   double busy_ = 0;

@@ -67,6 +67,7 @@ std::string row_json(const Ranking& ranking, const Ranking::Row& row) {
                      {"lib", text_or_null(row.function.lib)},
                      {"self", exact(row.cost.self)},
                      {"total", exact(row.cost.total)}};
+  if (row.is_lower_bound) members.emplace_back("total_is_lower_bound", "true");
   if (row.function.calls > 0) members.emplace_back("calls", std::to_string(row.function.calls));
   if (ranking.base_whole) {
     members.insert(members.end(),
@@ -110,6 +111,7 @@ std::string to_json(const Ranking& ranking, std::size_t limit) {
   for (const Ranking::Row& row : std::span(ranking.rows).first(std::min(limit, ranking.rows.size())))
     functions.push_back(row_json(ranking, row));
   Members members = {{"unit", json::quoted(ranking.unit)}, {"total", exact(ranking.whole)}};
+  if (ranking.cut_off > 0) members.emplace_back("cut_off", exact(ranking.cut_off));
   if (ranking.base_whole) members.emplace_back("base_total", exact(*ranking.base_whole));
   if (ranking.fail_over) {
     members.insert(members.end(),

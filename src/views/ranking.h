@@ -29,6 +29,7 @@ struct Ranking {
     std::vector<Edge> callees;
     std::size_t depth = 0;  ///< In a tree, where a row is followed by those that it calls.
     std::shared_ptr<const Model::Thread> thread;  ///< If it is one.
+    bool is_lower_bound = false;                  ///< Stacks that are cut off may be missing from its total.
   };
 
   std::string unit;
@@ -41,6 +42,7 @@ struct Ranking {
   std::vector<Model::Function> by_key;  ///< If there are edges.
   double sample_weight = 0;             ///< In a comparison, the larger of the two; see Model.
   std::optional<double> fail_over;      ///< The percentage that a comparison is held to.
+  double cut_off = 0;                   ///< See Model.
 };
 
 /// By `part`, then by the other one. Changes go by their size, but under a limit the gains come first.

@@ -5,6 +5,7 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "model/cut_off.h"
 #include "os/thread_budget.h"
 #include "views/costs.h"
 #include "views/figures.h"
@@ -87,14 +88,20 @@ Ranking rank_functions(const Read& read, Grouping grouping, const std::vector<Pa
   const std::vector<Model::Function>& functions = groups.functions(loaded.model);
   const std::vector<RuntimeCosts> runtime =
       costs_by_key(loaded.model, groups.key_of_frame(), functions.size());
-  Ranking ranking{
-      .unit = loaded.model.unit, .whole = loaded.whole, .remarks = explain_costs(runtime, loaded.whole)};
+  Ranking ranking{.unit = loaded.model.unit,
+                  .whole = loaded.whole,
+                  .remarks = explain_costs(runtime, loaded.whole),
+                  .cut_off = loaded.model.cut_off};
+  const std::vector<bool> bounds = lower_bounds(loaded.model, groups.key_of_frame(), functions.size());
   for (Key key = 0; key < functions.size(); ++key) {
     const Cost cost{denoised(costs.by_key[key].self), denoised(costs.by_key[key].total)};
     const bool is_seen =
         cost.self != 0 || cost.total != 0 || (costs.sampled[key] && functions[key].calls > 0);
     if (!is_seen || (!peek.empty() && !edges.matches(key))) continue;
-    ranking.rows.push_back({.function = functions[key], .cost = cost, .key = key});
+    ranking.rows.push_back({.function = functions[key],
+                            .cost = cost,
+                            .key = key,
+                            .is_lower_bound = bounds[key] && cost.total < loaded.whole});
     if (!runtime.empty()) ranking.rows.back().runtime = runtime[key];
   }
   if (!peek.empty()) {

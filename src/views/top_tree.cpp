@@ -5,6 +5,7 @@
 #include <numeric>
 #include <tuple>
 
+#include "model/cut_off.h"
 #include "views/figures.h"
 
 namespace profilt {
@@ -53,15 +54,20 @@ Ranking rank_calls(const CallTree& tree, double whole, double least_share, std::
   std::sort(ranked.begin(), ranked.end(), comes_first);
   const std::size_t last = ranked[std::min(limit, ranked.size() - 1)];
 
-  Ranking ranking{.unit = model.unit, .whole = whole, .form = Ranking::Form::kTree};
+  Ranking ranking{.unit = model.unit, .whole = whole, .form = Ranking::Form::kTree, .cut_off = model.cut_off};
+  const std::vector<bool> bounds = lower_bounds(model, tree.function_keys(), model.functions.size());
+  bool is_cut_off = false;
   for (std::vector<std::size_t> waiting{nodes.size() - 1}; !waiting.empty();) {
     Node& node = nodes[waiting.back()];
     waiting.pop_back();
+    if (node.depth == 1) is_cut_off = is_cut_off_root(model.functions[node.call.key]);
     if (node.depth > 0) {
-      ranking.rows.push_back({.function = model.functions[node.call.key],
-                              .cost = {denoised(node.call.self), denoised(node.call.total)},
-                              .key = node.call.key,
-                              .depth = node.depth - 1});
+      ranking.rows.push_back(
+          {.function = model.functions[node.call.key],
+           .cost = {denoised(node.call.self), denoised(node.call.total)},
+           .key = node.call.key,
+           .depth = node.depth - 1,
+           .is_lower_bound = bounds[node.call.key] && !is_cut_off && node.call.total < whole});
       ranking.rows.back().function.calls = 0;  // They are the whole function's.
     }
     std::erase_if(node.callees, [&](std::size_t callee) { return comes_first(last, callee); });

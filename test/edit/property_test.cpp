@@ -99,7 +99,13 @@ void check_case(unsigned seed, int version) {
         (test.edit.upgrade ? std::max(version, 70) : version));
   const bool merged = test.edit.merge_threads;
   CHECK(difference(comparable(expected, merged), comparable(unfold(written), merged)) == "[]");
-  CHECK(top_of(test.output) == top_of(test.input, test.select_flags + test.range_flags));
+  // A file does not say which roots were hidden, and which were lost.
+  const auto weights = [](json top) {
+    top.erase("cut_off");
+    for (json& row : top["functions"]) row.erase("total_is_lower_bound");
+    return top;
+  };
+  CHECK(weights(top_of(test.output)) == weights(top_of(test.input, test.select_flags + test.range_flags)));
 
   const std::string again = test.dir / "again";
   REQUIRE(run_profilt(Arguments{test.output, "-o", again} + test.select_flags + test.edit_flags).status == 0);

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 #include <sstream>
 
 #include "support/catch.h"
@@ -58,21 +59,25 @@ std::pair<ByName, ByName> pprof_top(const std::string& input) {
   return weights;
 }
 
-/// Its rows are "1,234 (5.67%)  FILE:NAME [LIBRARY]".
-ByName callgrind_weights(const std::string& input, const std::string& inclusive) {
+using Rows = std::multiset<std::pair<std::string, double>>;
+
+/// Its rows are "1,234 (5.67%)  FILE:NAME [LIBRARY]". Namesakes lose their numbers.
+Rows callgrind_rows(const std::string& input, const std::string& inclusive) {
   std::istringstream text(
       read_export(input, "callgrind",
                   {"callgrind_annotate", "--auto=no", "--threshold=100", "--inclusive=" + inclusive}));
-  ByName weights;
+  Rows rows;
   for (std::string line; std::getline(text, line);) {
     const std::size_t share = line.find("%)");
     if (share == std::string::npos || line.ends_with("PROGRAM TOTALS")) continue;
     std::string number = line.substr(0, line.find('('));
     std::erase(number, ',');
-    const std::size_t name = line.find(':', share) + 1;
-    add(weights, line.substr(name, line.rfind(" [") - name), std::stod(number));
+    const std::size_t start = line.find(':', share) + 1;
+    std::string name = line.substr(start, line.rfind(" [") - start);
+    name.erase(std::min(name.rfind(" #"), name.size()));
+    if (name != "[no caller]") rows.emplace(name, std::stod(number));
   }
-  return weights;
+  return rows;
 }
 
 void check_exports(const std::string& input) {
@@ -80,13 +85,18 @@ void check_exports(const std::string& input) {
   ByName self;
   ByName total;
   std::map<std::string, int> uses;
+  Rows self_rows;
+  Rows total_rows;
   for (const json top = top_of(input); const json& row : top["functions"]) {
     add(self, row["name"], row["self"]);
     add(total, row["name"], row["total"]);
     ++uses[row["name"]];
+    if (row["self"] != 0) self_rows.emplace(row["name"], row["self"]);
+    total_rows.emplace(row["name"], row["total"]);
   }
   REQUIRE_FALSE(self.empty());
-  CHECK(difference(self, callgrind_weights(input, "no")) == "[]");
+  CHECK(difference(self_rows, callgrind_rows(input, "no")) == "[]");
+  CHECK(difference(total_rows, callgrind_rows(input, "yes")) == "[]");
   auto [their_self, their_total] = pprof_top(input);
   CHECK(difference(self, their_self) == "[]");
   // pprof joins namesakes, and a sample may have several of them.
@@ -125,7 +135,8 @@ TEST_CASE("recursion and odd names come through both exports", "[oracle]") {
   const TempDir dir;
   const std::string input = dir.write("in", "m;a;a;b;a;b 3\nm;b;(7) x 2\nm;a 1\n");
   check_exports(input);
-  CHECK(callgrind_weights(input, "yes") == pprof_top(input).second);
+  check_exports(dir.write("roots", "work;leaf 90\nmain;work;leaf 10\nr;a;r;b 5\n"));
+  check_exports(testdata("lean.json.gz"));
 
   ByName callers;
   std::istringstream text(pprof(input, {"-peek", "^a$"}));

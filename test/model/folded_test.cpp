@@ -96,6 +96,12 @@ TEST_CASE("perf's other events, periods and containers cannot pass for time", "[
   CHECK_THAT(gate("some").err, Has("event 1:0x2, one in 1, but some measures") && Has("one in 10;"));
   CHECK_THAT(gate("time").err, Has("but time measures samples;"));
 
+  REQUIRE(run_shell(dir, "profilt import all -o all.json && profilt import some -o some.json").status == 0);
+  CHECK(gate("all.json").status == 0);
+  CHECK_THAT(gate("some.json").err, Has("one in 10;"));
+  CHECK_THAT(read_bytes(dir / "all.json"), Has(R"("intervalIsUnknown":true)") && !Has("threadCPUDelta"));
+  CHECK_THAT(run_shell(dir, "profilt top all --weight cpu").err, Has("records no CPU times"));
+
   // Whether samply can read these depends on its version.
   REQUIRE(record("zipped", "-e page-faults:u -c 1 -z -o zipped"));
   REQUIRE(record("all", "-e page-faults:u -c 1 -o -"));

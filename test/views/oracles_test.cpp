@@ -19,7 +19,7 @@ void check_against_viewer(const std::string& profile, const std::string& expecte
   // The viewer leaves Lean's names mangled.
   json top = json::parse(run_profilt({"top", profile, "--json", "--limit", "0", "--lang", "jvm"}).out);
   for (json& row : top["functions"]) {
-    for (const char* place : {"file", "line", "site"}) row.erase(place);
+    for (const char* place : {"file", "line", "site", "total_is_lower_bound"}) row.erase(place);
   }
   const json viewer = json::parse(read_unzipped(expected));
   CHECK(std::multiset<json>(top["functions"].begin(), top["functions"].end()) ==

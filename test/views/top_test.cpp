@@ -88,6 +88,7 @@ std::multiset<json> rows_of(json top) {
   for (json& row : top["functions"]) {
     row.erase("file");
     row.erase("line");
+    row.erase("total_is_lower_bound");
     for (const char* list : {"callers", "callees"}) {
       if (row.contains(list)) row[list] = std::multiset<json>(row[list].begin(), row[list].end());
     }
@@ -113,22 +114,32 @@ void check_peek(const std::string& path, const Arguments& flags, Counts& counts)
 }
 
 void check_tree(const std::string& path, const Arguments& flags, Counts& counts, int percent) {
-  std::multiset<json> expected;
+  using Calls = std::map<json, std::pair<double, double>>;
+  Calls expected;
   for (const auto& [call, total] : counts.calls) {
     json names;
     for (const Label& label : call) names.push_back(json_of(label, json::object()));
-    if (100 * total >= percent * counts.whole) expected.insert(json{names, counts.own_of_call[call], total});
+    expected[names] = {counts.own_of_call[call], total};
   }
-  std::multiset<json> found;
+  const auto rows_above = [&](int share) {
+    return top_of(path, flags + Arguments{"--tree", "--min-share", std::to_string(share)})["functions"];
+  };
+  Calls found;
   std::vector<json> names;
-  const json tree = top_of(path, flags + Arguments{"--tree", "--min-share", std::to_string(percent)});
-  for (const json& row : tree["functions"]) {
+  json heavy = json::array();
+  for (const json& row : rows_above(0)) {
+    if (100 * row["total"].get<double>() >= percent * counts.whole) heavy.push_back(row);
     REQUIRE(row["depth"] <= names.size());
     names.resize(row["depth"]);
     names.push_back({{"name", row["name"]}, {"lib", row["lib"]}});
-    found.insert(json{names, row["self"], row["total"]});
+    const json call =
+        std::vector<json>(names.begin() + (names[0]["name"] == "[cut off]" ? 1 : 0), names.end());
+    if (call.empty()) continue;
+    found[call].first += row["self"].get<double>();
+    found[call].second += row["total"].get<double>();
   }
   CHECK(found == expected);
+  CHECK(rows_above(percent) == heavy);
 }
 
 json with_cpu_in_cycles(json profile) {

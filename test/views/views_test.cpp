@@ -5,6 +5,7 @@
 
 #include "cli/short_name.h"
 #include "cli/top_table.h"
+#include "model/name_parts.h"
 #include "model/read_profile.h"
 #include "support/catch.h"
 #include "support/program.h"
@@ -143,6 +144,24 @@ TEST_CASE("a long name loses its template arguments before its method") {
     CHECK(cli::width_of(cli::short_name(name, width)) <= width);
     if (width > 20) CHECK_THAT(cli::short_name(name, width), Has("emplace_back"));
   }
+}
+
+TEST_CASE("a return type is never shortened into a class") {
+  for (const std::string type :
+       {"std::vector<int, std::allocator<int> >", "(anonymous namespace)::Vector const&",
+        "std::enable_if<((sizeof (int))>(2)), Vector>::type", "std::enable_if<(1)<(2), Vector>::type",
+        "decltype (vector(1))"}) {
+    const std::string name = type + " geometry::Polygon::corners<int>(int) const";
+    for (std::size_t width = 8; width < 36; ++width) {
+      CAPTURE(name, width);
+      CHECK(cli::short_name(name, width) ==
+            cli::short_name("void geometry::Polygon::corners<int>(int) const", width));
+    }
+  }
+  for (const char* name : {"A::f(int) const::{lambda()#1}::operator()", "<T as a::B>::f", "A::operator new",
+                           "(anonymous namespace)::f", "A::operator std::vector<int>"})
+    CHECK(without_return_type(name) == name);
+  CHECK(without_return_type("a::operators b::f<int>") == "b::f<int>");
 }
 
 TEST_CASE("the table fits the terminal and cannot command it") {

@@ -28,9 +28,25 @@ TEST_CASE("weights of threads, of allocations alone and of Lean's traces are the
   CHECK(self_weights("allocations-only.json", {}) == "4192 bytes: load_table 4096 make_node 96");
   CHECK_THAT(run_profilt({"top", testdata("cases/allocations-only.json"), "--weight", "samples"}).err,
              Has("only allocations"));
-  const json trace = top_of(testdata("cases/lean-trace.json"));
+  const json trace = top_of(testdata("cases/lean-trace.json"), {"--weight", "samples"});
   CHECK(trace["functions"].size() == 16);
   CHECK_THAT(self_weights(trace), Has("ms: runFrontend 1266.5") && Has("Meta.realizeConst 76.2"));
+}
+
+TEST_CASE("in Lean's own trace, waiting is neither CPU time nor hot") {
+  const std::string trace = testdata("cases/lean-trace.json");
+  CHECK_THAT(self_weights(top_of(trace)), !Has("runFrontend") && Has("Meta.realizeConst 76.2"));
+  CHECK_THAT(run_profilt({"top", trace}).err, Has("these are wall times"));
+  CHECK_THAT(run_profilt({"top", trace, "--weight", "cpu"}).err, Has("records no CPU times"));
+  CHECK(top_of(trace, {"--by", "thread"})["functions"][0]["cpu_ms"].is_null());
+}
+
+TEST_CASE("CPU times that are all 0 are none") {
+  json profile = case_profile("weights-two-threads.json");
+  profile["meta"]["sampleUnits"] = {{"threadCPUDelta", "ns"}};
+  for (json& thread : profile["threads"])
+    thread["samples"]["threadCPUDelta"] = json(thread["samples"]["weight"].size(), 0);
+  CHECK_THAT(run_profilt({"top", "-", "--weight", "cpu"}, profile.dump()).err, Has("records no CPU times"));
 }
 
 TEST_CASE("releases do not cancel allocations") {

@@ -14,6 +14,7 @@
 #include "cli/terminal.h"
 #include "cli/top_table.h"
 #include "json/unprintable.h"
+#include "model/cut_off.h"
 #include "views/changes.h"
 #include "views/figures.h"
 #include "views/top_threads.h"
@@ -140,6 +141,7 @@ class Top final : public Command {
   Ranking rank_tree(Input& input) {
     Loaded loaded = view_.load(input, need());
     regroup(loaded.model, grouping_);
+    gather_cut_off(loaded.model);
     Ranking ranking = rank_calls(CallTree(loaded.model), loaded.whole, least_percent_ / 100, limit());
     if (ranking.rows.empty() && ranking.whole > 0)
       say(fmt::format("{}: no call has {}% of the weight; lower --min-share", input.name(),

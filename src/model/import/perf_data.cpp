@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "demangle/characters.h"
+#include "format/counted_samples.h"
 #include "format/profile_file.h"
 #include "format/threads.h"
 #include "os/process.h"
@@ -24,20 +25,27 @@ std::string as_shell_word(const std::string& text) {
   return word + '\'';
 }
 
-bool has_stacks(const std::string& path) {
-  Input input(path);
-  ProfileFile profile(input);
-  ThreadBudget threads(0);
-  return stack_count_of(Document(profile.text(), profile.summary(), Document::Purpose::kViewing, threads)) >
-         0;
-}
-
-}  // namespace
-
 PerfHeader perf_header_of(Input& input) {
   constexpr std::size_t kRoomForIds = 256 << 10;  // They come before the events, one for each CPU.
   return input.reading([&] { return read_perf_header(input.head(kRoomForIds)); });
 }
+
+/// Makes up for what samply does not tell, and returns the path of the result.
+std::string amend(const std::string& path, const PerfHeader& header) {
+  if (!header.is_compressed && header.counted.empty()) return path;
+  Input input(path);
+  ProfileFile profile(input);
+  ThreadBudget threads(0);
+  const Document document(profile.text(), profile.summary(), Document::Purpose::kWriting, threads);
+  if (header.is_compressed && stack_count_of(document) == 0)
+    throw Error("samply found no samples, and may not read compressed data; record without -z");
+  if (header.counted.empty()) return path;
+  std::string amended = fs::path(path).replace_filename("counted.json");
+  write_file(OutputGuard(), {amended, Audience(input)}, *as_counted_samples(document, header.counted));
+  return amended;
+}
+
+}  // namespace
 
 void import_perf_data(const std::string& data, const std::string& profile) {
   const auto failure = failure_of({"samply", "import", "--save-only", "-o", profile, fs::absolute(data)},
@@ -62,8 +70,7 @@ std::string import_perf_data(Input& input, const ScratchDirectory& scratch) {
   const PerfHeader header = perf_header_of(input);
   try {
     import_perf_data(data, profile);
-    if (header.is_compressed && !has_stacks(profile))
-      throw Error("samply found no samples, and may not read compressed data; record without -z");
+    profile = amend(profile, header);
   } catch (const Error& error) {
     throw Error(input.name() + ": " + error.what() +
                 (header.is_piped ? "; have perf record write to a file, not a pipe" : ""));

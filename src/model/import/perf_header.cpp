@@ -53,7 +53,9 @@ PerfHeader read_perf_header(std::string_view head) {
       type == 0 && static_cast<std::uint32_t>(config) == 0;  // The high half names a kind of core.
   if (is_clock || (is_cycles && has_frequency)) return header;
   header.counted = fmt::format("samples of perf's event {}:{:#x}", type, config);
-  if (!has_frequency) header.counted += fmt::format(", one in {}", number(event + kPeriodAt));
+  const std::uint64_t period = number(event + kPeriodAt);
+  header.counted +=
+      has_frequency ? fmt::format(", up to {} a second", period) : fmt::format(", one in {}", period);
   return header;
 }
 
