@@ -21,11 +21,16 @@ void check_identity(const ElfFile& file, const Library& library) {
   if (library.breakpad_id.find_first_not_of('0') == std::string::npos) {
     throw Error("the recording has no id to check " + file.path() + " against");
   }
-  const bool build_ids_differ = !library.code_id.empty() && !same_id(library.code_id, file.build_id());
-  if (build_ids_differ || !same_id(library.breakpad_id, file.breakpad_id())) {
-    throw Error(file.path() + " is a different build: its id is " + file.breakpad_id() + ", not " +
-                library.breakpad_id);
-  }
+  const auto check = [&](bool is_same, const std::string& found, const std::string& recorded) {
+    if (!is_same)
+      throw Error(file.path() + " is a different build: its id is " + found + ", not " + recorded);
+  };
+  check(same_id(library.breakpad_id, file.breakpad_id()), file.breakpad_id(), library.breakpad_id);
+  // For a file without a build id, Firefox repeats the other id here. perf pads a short one with zeros.
+  if (library.code_id.empty() || file.build_id().empty()) return;
+  std::string padded = file.build_id();
+  padded.resize(std::max(padded.size(), library.code_id.size()), '0');
+  check(same_id(library.code_id, padded), file.build_id(), library.code_id);
 }
 
 /// DWARF is worth more than a symbol table, which is worth more than nothing.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <strings.h>
 
+#include <re2/re2.h>
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
@@ -33,14 +34,19 @@ bool is_foreign(const std::string& path) {
 bool same_id(const std::string& a, const std::string& b) { return strcasecmp(a.c_str(), b.c_str()) == 0; }
 
 std::string portable_source_path(std::string path) {
-  constexpr std::string_view kPrefix = "/rustc/";
-  if (!path.starts_with(kPrefix)) return path;
-  const std::size_t hash_end = path.find_first_of("/\\", kPrefix.size());
-  const std::size_t rest = path.find_first_not_of("/\\", hash_end);
-  if (hash_end == kPrefix.size() || rest == std::string::npos) return path;
-  std::replace(path.begin(), path.end(), '\\', '/');
-  return fmt::format("git:github.com/rust-lang/rust:{}:{}", path.substr(rest),
-                     path.substr(kPrefix.size(), hash_end - kPrefix.size()));
+  if (!path.starts_with("/rustc/") && path.find(".cargo") == std::string::npos) return path;
+  static const RE2 rust(R"(/rustc/([^/]+)/+([^/].*))");
+  static const RE2 crate(R"(.+?/\.cargo/registry/src/([^/]+)/([^/]+-[^/]*)/(.+))");
+  std::string plain = path;
+  std::replace(plain.begin(), plain.end(), '\\', '/');
+  std::string origin;
+  std::string version;
+  std::string file;
+  if (RE2::FullMatch(plain, rust, &version, &file))
+    return fmt::format("git:github.com/rust-lang/rust:{}:{}", file, version);
+  if (RE2::FullMatch(plain, crate, &origin, &version, &file))
+    return fmt::format("cargo:{}:{}:{}", origin, version, file);
+  return path;
 }
 
 void check_not_newer(const std::string& path, const Lookup& lookup) {

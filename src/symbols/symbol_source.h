@@ -33,7 +33,9 @@ bool is_foreign(const std::string& path);
 bool same_id(const std::string& a, const std::string& b);
 
 /// Gives a file of Rust's own library the name that samply does, by which the viewer can fetch it:
-/// /rustc/HASH/PATH becomes git:github.com/rust-lang/rust:PATH:HASH. Other paths stay as they are.
+/// /rustc/HASH/PATH becomes git:github.com/rust-lang/rust:PATH:HASH, and
+/// HOME/.cargo/registry/src/REGISTRY/CRATE/PATH becomes cargo:REGISTRY:CRATE:PATH. Other paths stay as they
+/// are.
 std::string portable_source_path(std::string path);
 
 /// For a binary without a build id, whose id hashes only one page: throws Error if it may have been rebuilt.

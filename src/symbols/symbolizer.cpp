@@ -68,7 +68,9 @@ void explain_absence(const Library& library, std::string& problem) {
     problem = "it is part of the kernel";
     return;
   }
-  if (!is_file(library.path)) add_clause(problem, "; ", library.path + " is missing");
+  if (!is_file(library.path))
+    add_clause(problem, "; ",
+               library.path.empty() ? "its path was not recorded" : library.path + " is missing");
   add_clause(problem, "; ", "point --symbol-dir at the recorded binary");
 }
 

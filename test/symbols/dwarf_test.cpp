@@ -193,4 +193,50 @@ TEST_CASE("files of Rust's own library get samply's names, and are still found i
   }
 }
 
+TEST_CASE("a crate's files get samply's names, and are not taken for another crate's") {
+  const std::string file = "cargo:index.crates.io-6f17:dep-x-1.2.3:src/lib.rs";
+  CHECK(portable_source_path("/home/al/.cargo/registry/src/index.crates.io-6f17/dep-x-1.2.3/src/lib.rs") ==
+        file);
+  CHECK(portable_source_path(R"(C:\al\.cargo\registry\src\index.crates.io-6f17\dep-x-1.2.3\src\lib.rs)") ==
+        file);
+  for (const char* other :
+       {"/al/.cargo/git/checkouts/dep-1/src/lib.rs", "/al/.cargo/registry/src/r/dep/a.rs"})
+    CHECK(portable_source_path(other) == other);
+
+  const TempDir dir;
+  dir.write("src/lib.rs", "");
+  CHECK(find_sources({file}, {dir.path()}) == Words{""});
+  const fs::path copy =
+      fs::canonical(dir.write(".cargo/registry/src/index.crates.io-6f17/dep-x-1.2.3/src/lib.rs", ""));
+  for (const fs::path& root : {fs::path(dir.path()), copy.parent_path().parent_path()})
+    CHECK(find_sources({file}, {root}) == Words{copy});
+}
+
+TEST_CASE("a relative compilation directory is joined once, as by llvm-symbolizer") {
+  NEEDS_ELF();
+  SKIP_UNLESS(installed("llvm-symbolizer"), "needs llvm-symbolizer");
+  const TempDir dir;
+  for (const std::string part : {"a/src/util", "b/src/util", "b/main"}) {
+    const std::string name = part.ends_with("main") ? "main" : "in_" + part.substr(0, 1);
+    dir.write(part + ".c", "int " + name + "(void) { return 0; }\n");
+  }
+  const std::string compile = fmt::format("cc -c -g{} -ffile-prefix-map={}=.", GENERATE("dwarf-4", "dwarf-5"),
+                                          fs::canonical(dir.path()).string());
+  REQUIRE(
+      run_shell(dir, fmt::format("cd -P a && {0} src/util.c && cd ../b && {0} src/util.c main.c && cd .. && "
+                                 "cc */*.o -o app {1}",
+                                 compile, kBuildIdFlag))
+          .status == 0);
+  const auto file_of = [&](const char* function) {
+    const Address address = address_of(function, dir / "app");
+    return look_up(library_at(dir / "app"), {address}).symbols.at(address).calls.front().file;
+  };
+  for (const char* function : {"in_a", "in_b"}) {
+    CHECK_THAT(
+        output_of({"llvm-symbolizer", "-e", dir / "app", std::to_string(address_of(function, dir / "app"))}),
+        Has('\n' + file_of(function) + ":1:"));
+  }
+  CHECK(file_of("main") == "./b/main.c");
+}
+
 }  // namespace profilt::test

@@ -1,7 +1,9 @@
 // What an address means in each kind of ELF file, and the names that no ordinary symbol table holds.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <array>
 #include <fstream>
 #include <regex>
 
@@ -183,6 +185,64 @@ TEST_CASE("unwind tables give the same functions with and without their index") 
   }
   CHECK(named.at(padding).empty());
   CHECK(stripped.at(padding).empty());
+}
+
+TEST_CASE("a function without a size reaches to the next symbol, unless that may have been stripped") {
+  NEEDS_ELF();
+  const TempDir dir;
+  dir.write("code.s", R"(.text
+.globl typed, untyped, sized
+.type typed, %function
+typed: .skip 16
+loop: .skip 16
+untyped: .skip 16
+.type hidden, %function
+hidden: .skip 16
+.type sized, %function
+sized: .skip 16
+.size sized, 8
+.section .note.GNU-stack, "", %progbits
+)");
+  dir.write("main.c", "int main(void) { return 0; }\n");
+  const std::string app = dir / "app";
+  output_of({"cc", dir / "main.c", dir / "code.s", "-o", app, "-rdynamic", kBuildIdFlag});
+  const Address first = address_of("typed", app);
+  const auto names = [&] {
+    const std::vector<Address> addresses{first + 4,  first + 20, first + 36,
+                                         first + 52, first + 68, first + 76};
+    const Answer answer = look_up(library_at(app), addresses);
+    std::string text;
+    for (const Address address : addresses) text += answer.at(address) + ',';
+    return text;
+  };
+  CHECK(names() == "typed,typed,untyped,hidden,sized,,");
+  output_of({"strip", GENERATE("--discard-all", "--strip-all"), app});
+  CHECK(names() == ",,,,sized,,");
+}
+
+TEST_CASE("a code id counts only where the file has a build id") {
+  NEEDS_ELF();
+  const TempDir dir;
+  const std::string source = dir.write("main.c", "int main(void) { return 0; }\n");
+  const std::string app = dir / "app";
+  output_of({"cc", source, "-o", app, kBuildIdFlag});
+  const Address main = address_of("main", app);
+  Library library = library_at(app);
+  library.code_id.back() = 'f';
+  CHECK_THAT(look_up(library, {main}).finding.problem, Has("6b03, not ") && Has("6b0f"));
+
+  // Firefox's is the first page of code, XORed in pieces of 16 bytes.
+  output_of({"objcopy", "--remove-section=.note.gnu.build-id", app});
+  output_of({"objcopy", "-O", "binary", "-j", ".text", app, dir / "text"});
+  std::array<unsigned char, 16> id{};
+  for (std::size_t at = 0; const char byte : read_bytes(dir / "text").substr(0, 4096))
+    id[at++ % id.size()] ^= static_cast<unsigned char>(byte);
+  library.code_id = fmt::format("{:02x}", fmt::join(id, ""));
+  library.breakpad_id.clear();
+  for (const std::size_t at : {3U, 2U, 1U, 0U, 5U, 4U, 7U, 6U})
+    library.breakpad_id += library.code_id.substr(2 * at, 2);
+  library.breakpad_id += library.code_id.substr(16) + '0';
+  CHECK(look_up(library, {main}, {dir.path()}).at(main) == "main");
 }
 
 TEST_CASE("the vDSO is read from this process, if the recording has the same one") {

@@ -122,6 +122,13 @@ TEST_CASE("a rebuilt, truncated or missing binary gives no name, and a later run
   CHECK(weights_of(program.out) == work_alone());
 }
 
+TEST_CASE("a library without a name is called by its place in the list") {
+  const TempDir dir;
+  const std::string path = dir.write("p.json", raw_profile({{"name", ""}, {"path", ""}}, {16}, 49).dump());
+  CHECK_THAT(run_profilt({"top", path}).err,
+             Has("libs[0], which has no name: resolved 0 of 1") && Has("; its path was not recorded"));
+}
+
 TEST_CASE("a later run adds to the function that an earlier one made") {
   NEEDS_ELF();
   const Program program({"-g0"});

@@ -41,6 +41,13 @@ void combine(std::vector<Known>& known) {
 
 double start_of(json::Value thread) { return thread["processStartupTime"].number().value_or(0); }
 
+std::string label_of(const Library& library, Row index) {
+  for (const std::string& name : {library.name, library.debug_name, library.path}) {
+    if (!name.empty()) return name;
+  }
+  return fmt::format("libs[{}], which has no name", index);
+}
+
 class Survey {
  public:
   explicit Survey(const Document& document)
@@ -134,7 +141,7 @@ class Survey {
   /// Also adds the symbols to `found`.
   LibraryAccount account_for(Row index, const Lookup& lookup, SymbolIndex& found,
                              const Demangler& demangler) const {
-    LibraryAccount account{lookup.library.name};
+    LibraryAccount account{label_of(lookup.library, index)};
     auto symbol = lookup.symbols.begin();
     auto next = std::partition_point(known_.begin(), known_.end(),
                                      [&](const Known& known) { return known.key >> 32 < index; });

@@ -82,8 +82,12 @@ std::optional<NamedExtent> Binary::function_at(std::uint64_t address) {
   if (const PltStubs::Stub* stub = stubs_.find(address)) return NamedExtent{stub->extent, stub->name};
   if (auto symbol = symbols_->find(address)) return symbol;
   const std::optional<Extent> extent = unwind_.find(address);
-  if (!extent) return std::nullopt;
-  return NamedExtent{*extent, symbols_->label_at(extent->start)};
+  std::optional<NamedExtent> unsized = symbols_->find_unsized(address);
+  if (extent && (!unsized || unsized->extent.start <= extent->start))
+    return NamedExtent{*extent, symbols_->label_at(extent->start)};
+  // One that starts an entry of the unwind table ends with it.
+  const std::optional<Extent> own = unsized ? unwind_.find(unsized->extent.start) : std::nullopt;
+  return own && !extent ? std::nullopt : unsized;
 }
 
 /// The symbol's start counts from `origin`, as the recorded address does.

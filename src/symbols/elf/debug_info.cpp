@@ -1,6 +1,7 @@
 #include "symbols/elf/debug_info.h"
 
 #include <dwarf.h>
+#include <filesystem>
 
 #include "profilt/error.h"
 #include "symbols/symbol_source.h"
@@ -77,10 +78,18 @@ const void* origin_of(Dwarf_Die die) {
   return die.addr;
 }
 
+// libdw joins the unit's directory to some paths only. With -ffile-prefix-map that directory is relative too.
 std::string full_path(Dwarf_Die unit, const char* path) {
   if (path == nullptr) return "";
   const std::string directory = text_attribute(unit, DW_AT_comp_dir);
-  return portable_source_path(*path != '/' && directory.starts_with('/') ? directory + '/' + path : path);
+  if (*path == '/' || directory.empty()) return portable_source_path(path);
+  if (directory.starts_with('/')) return portable_source_path(directory + '/' + path);
+
+  // A header that units in several directories include must keep one name.
+  const std::filesystem::path start = std::string_view(path).starts_with(directory + '/') ? "" : directory;
+  const std::string normal = (start / path).lexically_normal();
+  const bool has_dot = (directory + '/').starts_with("./") && !normal.starts_with("../");
+  return portable_source_path(has_dot ? "./" + normal : normal);
 }
 
 /// Gives `caller` the place from which `inlined` was called.

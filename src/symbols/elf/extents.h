@@ -35,12 +35,16 @@ class ExtentIndex {
 
   /// The item that contains `address` and starts last, or null.
   [[nodiscard]] const Item* find(std::uint64_t address) const {
-    const auto after = std::partition_point(items_.begin(), items_.end(),
-                                            [&](const Item& item) { return item.extent.start <= address; });
-    for (auto i = static_cast<std::size_t>(after - items_.begin()); i > 0 && reach_[i - 1] > address; --i) {
+    for (std::size_t i = count_up_to(address); i > 0 && reach_[i - 1] > address; --i) {
       if (items_[i - 1].extent.contains(address)) return &items_[i - 1];
     }
     return nullptr;
+  }
+
+  /// Where the next item starts, or else the highest address.
+  [[nodiscard]] std::uint64_t start_after(std::uint64_t address) const {
+    const std::size_t next = count_up_to(address);
+    return next < items_.size() ? items_[next].extent.start : UINT64_MAX;
   }
 
   [[nodiscard]] std::size_t size() const { return items_.size(); }
@@ -51,6 +55,12 @@ class ExtentIndex {
   }
 
  private:
+  [[nodiscard]] std::size_t count_up_to(std::uint64_t address) const {
+    const auto after = std::partition_point(items_.begin(), items_.end(),
+                                            [&](const Item& item) { return item.extent.start <= address; });
+    return static_cast<std::size_t>(after - items_.begin());
+  }
+
   /// Stable. A large library's symbols come in hash order, and comparing them would cost more than all the
   /// look-ups, so they are sorted by digits.
   void sort() {

@@ -1,6 +1,8 @@
 #include "symbols/elf/symbol_table.h"
 
 #include <array>
+#include <cstring>
+#include <iterator>
 
 #include "symbols/elf/kernel_module.h"
 
@@ -17,7 +19,15 @@ constexpr int kSymbolsBetweenReleases = 1 << 15;
 bool is_code(const GElf_Sym& symbol) {
   const int type = GELF_ST_TYPE(symbol.st_info);
   return symbol.st_shndx != SHN_UNDEF && symbol.st_name != 0 &&
-         (type == STT_FUNC || type == STT_GNU_IFUNC || (type == STT_NOTYPE && symbol.st_size > 0));
+         (type == STT_FUNC || type == STT_GNU_IFUNC || type == STT_NOTYPE);
+}
+
+/// Null unless the symbol lies within a section of code. The linker's `_etext` does not.
+const GElf_Shdr* code_section_of(const GElf_Sym& symbol, const ElfFile& file) {
+  if (symbol.st_shndx >= std::min<std::size_t>(SHN_LORESERVE, file.sections().size())) return nullptr;
+  const ElfFile::Section& section = file.sections()[symbol.st_shndx];
+  const bool is_code = (section.header.sh_flags & SHF_EXECINSTR) != 0;
+  return is_code && section.extent().contains(symbol.st_value) ? &section.header : nullptr;
 }
 
 }  // namespace
@@ -38,6 +48,22 @@ SymbolTable::SymbolTable(std::vector<const ElfFile*> files) : files_(std::move(f
   for (const auto& [file, table] : tables) read(*file, *table, entries);
   functions_ = ExtentIndex(std::move(entries));
   is_fetched_.resize(functions_.size());
+  drop_inner_labels();
+}
+
+// A local label without a type is the target of a jump, unless its author gave functions no type either.
+// `$x` is the assembler's own mark, and `f.loop` is NASM's spelling of a label within `f`.
+void SymbolTable::drop_inner_labels() {
+  bool follows_function = false;
+  for (auto next = labels_.begin(); next != labels_.end();) {
+    const Label& label = next->second;
+    const bool is_inner = label.is_local && !label.is_function &&
+                          (follows_function || std::strpbrk(label.name, "$.") != nullptr);
+    const std::uint64_t reach = std::min(label.section_end, functions_.start_after(next->first));
+    follows_function = is_inner ? follows_function : label.is_function;
+    next = is_inner ? labels_.erase(next) : std::next(next);
+    follows_function &= next != labels_.end() && next->first < reach;
+  }
 }
 
 void SymbolTable::read(const ElfFile& file, const ElfFile::Section& table, std::vector<Entry>& entries) {
@@ -57,12 +83,19 @@ void SymbolTable::read(const ElfFile& file, const ElfFile::Section& table, std::
       if (section == loaded.end()) continue;
       start += section->second;
     }
+    const bool is_local = GELF_ST_BIND(symbol.st_info) == STB_LOCAL;
+    const bool is_function = GELF_ST_TYPE(symbol.st_info) != STT_NOTYPE;
+    has_local_functions_ |= is_local && is_function;
     if (symbol.st_size == 0) {
-      labels_.try_emplace(start, name);
+      const GElf_Shdr* section = code_section_of(symbol, file);
+      if (section == nullptr) continue;
+      const Label label{name, start + (section->sh_addr + section->sh_size - symbol.st_value), is_function,
+                        is_local};
+      Label& known = labels_.try_emplace(start, label).first->second;
+      if (!known.is_function && (is_function || (known.is_local && !is_local))) known = label;
       continue;
     }
-    const bool alias = GELF_ST_BIND(symbol.st_info) == STB_LOCAL &&
-                       std::string_view(name).find(kLocalAlias) != std::string_view::npos;
+    const bool alias = is_local && std::string_view(name).find(kLocalAlias) != std::string_view::npos;
     (alias ? aliases : entries).push_back({{start, symbol.st_size}, name});
   }
   entries.insert(entries.end(), aliases.begin(), aliases.end());
@@ -103,7 +136,20 @@ std::optional<NamedExtent> SymbolTable::find(std::uint64_t address) const {
 
 std::string_view SymbolTable::label_at(std::uint64_t address) const {
   const auto found = labels_.find(address);
-  return found == labels_.end() ? "" : found->second;
+  return found == labels_.end() ? "" : found->second.name;
+}
+
+std::optional<NamedExtent> SymbolTable::find_unsized(std::uint64_t address) const {
+  // A program that is all assembly may have had no local function to lose.
+  const bool is_whole =
+      has_local_functions_ || (functions_.size() == 0 && files_.front()->section(".symtab") != nullptr);
+  const auto next = labels_.upper_bound(address);
+  if (!is_whole || next == labels_.begin()) return std::nullopt;
+  const auto& [start, label] = *std::prev(next);
+  const std::uint64_t end = std::min(
+      {label.section_end, functions_.start_after(start), next != labels_.end() ? next->first : UINT64_MAX});
+  if (address >= end || covers(start)) return std::nullopt;
+  return NamedExtent{{start, end - start}, label.name};
 }
 
 }  // namespace profilt

@@ -25,13 +25,23 @@ std::ptrdiff_t shared_ending(const fs::path& a, const fs::path& b) {
   return std::mismatch(left.rbegin(), left.rend(), right.rbegin(), right.rend()).first - left.rbegin();
 }
 
-/// The PATH of git:REPOSITORY:PATH:REVISION, which is how samply names a file that can be downloaded.
-std::string without_repository(const std::string& recorded) {
-  constexpr std::string_view kScheme = "git:";
-  const std::size_t first = recorded.find(':', kScheme.size());
-  const std::size_t last = recorded.rfind(':');
-  return recorded.starts_with(kScheme) && first < last ? recorded.substr(first + 1, last - first - 1)
-                                                       : recorded;
+struct Wanted {
+  fs::path path;
+  std::ptrdiff_t too_few_components = 0;  ///< A file that shares only so many is another one.
+};
+
+/// samply names a file that can be downloaded git:REPOSITORY:PATH:REVISION or cargo:REGISTRY:CRATE:PATH.
+Wanted without_scheme(const std::string& recorded) {
+  const std::size_t first = recorded.find(':') + 1;
+  const std::size_t second = recorded.find(':', first) + 1;
+  const std::size_t last = recorded.rfind(':') + 1;
+  if (second == 0 || second == last) return {recorded};
+  const std::string middle = recorded.substr(second, last - second - 1);
+  if (recorded.starts_with("git:")) return {middle};
+  if (!recorded.starts_with("cargo:")) return {recorded};
+  const fs::path file = recorded.substr(last);  // Every crate has a src/lib.rs.
+  return {fs::path(".cargo/registry/src") / recorded.substr(first, second - first - 1) / middle / file,
+          std::distance(file.begin(), file.end())};
 }
 
 class Finder {
@@ -42,8 +52,9 @@ class Finder {
 
   Match find(std::string recorded) {
     std::replace(recorded.begin(), recorded.end(), '\\', '/');  // Recorded on Windows.
-    const fs::path path = without_repository(recorded);
-    Match best;
+    const Wanted wanted = without_scheme(recorded);
+    const fs::path& path = wanted.path;
+    Match best{{}, wanted.too_few_components};
     const auto consider = [&](const fs::path& candidate) {
       const std::ptrdiff_t shared = shared_ending(candidate, path);
       if (shared <= best.shared_components) return;
