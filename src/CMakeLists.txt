@@ -6,7 +6,7 @@ find_package(fmt REQUIRED)
 include(packages.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
-  os/*.cpp stream/*.cpp json/*.cpp demangle/*.cpp format/*.cpp symbols/*.cpp passes/*.cpp rewrite/*.cpp)
+  os/*.cpp stream/*.cpp json/*.cpp demangle/*.cpp format/*.cpp symbols/*.cpp import/*.cpp passes/*.cpp rewrite/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/symbols/elf/[^/]*$")
 add_library(profilt STATIC ${library_sources})
 add_library(profilt::profilt ALIAS profilt)

@@ -15,7 +15,7 @@ struct Sampling {
 
 struct Recorded {
   int status = 0;         ///< Of the command.
-  std::string perf_data;  ///< If set, there is no profile yet, but this file for `import_perf_data`.
+  std::string perf_data;  ///< If set, there is no profile yet, but this file for `convert_perf_data`.
 };
 
 /// Runs `command` under samply, which saves a raw profile at `profile`, or under perf where the kernel

@@ -18,8 +18,9 @@ constexpr std::uintmax_t kLargestSource = 64'000'000;
 
 std::vector<std::string> files_named_by(const std::string& profile) {
   Input input(profile);
-  const Model model =
-      read_profile(input, {.symbols = {.enabled = false}, .sources = {.enabled = false}}).model;
+  const Model model = read_profile(input, {std::make_shared<Driver>(RewriteOptions{
+                                              .symbols = {.enabled = false}, .sources = {.enabled = false}})})
+                          .model;
   std::set<std::string> files;
   for (const Model::Function& function : model.functions) {
     if (!function.file.empty()) files.insert(function.file);

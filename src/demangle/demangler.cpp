@@ -65,11 +65,24 @@ Demangler::Demangler(const DemangleOptions& options) : options_(options) {
 }
 
 Demangled Demangler::print(std::string_view symbol, std::string& out, bool is_script) const {
+  Demangled result = print_unmarked(symbol, out, is_script);
+  // The FlameGraph scripts mark kernel, inlined and compiled frames with "_[k]" and the like.
+  constexpr size_t kMark = sizeof "_[k]" - 1;
+  if (result != Demangled::kNo || !symbol.ends_with(']') || symbol.size() <= kMark || options_.compat)
+    return result;
+  const std::string_view mark = symbol.substr(symbol.size() - kMark);
+  if (mark.starts_with("_["))
+    result = print_unmarked(symbol.substr(0, symbol.size() - kMark), out, is_script);
+  if (result != Demangled::kNo) out += mark;
+  return result;
+}
+
+Demangled Demangler::print_unmarked(std::string_view symbol, std::string& out, bool is_script) const {
   const size_t start = out.size();
   const unsigned excluded = is_script && !options_.compat ? kLean : 0;
   const unsigned row = append_first(candidates(symbol) & ~excluded, symbol, out);
   if (row == 0) return Demangled::kNo;
-  if ((row & (kLean | kJvm)) != 0 && !options_.compat) return Demangled::kOneWayOfSeveral;
+  if ((row & (kLean | kJvm)) != 0) return Demangled::kOneWayOfSeveral;
   if (!first_of(row).may_spell_symbols) return Demangled::kYes;
   // A second run must change nothing.
   const std::string_view readable = std::string_view(out).substr(start);

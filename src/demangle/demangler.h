@@ -54,6 +54,9 @@ class Demangler {
   /// Whether it prints Lean's names in our own notation, from which the symbols cannot be had back.
   [[nodiscard]] bool folds_lean() const { return !options_.compat && (candidates("l") & 1) != 0; }
 
+  /// Whether a file may keep the symbols that it replaces. Lean's script keeps none.
+  [[nodiscard]] bool keeps_symbols() const { return !options_.compat; }
+
   /// Whether it prints more of a symbol than the default notation keeps.
   [[nodiscard]] bool wants_symbols() const {
     return !options_.compat && (options_.raw || options_.indices || options_.return_types);
@@ -63,6 +66,8 @@ class Demangler {
   [[nodiscard]] unsigned candidates(std::string_view text) const {
     return text.empty() ? 0U : candidates_[static_cast<unsigned char>(text.front())];
   }
+
+  Demangled print_unmarked(std::string_view symbol, std::string& out, bool is_script) const;
 
   /// Tries the languages in `rows`. Returns the bit of the one that changed the symbol, or 0.
   unsigned append_first(unsigned rows, std::string_view symbol, std::string& out) const;

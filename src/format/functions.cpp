@@ -63,15 +63,23 @@ void adopt_lean_symbols(Scope& scope) {
   scope.funcs.remove(column->name);
 }
 
-Row add_function(Scope& scope, const FunctionText& text) {
-  Strings& strings = scope.strings();
-  const Row func = scope.funcs.add_row();
-  const Row resource = scope.resources.add_row();
-  scope.resources.edit_indexes("name")[resource] = strings.add(std::string(text.lib));
-  scope.funcs.edit_indexes("resource")[func] = resource;
-  scope.funcs.edit_indexes("name")[func] = strings.add(std::string(text.name), text.symbol);
-  scope.funcs.edit_indexes("fileName")[func] = strings.add(std::string(text.file));
-  scope.funcs.edit_numbers("isJS")[func] = text.is_script ? 1 : 0;
+Row FunctionAdder::add(const FunctionText& text) {
+  constexpr double kLibrary = 1;
+  Strings& strings = scope_.strings();
+  Table& funcs = scope_.funcs;
+  const Row func = funcs.add_row();
+  funcs.edit_indexes("name")[func] = strings.add(std::string(text.name), text.symbol);
+  if (text.is_script) funcs.edit_numbers("isJS")[func] = 1;
+  files_.set(funcs, func, std::string(text.file));
+  if (text.lib.empty()) return func;
+  const auto [resource, fresh] =
+      resources_.try_emplace(strings.add(std::string(text.lib)), scope_.resources.size());
+  if (fresh) {
+    scope_.resources.add_row();
+    scope_.resources.edit_indexes("name").back() = resource->first;
+    scope_.resources.edit_numbers("type").back() = kLibrary;
+  }
+  funcs.edit_indexes("resource")[func] = resource->second;
   return func;
 }
 

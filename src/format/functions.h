@@ -32,9 +32,6 @@ std::vector<std::string> function_details(const Group& group, Scope& scope);
 /// Moves the symbols that profilt 0.2 kept in `funcTable.leanSymbol` to the strings.
 void adopt_lean_symbols(Scope& scope);
 
-/// For a scope that is made rather than read.
-Row add_function(Scope& scope, const FunctionText& text);
-
 /// For each frame, a row of `libs` or kNone.
 std::vector<Row> libraries_of_frames(Scope& scope);
 
@@ -53,6 +50,19 @@ class SourceFiles {
  private:
   Texts& texts_;
   std::unordered_map<std::string, Row> sources_;
+};
+
+/// Adds functions to a scope that is made rather than read, and must outlive this.
+class FunctionAdder {
+ public:
+  explicit FunctionAdder(Scope& scope) : scope_(scope), files_(*scope.texts) {}
+
+  Row add(const FunctionText& text);
+
+ private:
+  Scope& scope_;
+  SourceFiles files_;
+  std::unordered_map<Row, Row> resources_;  // By their names.
 };
 
 }  // namespace profilt

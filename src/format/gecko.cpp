@@ -66,7 +66,7 @@ void split_script_names(Scope& scope) {
   }
 }
 
-Row add_location(Scope& scope, const std::string& entry, const std::string& symbol,
+Row add_location(Scope& scope, FunctionAdder& functions, const std::string& entry, const std::string& symbol,
                  const AddressSpace& space) {
   constexpr std::string_view kThunk = "non-virtual thunk to ";
   const Location location = parse_location(entry);
@@ -80,8 +80,8 @@ Row add_location(Scope& scope, const std::string& entry, const std::string& symb
     if (name.empty()) name = "(root scope) " + file;
     lib = library_of_script(file);
   }
-  const Row func = add_function(
-      scope, {name, lib, file, parse_location(symbol).name, location.form == Location::Form::kScript});
+  const Row func =
+      functions.add({name, lib, file, parse_location(symbol).name, location.form == Location::Form::kScript});
   const std::size_t colon = std::min(location.place.find(':'), location.place.size());
   scope.funcs.edit_numbers("lineNumber")[func] = json::to_number(location.place.substr(0, colon));
   scope.funcs.edit_numbers("columnNumber")[func] =
@@ -96,13 +96,15 @@ void add_gecko_functions(Scope& scope, json::Value libs, json::Value version) {
   const bool has_prefixes = version.number().value_or(0) < kGeckoWithoutEntryPrefix;
   scope.funcs = Table(TableId::kFuncs, kOldestEditable);
   scope.resources = Table(TableId::kResources, kOldestEditable);
+  FunctionAdder functions(scope);
   std::vector<Row> func_of_entry(scope.strings().size(), kNone);
   std::vector<Row> funcs = scope.frames.indexes("location");
   for (Row& row : funcs) {
     if (func_of_entry[row] == kNone) {
       std::string entry = scope.strings()[row];
       if (has_prefixes && entry.starts_with(kEntryPrefix)) entry.erase(0, kEntryPrefix.size());
-      func_of_entry[row] = add_location(scope, entry, std::string(scope.strings().symbol(row)), space);
+      func_of_entry[row] =
+          add_location(scope, functions, entry, std::string(scope.strings().symbol(row)), space);
     }
     row = func_of_entry[row];
   }

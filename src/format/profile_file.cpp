@@ -29,6 +29,8 @@ class Probe {
     if (meta()[kIntervalIsUnknown].json() != "true")
       summary.interval_ms = meta()["interval"].number().value_or(0);
     summary.counted = meta()[kCounted].string();
+    summary.shown_unit = meta()[kShownUnit].string();
+    summary.has_times = meta()[kTimesAreUnknown].json() != "true";
     return summary;
   }
 
@@ -62,7 +64,7 @@ class Probe {
       const bool wanted =
           is_one_of(pointer.substr(pointer.rfind('/') + 1),
                     {"preprocessedProfileVersion", "version", "symbolicated", "presymbolicated", "startTime",
-                     "interval", kIntervalIsUnknown, kCounted});
+                     "interval", kIntervalIsUnknown, kTimesAreUnknown, kCounted, kShownUnit});
       processed_ |= pointer.ends_with("/preprocessedProfileVersion") && kind == Kind::kOther;
       return wanted ? Take::kPlace : Take::kNothing;
     }
@@ -98,7 +100,6 @@ bool is_utf16(std::string_view head) {
 ProfileFile::ProfileFile(Input& input) : input_(input) {
   const std::string head = input.head(kSlabsMagic.size());
   if (is_utf16(head)) throw BadInput("it is in UTF-16; convert it with 'iconv -f UTF-16 -t UTF-8'");
-  if (head == "PERFILE2") throw BadInput("it is perf's own format; convert it with 'profilt import'");
   if (head == kSlabsMagic) slabs_.emplace(*input.open(Input::Pass::kLast));
   Probe probe;
   try {
@@ -108,6 +109,17 @@ ProfileFile::ProfileFile(Input& input) : input_(input) {
     if (input.gzipped() || !probe.saw_something_else()) throw;
     throw WrongKindOfInput(std::string("this is not a profile (") + fault.what() + ')');
   }
+}
+
+ProfileFile::ProfileFile(Input& input, std::string_view format, Spool json)
+    : input_(input),
+      imported_from_(format),
+      summary_(summarise(*json.open(0, json.size()))),
+      text_(std::make_unique<Spool>(std::move(json))) {}
+
+SourcePtr ProfileFile::read_once() {
+  if (!imported_from_.empty()) return text_->open(0, UINT64_MAX);
+  return slabs_ ? slabs_->json(SlabFile::Numbers::kPrinted) : input_.open(Input::Pass::kLast);
 }
 
 const Seekable& ProfileFile::text() {

@@ -13,7 +13,9 @@ namespace profilt {
 // Members of `meta` that are our own. The viewer needs an interval, so one stands there even if it is
 // unknown.
 inline constexpr std::string_view kIntervalIsUnknown = "intervalIsUnknown";
+inline constexpr std::string_view kTimesAreUnknown = "timesAreUnknown";
 inline constexpr std::string_view kCounted = "counted";
+inline constexpr std::string_view kShownUnit = "shownUnit";
 
 /// What decides how a profile is treated.
 struct Summary {
@@ -22,8 +24,10 @@ struct Summary {
   bool raw = false;           ///< The viewer would take its functions for addresses still to be resolved.
   bool symbolicated = false;  ///< It says so. Some profiles say neither.
   double start_time_ms = 0;
-  double interval_ms = 0;    ///< 0 if unknown.
-  std::string counted = {};  ///< What samples or counts are of, if that is not time.
+  double interval_ms = 0;       ///< 0 if unknown.
+  std::string counted = {};     ///< What samples or counts are of, if that is not time.
+  std::string shown_unit = {};  ///< "seconds" in place of "ms", or "counts" in place of "samples".
+  bool has_times = true;
 
   [[nodiscard]] StringTable string_table() const {
     return gecko ? StringTable::kLocations : StringTable::kNames;
@@ -43,6 +47,15 @@ class ProfileFile {
   /// Throws WrongKindOfInput for JSON that is no profile, and BadInput.
   explicit ProfileFile(Input& input);
 
+  /// For an input in another tool's `format`, of which `json` has been made.
+  ProfileFile(Input& input, std::string_view format, Spool json);
+
+  /// Empty for the Firefox Profiler's own formats.
+  [[nodiscard]] std::string_view imported_from() const { return imported_from_; }
+
+  /// The whole profile as JSON, for a reader that needs no more of the input afterwards.
+  [[nodiscard]] SourcePtr read_once();
+
   [[nodiscard]] const Summary& summary() const { return summary_; }
 
   [[nodiscard]] Input& input() const { return input_; }
@@ -55,6 +68,7 @@ class ProfileFile {
 
  private:
   Input& input_;
+  std::string_view imported_from_;
   std::optional<SlabFile> slabs_;
   Summary summary_;
   std::unique_ptr<Seekable> text_;

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "json/plain_text.h"
 #include "model/cut_off.h"
-#include "model/lines.h"
 #include "model/name_parts.h"
 #include "passes/runtime.h"
 

@@ -27,8 +27,8 @@ bool starts_threads(std::string_view name) {
 
 void LostRoots::before_selecting(Scope& scope) {
   if (selection_.hide.empty()) return;
-  was_root_.clear();
-  for (const Row parent : scope.stacks.indexes("prefix")) was_root_.push_back(parent == kNone);
+  std::vector<bool>& was_root = was_root_.emplace_back();
+  for (const Row parent : scope.stacks.indexes("prefix")) was_root.push_back(parent == kNone);
 }
 
 void LostRoots::extend(const Model& model) {
@@ -51,6 +51,11 @@ void LostRoots::add_call(Index caller, Index callee) {
 
 void LostRoots::add(const Portion& portion) {
   extend(portion.model);
+  std::vector<bool> was_root;
+  if (!was_root_.empty()) {
+    was_root = std::move(was_root_.front());
+    was_root_.pop_front();
+  }
   const Tally& tally = portion.tally;
   for (Index stack = 0; stack < portion.parents.size(); ++stack) {
     const Index parent = portion.parents[stack];
@@ -58,8 +63,7 @@ void LostRoots::add(const Portion& portion) {
     if (parent == Model::kNone) {
       Function& root = functions_[frame.function];
       (tally.has_samples(stack) ? root.is_root : root.is_unselected_root) = true;
-      if (was_root_.empty() || was_root_[stack])
-        root.weight += std::abs(tally.weight_of(tally.run_of(stack)));
+      if (was_root.empty() || was_root[stack]) root.weight += std::abs(tally.weight_of(tally.run_of(stack)));
     } else if (tally.has_samples(stack)) {
       // Most frames have one caller, which saves looking up the pair.
       const Index caller = portion.frames[parent];

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <string>
 #include <vector>
 
@@ -53,7 +54,8 @@ class LostRoots {
   [[nodiscard]] Flags reached_from_another(const Flags& starts, std::vector<Index> Function::*next) const;
 
   const Selection& selection_;
-  std::vector<bool> was_root_;  // By stack; empty unless something is hidden.
+  std::deque<std::vector<bool>>
+      was_root_;  // By stack, for the portions to come; empty unless something is hidden.
   std::vector<Function> functions_;
   std::vector<Frame> frames_;
   PairMap calls_;

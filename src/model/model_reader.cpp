@@ -42,21 +42,16 @@ std::vector<Row> FrameReader::add_functions(const Group& group, Scope& scope) {
   std::vector<Row> functions;
   for (Row row = 0; row < texts.size(); ++row) {
     const FunctionText& text = texts[row];
-    std::string name;
-    const Demangled demangled = demangler_.print(text.name, name, text.is_script);
-    if (demangled == Demangled::kNo) name = text.name;
     Row function = static_cast<Row>(model_.functions.size());
     if (!keys.empty()) {
-      // What an edit would keep of it, so that the edited file has the same functions.
-      const std::string_view symbol = demangled == Demangled::kOneWayOfSeveral ? text.name : text.symbol;
-      for (const std::string_view part : {std::string_view(name), symbol, text.lib, text.file})
+      for (const std::string_view part : {text.name, text.symbol, text.lib, text.file})
         keys[row].append(part).push_back('\0');
       function = functions_.try_emplace(std::move(keys[row]), function).first->second;
     }
     functions.push_back(function);
     if (function < model_.functions.size()) continue;
     Model::Function& added = model_.functions.emplace_back(Model::Function{
-        std::move(name), std::string(text.lib), std::string(text.file), 0, {line_of(lines[row])}});
+        std::string(text.name), std::string(text.lib), std::string(text.file), 0, {line_of(lines[row])}});
 
     addresses_ += is_address(text.name) ? 1U : 0U;
     if (!text.is_script && demangler_.may_be_leans(text.name)) describe_lean(added, text.symbol_or_name());

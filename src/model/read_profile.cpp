@@ -4,38 +4,59 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
 #include <utility>
 
 #include "format/functions.h"
+#include "format/tables/events.h"
+#include "import/open_profile.h"
 #include "model/call_tree.h"
 #include "model/lost_roots.h"
 #include "model/model_reader.h"
 #include "model/runtime_costs.h"
 #include "model/stack_finder.h"
-#include "passes/lean_functions.h"
-#include "passes/naming.h"
 #include "passes/range.h"
-#include "passes/symbolicate/survey.h"
 
 namespace profilt {
 namespace {
+
+using enum PassList::Stage;
+
+/// The unit must be known before anything is counted, and must be that of a file written with these edits.
+bool leaves_only_allocations(const Document& document, const Edits& edits, const Naming& naming) {
+  const PassList passes({document, edits, naming});
+  bool any = false;
+  for (Row number = 0; number < document.group_count(); ++number) {
+    Group group = document.open(number);
+    passes.run(kOpening, group);
+    passes.run(kAlone, group);
+    for (const Scope& scope : group.scopes) {
+      for (const Thread& thread : scope.threads) {
+        if (thread.samples.size() > 0) return false;
+        any |= thread.js_allocations.size() + thread.native_allocations.size() > 0;
+      }
+    }
+  }
+  return any;
+}
 
 /// One reading of a document.
 class Reader {
  public:
   Reader(const Document& document, const Naming& naming, const Reading& reading, Need need)
       : document_(document),
-        naming_(naming),
-        lean_sources_(naming.lean_sources),
-        selection_(reading.selection),
+        selection_(reading.edits.selection),
         need_(need),
-        weighing_(document, reading.selection, reading.weight, reading.is_compared),
-        frames_(loaded_.model, *naming.demangler, lean_sources_,
-                need == Need::kDeclarations || need == Need::kRuntimeCosts) {
-    // A selection sees Lean's files only if it would in an edit.
-    if (naming.symbols == nullptr && reading.sources.directories.empty()) naming_.lean_sources = nullptr;
-    if (selection_.has_range()) range_.emplace(document, selection_.options);
+        weighing_(document, selection_, reading.weight, reading.is_compared,
+                  [&] { return leaves_only_allocations(document, reading.edits, naming); }),
+        frames_(loaded_.model, *naming.demangler, naming.lean_sources,
+                need == Need::kDeclarations || need == Need::kRuntimeCosts),
+        passes_({document, reading.edits, naming,
+                 [this](Scope& scope) { lost_roots_.before_selecting(scope); },
+                 need == Need::kRuntimeCosts
+                     ? decltype(PassContext::before_hiding)(std::bind_front(&Reader::find_costs, this))
+                     : nullptr}) {
     if (need == Need::kActivity) timeline_ = timeline_of(document);
   }
 
@@ -55,6 +76,7 @@ class Reader {
     loaded_.misses_threads |= weighing_.misses_threads();
     loaded_.weight_before = selection_.is_everything() ? loaded_.weight_after : weight_by_unit_[model.unit];
     for (std::string& note : weighing_.notes()) loaded_.notes.push_back(std::move(note));
+    for (std::string& note : passes_.notes()) loaded_.notes.push_back(std::move(note));
     lost_roots_.mark(model, loaded_.whole, loaded_.notes);
     return std::move(loaded_);
   }
@@ -71,31 +93,30 @@ class Reader {
           weight_by_unit_[weighing_.unit_of(thread)] += magnitude_of(weighing_.samples_of(thread));
       }
     }
-    select_threads(group, selection_);
-    name_functions(group, naming_);
-    for (Scope& held : group.scopes) {
-      Scope scope = std::move(held);
-      lost_roots_.before_selecting(scope);
-      const std::vector<RuntimeCosts> costs = select_in(scope);
-      if (lean_sources_ != naming_.lean_sources) place_lean_functions(scope, *lean_sources_);
-      read_scope(group, scope, costs, count);
+    for (const PassList::Stage stage : {kOpening, kAlone, kJoined}) passes_.run(stage, group);
+    costs_.resize(group.scopes.size());
+    for (std::size_t number = 0; number < group.scopes.size(); ++number) {
+      Scope scope = std::move(group.scopes[number]);
+      read_scope(group, scope, costs_[number], count);
     }
+    costs_.clear();
   }
 
-  std::vector<RuntimeCosts> select_in(Scope& scope) {
-    if (range_) range_->cut(scope);
-    std::vector<RuntimeCosts> costs;
-    const auto find_costs = [&](const std::vector<FunctionText>& functions) {
-      std::vector<Model::Sample> all;
-      for (Thread& thread : scope.threads) {
-        const std::vector<Model::Sample> samples = weighing_.samples_of(thread);
-        all.insert(all.end(), samples.begin(), samples.end());
-      }
-      costs = runtime_costs(scope, functions, all);
-    };
-    select_frames(scope, selection_, *naming_.demangler,
-                  need_ == Need::kRuntimeCosts ? std::function(find_costs) : nullptr);
-    return costs;
+  void find_costs(Scope& scope, const std::vector<FunctionText>& functions) {
+    std::vector<Model::Sample> all;
+    for (Thread& thread : scope.threads) {
+      const std::vector<Model::Sample> samples = weighing_.samples_of(thread);
+      all.insert(all.end(), samples.begin(), samples.end());
+    }
+    costs_.push_back(runtime_costs(scope, functions, all));
+  }
+
+  void add_calls(Scope& scope, const std::vector<Row>& frames) {
+    Model& model = loaded_.model;
+    for (Thread& thread : scope.threads) {
+      for (const auto& [stack, calls] : calls_of(thread.samples))
+        model.functions[model.frames[frames[stack]].function].calls += calls;
+    }
   }
 
   void read_scope(const Group& group, Scope& scope, const std::vector<RuntimeCosts>& costs,
@@ -113,6 +134,7 @@ class Reader {
       for (Row& frame : frames) frame = numbers[frame];
     };
     scope.stacks.in_parallel(document_.budget(), order, identify);
+    add_calls(scope, frames);
     samples_ += tally->samples().size();
     loaded_.weight_after += magnitude_of(threads);
     saw_negative_weights_ |= has_negative_weights(threads);
@@ -141,7 +163,8 @@ class Reader {
         continue;
       }
       weighing_.watch_idleness(thread);
-      if (need_ == Need::kActivity) read.activity = weighing_.activity_of(thread, timeline_.start);
+      if (need_ == Need::kActivity && document_.summary().has_times)
+        read.activity = weighing_.activity_of(thread, timeline_.start);
       threads.push_back(std::move(read));
     }
     return threads;
@@ -159,70 +182,55 @@ class Reader {
   }
 
   const Document& document_;
-  Naming naming_;
-  lean::Sources* lean_sources_;
+
   const Selection& selection_;
   Need need_;
   TimeSpan timeline_;
-  std::optional<RangeCut> range_;
+
   Weighing weighing_;
   Loaded loaded_;
   FrameReader frames_;
   StackFinder tree_{loaded_.model.stacks};
   LostRoots lost_roots_{selection_};
+  PassList passes_;
+  std::vector<std::vector<RuntimeCosts>> costs_;  // For each scope of the group.
   std::map<std::string, double> weight_by_unit_;
   std::uint64_t samples_ = 0;
   bool unit_known_ = false;
   bool saw_negative_weights_ = false;
 };
 
-Loaded read_document(const Document& document, const Input& input, const Reading& reading, Need need,
-                     const Counter& count) {
+}  // namespace
+
+Loaded read_opened(ProfileFile& profile, const Reading& reading, Need need, const Counter& count) {
+  Driver& driver = *reading.driver;
+  const Document document(profile.text(), profile.summary(), Document::Purpose::kViewing, driver.threads());
   if (reading.inspect) reading.inspect(document);
-  const Demangler demangler(reading.names);
-  Symbolizer symbolizer(reading.symbols, reading.names);
-  const Symbolication symbols = symbolizer.wants(document.summary(), input.path())
-                                    ? find_symbols(document, input.path(), symbolizer, demangler)
-                                    : Symbolication();
-  lean::Trees trees;
-  std::optional<lean::Sources> sources;
-  if (reading.sources.enabled && demangler.folds_lean() && document.summary().is_fully_known())
-    sources.emplace(document, reading.sources.directories, trees);
-  const Demangler for_document = demangler_for(document, symbols.index, demangler);
-  const Naming naming{&for_document, symbols.improved > 0 ? &symbols.index : nullptr,
-                      sources && !sources->empty() ? &*sources : nullptr};
+  const ResolvedNames resolved = driver.resolve(profile, document);
+  const Naming naming = resolved.naming();
   Reader reader(document, naming, reading, need);
   Loaded loaded = reader.read(count);
   // They cancel within a call tree's nodes, across threads.
   if (reader.saw_negative_weights())
     loaded.whole =
         count ? whole_of(Reader(document, naming, reading, need).read({}).model) : whole_of(loaded.model);
-  input.check_not_modified();
+  profile.input().check_not_modified();
 
   const Leftovers leftovers{reader.addresses() > 0, reader.addresses() < loaded.model.functions.size()};
-  const std::vector<std::string> notes = symbol_notes(symbols, leftovers, document.summary(), symbolizer);
+  const std::vector<std::string> notes = driver.notes(resolved, leftovers, document.summary());
   loaded.notes.insert(loaded.notes.begin(), notes.begin(), notes.end());
-  if (!symbols.warning.empty()) loaded.notes.push_back(symbols.warning);
-  for (std::string& note : sources ? sources->notes() : std::vector<std::string>())
-    loaded.notes.push_back(std::move(note));
+  if (!resolved.symbols.warning.empty()) loaded.notes.push_back(resolved.symbols.warning);
   if (document.has_embedded_processes()) {
     loaded.notes.emplace_back(
         "child processes are left out, since they are embedded as strings (Gecko format 4 or older)");
   }
-  if (loaded.weight_after == 0 && !reading.selection.is_everything())
+  if (loaded.weight_after == 0 && !reading.edits.selection.is_everything())
     loaded.contents = describe_contents(document);
   return loaded;
 }
 
-}  // namespace
-
 Loaded read_profile(Input& input, const Reading& reading, Need need, const Counter& count) {
-  return input.reading([&] {
-    ProfileFile profile(input);
-    ThreadBudget threads(0);
-    return read_document(Document(profile.text(), profile.summary(), Document::Purpose::kViewing, threads),
-                         input, reading, need, count);
-  });
+  return input.reading([&] { return read_opened(*open_profile(input), reading, need, count); });
 }
 
 }  // namespace profilt

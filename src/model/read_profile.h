@@ -1,23 +1,22 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "model/model.h"
 #include "model/portion.h"
 #include "model/weighing.h"
-#include "passes/selection.h"
-#include "profilt/rewrite.h"
+#include "rewrite/driver.h"
+#include "rewrite/pass_list.h"
 #include "stream/input.h"
 
 namespace profilt {
 
 /// How a view reads its input.
 struct Reading {
-  DemangleOptions names;
-  SymbolOptions symbols;
-  Selection selection;
-  SourceOptions sources;
+  std::shared_ptr<Driver> driver;
+  Edits edits = {};
   Weight weight = Weight::kAsViewer;
   std::function<void(const Document&)> inspect;  ///< If set, sees a Firefox profile before it is read.
   bool is_compared = false;  ///< Asks for the duration, and for what thinning did to the weight of a sample.
@@ -42,8 +41,12 @@ enum class Need {
   kActivity,
 };
 
-/// Reads a profile of any layout and container, resolving its addresses and demangling its names as `rewrite`
-/// would. With `count`, no call tree is built. Throws Error, which names the input.
+/// As `read_profile`, for an input that has been opened. Throws BadInput.
+Loaded read_opened(ProfileFile& profile, const Reading& reading, Need need = Need::kDeclarations,
+                   const Counter& count = {});
+
+/// Reads an input of any format, through the passes that `rewrite` would run.
+/// With `count`, no call tree is built. Throws Error, which names the input.
 Loaded read_profile(Input& input, const Reading& reading, Need need = Need::kDeclarations,
                     const Counter& count = {});
 

@@ -33,13 +33,15 @@ bool is_waiting(std::string_view span) {
 
 }  // namespace
 
-Weighing::Weighing(const Document& document, const Selection& selection, Weight weight, bool is_compared)
+Weighing::Weighing(const Document& document, const Selection& selection, Weight weight, bool is_compared,
+                   const std::function<bool()>& leaves_only_allocations)
     : weight_(weight),
       is_chosen_(weight != Weight::kAsViewer),
       cpu_(cpu_unit_of(document)),
       interval_ms_(document.summary().interval_ms),
       has_range_(selection.has_range()),
-      what_is_counted_(document.summary().counted) {
+      what_is_counted_(document.summary().counted),
+      shown_unit_(document.summary().shown_unit) {
   if (is_compared && interval_ms_ > 0) shape_.emplace(interval_ms_);
   std::set<ThreadCopy> sampled;
   bool has_allocations = false;
@@ -62,7 +64,8 @@ Weighing::Weighing(const Document& document, const Selection& selection, Weight 
   if (weight == Weight::kCpu && !has_cpu) throw BadInput("it records no CPU times; leave out --weight cpu");
   if (weight == Weight::kAllocations && !has_allocations)
     throw BadInput("it records no allocations; leave out --weight allocations");
-  has_only_allocations_ &= sampled.empty();
+  if (has_only_allocations_ && !sampled.empty())
+    has_only_allocations_ = !selection.is_everything() && leaves_only_allocations();
   if (!is_chosen_) weight_ = has_only_allocations_ ? Weight::kAllocations : Weight::kSamples;
   if (!sampled.empty()) counted_ = *sampled.begin();
   drops_copies_ = sampled.size() > 1;
@@ -104,15 +107,22 @@ std::vector<double> Weighing::cpu_times(Table& samples) const {
 bool Weighing::counts(const Thread& thread) const { return copy_kind_of(thread) == counted_; }
 
 std::string Weighing::unit_of(const Thread& thread) const {
-  if (weight_ == Weight::kSamples) return profilt::unit_of(thread.samples);
-  return weight_ == Weight::kCpu ? cpu_.name : "bytes";
+  if (weight_ != Weight::kSamples) return weight_ == Weight::kCpu ? cpu_.name : "bytes";
+  const std::string stored = profilt::unit_of(thread.samples);
+  const bool is_replaced =
+      (stored == "ms" && shown_unit_ == "seconds") || (stored == "samples" && shown_unit_ == "counts");
+  return is_replaced ? shown_unit_ : stored;
 }
 
 void Weighing::describe(Model& model) const {
   const bool is_cpu_time = weight_ == Weight::kCpu && model.unit == "ms";
   model.interval_ms = interval_ms_;
   model.counted = what_is_counted_;
-  model.sample_weight = model.unit == "samples" ? 1 : is_cpu_time ? interval_ms_ : 0;
+  constexpr double kTickOfGprof = 0.01;
+  model.sample_weight = model.unit == "samples"   ? 1
+                        : model.unit == "seconds" ? kTickOfGprof
+                        : is_cpu_time             ? interval_ms_
+                                                  : 0;
   if (!shape_) return;
   model.sample_weight *= shape_->thinning();
   if (!has_range_) model.duration_ms = shape_->duration_ms();
@@ -124,6 +134,7 @@ std::vector<Table*> Weighing::events_of(Thread& thread) const {
 }
 
 std::vector<Model::Sample> Weighing::samples_of(Thread& thread) const {
+  const double divisor = unit_of(thread) == "seconds" ? 1000 : 1;
   std::vector<Model::Sample> samples;
   for (Table* events : events_of(thread)) {
     const std::vector<Row>& stacks = events->indexes("stack");
@@ -132,8 +143,8 @@ std::vector<Model::Sample> Weighing::samples_of(Thread& thread) const {
     for (Row row = 0; row < weights.size(); ++row) {
       const bool is_release = weight_ == Weight::kAllocations && weights[row] < 0;
       if (stacks[row] == kNone || is_release) continue;
-      samples.push_back(
-          {stacks[row], weight_ == Weight::kCpu ? usable(weights[row]) * cpu_.scale : weights[row]});
+      samples.push_back({stacks[row], weight_ == Weight::kCpu ? usable(weights[row]) * cpu_.scale
+                                                              : weights[row] / divisor});
     }
   }
   return samples;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,11 +23,9 @@ enum class Weight {
 /// Decides which events of a profile count, and for how much.
 class Weighing {
  public:
-  /// Counts the samples of tables that were made rather than read.
-  Weighing() = default;
-
   /// Throws BadInput if no thread recorded what `weight` asks for.
-  Weighing(const Document& document, const Selection& selection, Weight weight, bool is_compared = false);
+  Weighing(const Document& document, const Selection& selection, Weight weight, bool is_compared,
+           const std::function<bool()>& leaves_only_allocations);
 
   /// Call it before selecting. Leaves each sample in one thread: copies count only if nothing else was
   /// selected. Unless a weight was chosen, also drops the waiting in Lean's own trace.
@@ -70,6 +69,7 @@ class Weighing {
   double interval_ms_ = 0;
   bool has_range_ = false;
   std::string what_is_counted_;
+  std::string shown_unit_;
   std::optional<RunShape> shape_;
   double waiting_ms_ = 0;
   double watched_ = 0;

@@ -89,21 +89,28 @@ bool name_functions(Group& group, const Naming& naming) {
   if (naming.demangler->wants_symbols())
     changed |= restore_symbols(group.texts->strings, *naming.demangler, StringTable::kNames);
   for (Scope& scope : group.scopes) {
-    if (naming.lean_sources != nullptr) changed |= place_lean_functions(scope, *naming.lean_sources);
+    if (naming.lean_sources != nullptr && !naming.places_last)
+      changed |= place_lean_functions(scope, *naming.lean_sources);
   }
   return changed;
+}
+
+void mark_symbolicated(Plan& plan, const Naming& naming) {
+  if (naming.symbols != nullptr && plan.root["meta"]["symbolicated"].exists())
+    plan.meta["symbolicated"] = json::literally("true");
 }
 
 std::uint64_t demangle_strings(Group& group, const Demangler& demangler) {
   Strings& strings = group.texts->strings;
   const RowMask of_scripts = part_script_names(group, demangler);
+  const bool keeps = demangler.keeps_symbols() || !group.scopes.front().will_be_written;
   std::uint64_t count = 0;
   for (Row row = 0; row < strings.size(); ++row) {
     std::string readable;
     const Demangled result =
         strings.is_exact(row) ? demangler.print(strings[row], readable, of_scripts[row]) : Demangled::kNo;
     if (result == Demangled::kNo) continue;
-    strings.set(row, std::move(readable), result == Demangled::kOneWayOfSeveral ? strings[row] : "");
+    strings.set(row, std::move(readable), keeps && result == Demangled::kOneWayOfSeveral ? strings[row] : "");
     ++count;
   }
   return count;

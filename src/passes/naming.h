@@ -2,6 +2,7 @@
 
 #include "demangle/demangler.h"
 #include "format/document.h"
+#include "format/writer/plan.h"
 #include "passes/symbolicate/symbol_index.h"
 #include "symbols/lean/lean_sources.h"
 
@@ -12,6 +13,8 @@ struct Naming {
   const Demangler* demangler = nullptr;
   const SymbolIndex* symbols = nullptr;  ///< Null if they improve nothing.
   lean::Sources* lean_sources = nullptr;
+  bool places_last =
+      false;  ///< Lean's files are given only after selecting, which sees them only if an edit would.
 };
 
 /// One that takes a symbol that could be C's for Lean's only if `document`, which must outlive it, or
@@ -25,6 +28,9 @@ bool restore_symbols(Strings& strings, const Demangler& demangler, StringTable t
 /// The passes that give functions their symbols and places, which edits and views share. Nothing is demangled
 /// yet. Returns whether a reader would see a change.
 bool name_functions(Group& group, const Naming& naming);
+
+/// Otherwise the viewer would look every address up again, and put the mangled names back.
+void mark_symbolicated(Plan& plan, const Naming& naming);
 
 /// Returns how many strings changed. It comes before equal rows are merged, since different symbols may print
 /// alike.

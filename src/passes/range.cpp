@@ -7,6 +7,7 @@
 
 #include "format/tables/events.h"
 #include "json/spelling.h"
+#include "stream/bad_input.h"
 
 namespace profilt {
 namespace {
@@ -95,6 +96,8 @@ TimeSpan timeline_of(const Document& document) {
 
 RangeCut::RangeCut(const Document& document, const SelectOptions& options)
     : document_(document), timeline_(timeline_of(document)) {
+  if (!document.summary().has_times)
+    throw BadInput("it does not say when things happened, so --range cannot apply");
   const double start = timeline_.start + options.from_ms.value_or(0);
   range_ = {start, start > timeline_.end ? start : timeline_.start + options.to_ms.value_or(HUGE_VAL)};
 }

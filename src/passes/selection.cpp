@@ -69,12 +69,7 @@ Selection::Selection(const SelectOptions& chosen)
     throw Error("--range: the start must come before the end");
 }
 
-bool Selection::is_everything() const {
-  return threads.size() + focus.size() + ignore.size() + hide.size() + options.tids.size() +
-                 options.pids.size() ==
-             0 &&
-         !options.hide_runtime && !has_range();
-}
+bool Selection::is_everything() const { return options == SelectOptions(); }
 
 bool Selection::keeps(const Thread& thread) const {
   return is_listed(options.tids, thread.tid) && is_listed(options.pids, thread.pid) &&
@@ -93,7 +88,7 @@ void select_threads(Group& group, const Selection& selection) {
 }
 
 void select_frames(Scope& scope, const Selection& selection, const Demangler& demangler,
-                   const std::function<void(const std::vector<FunctionText>&)>& before_hiding) {
+                   const std::function<void(Scope&, const std::vector<FunctionText>&)>& before_hiding) {
   if (selection.focus.empty() && selection.ignore.empty() && selection.hide.empty() &&
       !selection.options.hide_runtime && !before_hiding)
     return;
@@ -105,7 +100,7 @@ void select_frames(Scope& scope, const Selection& selection, const Demangler& de
   }
   if (!selection.focus.empty()) select_samples(scope, matching(functions, selection.focus), true);
   if (!selection.ignore.empty()) select_samples(scope, matching(functions, selection.ignore), false);
-  if (before_hiding) before_hiding(functions);
+  if (before_hiding) before_hiding(scope, functions);
   if (selection.options.hide_runtime) hide_runtime(scope, functions);
   if (!selection.hide.empty()) hide_functions(scope, matching(functions, selection.hide));
 }

@@ -45,7 +45,7 @@ void select_threads(Group& group, const Selection& selection);
 /// Samples are chosen first, so `focus` and `ignore` see frames that end up hidden. So does `before_hiding`,
 /// which gets the scope's functions by their readable names.
 void select_frames(Scope& scope, const Selection& selection, const Demangler& demangler,
-                   const std::function<void(const std::vector<FunctionText>&)>& before_hiding = {});
+                   const std::function<void(Scope&, const std::vector<FunctionText>&)>& before_hiding = {});
 
 /// The threads and the duration that the profile has, for a user whose selection kept nothing.
 std::string describe_contents(const Document& document);

@@ -1,5 +1,5 @@
-// The passes, in their order. Threads that hold their own tables go through them one at a time, unless they
-// are to be joined.
+// Takes groups through the passes to the writer. Threads that hold their own tables go one at a time, unless
+// they are to be joined.
 
 #include "rewrite/editor.h"
 
@@ -11,21 +11,12 @@
 #include "format/join.h"
 #include "format/upgrade/upgrade.h"
 #include "format/writer/profile_writer.h"
-#include "passes/drop_markers.h"
-#include "passes/merge/merge_threads.h"
 #include "passes/minify.h"
-#include "passes/range.h"
-#include "passes/scrub/scrub.h"
 #include "passes/symbolicate/sites.h"
 #include "rewrite/lookahead.h"
 
 namespace profilt {
 namespace {
-
-// Otherwise the viewer would look every address up again, and put the mangled names back.
-void mark_symbolicated(Plan& plan) {
-  if (plan.root["meta"]["symbolicated"].exists()) plan.meta["symbolicated"] = json::literally("true");
-}
 
 class Editor {
  public:
@@ -34,10 +25,8 @@ class Editor {
         edits_(edits),
         naming_(naming),
         report_(report = {}),
-        marker_thinner_(edits.marker_thinner) {
+        passes_({document, edits, naming}) {
     if (needs_upgrade(document.summary(), edits.version)) upgrade_.emplace(document, edits.version);
-    if (edits.scrub.any()) scrubber_ = std::make_shared<Scrubber>(document, edits.scrub);
-    if (edits.selection.has_range()) range_.emplace(document, edits.selection.options);
     list_batches();
   }
 
@@ -48,10 +37,7 @@ class Editor {
     for (const auto& [key, tracks] : plan.tracks) {
       for (const Track& track : tracks) threads_with_tracks_.insert(track.thread);
     }
-    if (range_) range_->cut(plan);
-    if (edits_.sample_share < 1) thin_counters(plan, edits_.sample_share);
-    if (naming_.symbols != nullptr) mark_symbolicated(plan);
-    if (scrubber_) scrubber_->scrub(plan);
+    passes_.run(plan);
     if (upgrade_) {
       waiting_ = next();
       upgrade_->convert(plan);
@@ -89,10 +75,9 @@ class Editor {
   }
 
   SourcePtr finish(SourcePtr json) {
-    json = json::without_spacing(std::move(json));
-    if (!scrubber_) return json;
-    return concatenate([this, text = std::make_shared<SourcePtr>(scrubber_->scrub(std::move(json)))] {
-      if (!*text) report_.notes = scrubber_->notes();
+    json = passes_.run(json::without_spacing(std::move(json)));
+    return concatenate([this, text = std::make_shared<SourcePtr>(std::move(json))] {
+      if (!*text) report_.notes = passes_.notes();
       return std::move(*text);
     });
   }
@@ -113,26 +98,14 @@ class Editor {
 
   [[nodiscard]] Group open(Row number) const {
     Group group = document_.open(number);
-    select_threads(group, edits_.selection);
+    passes_.run(PassList::Stage::kOpening, group);
     for (Scope& scope : group.scopes) scope.read_stacks(document_.budget());
     return group;
   }
 
   void edit_alone(Group& group) {
-    if (scrubber_) scrubber_->drop_private(group);
-    for (Scope& scope : group.scopes) {
-      if (edits_.options.no_markers) drop_all_markers(scope);
-      if (range_) range_->cut(scope);
-      if (!edits_.drop_markers.empty()) drop_matching_markers(scope, edits_.drop_markers);
-      if (edits_.options.min_marker_ms > 0) drop_short_markers(scope, edits_.options.min_marker_ms);
-      if (marker_thinner_) marker_thinner_->thin(scope);
-    }
-    name_functions(group, naming_);
-    check_tables(group.scopes);
-    if (scrubber_) scrubber_->number_directories(group);
-    for (Scope& scope : group.scopes) {
-      if (naming_.demangler != nullptr) select_frames(scope, edits_.selection, *naming_.demangler);
-      if (edits_.sample_share < 1) thin_samples(scope, edits_.sample_share);
+    passes_.run(PassList::Stage::kAlone, group);
+    for (const Scope& scope : group.scopes) {
       for (const Thread& thread : scope.threads) note_kept(thread);
     }
     drop_empty_threads(group, [this](const Thread& thread) { return is_needed(thread); });
@@ -142,10 +115,8 @@ class Editor {
 
   void edit_joined(Group& group) {
     if (upgrade_) Upgrade::share(group);
-    if (edits_.options.merge_threads) merge_threads(group, edits_.merge_processes);
-    if (group.scopes.empty()) return;
-    if (naming_.demangler != nullptr) report_.names += demangle_strings(group, *naming_.demangler);
-    if (scrubber_) scrubber_->scrub(group);
+    passes_.run(PassList::Stage::kJoined, group);
+    report_.names = passes_.demangled();
     merge_equal_rows(group);
     for (Scope& scope : group.scopes) {
       for (const Site& site : naming_.demangler != nullptr ? sites_of(scope) : std::vector<Site>()) {
@@ -171,10 +142,9 @@ class Editor {
   const Edits& edits_;
   Naming naming_;
   EditReport& report_;
-  std::optional<MarkerThinner> marker_thinner_;
+  PassList passes_;
   std::optional<Upgrade> upgrade_;
-  std::shared_ptr<Scrubber> scrubber_;
-  std::optional<RangeCut> range_;
+
   std::set<Row> threads_with_tracks_;
 
   std::vector<std::vector<Row>> batches_;  // The groups that become each one.
@@ -196,19 +166,6 @@ ThreadMap rehearse(Editor editor) {
 }
 
 }  // namespace
-
-Edits::Edits(const SelectOptions& select, const EditOptions& edit)
-    : selection(select),
-      options(edit),
-      drop_markers(compile_patterns("--drop-markers", edit.drop_markers)),
-      scrub(edit),
-      version(edit.upgrade ? kUpgradedVersion : 0) {}
-
-bool Edits::any() const {
-  return !selection.is_everything() || options.minify || options.upgrade || options.no_markers ||
-         !drop_markers.empty() || options.min_marker_ms > 0 || options.merge_threads || scrub.any() ||
-         options.max_size > 0;
-}
 
 void Contents::add(const Thread& thread) {
   *this += {1, thread.samples.size(), thread.markers.size(),
@@ -253,7 +210,7 @@ Planned name_profile(const Document& document, Naming naming, bool& changed) {
         return group;
       });
   Plan plan(document);
-  if (naming.symbols != nullptr) mark_symbolicated(plan);
+  mark_symbolicated(plan, naming);
   plan.next_group = [groups] { return groups->next(); };
   return {write_profile(std::move(plan)), [groups] { groups->prepare(); }};
 }

@@ -6,38 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "demangle/demangler.h"
 #include "format/document.h"
-#include "passes/naming.h"
-#include "passes/scrub/scrub_options.h"
-#include "passes/selection.h"
 #include "passes/symbolicate/survey.h"
-#include "passes/thin.h"
-#include "profilt/rewrite.h"
+#include "rewrite/pass_list.h"
 
 namespace profilt {
-
-/// What is to be done to a profile's structure.
-struct Edits {
-  Edits() = default;
-
-  /// Throws Error for a bad expression or range, naming the option.
-  Edits(const SelectOptions& select, const EditOptions& edit);
-
-  [[nodiscard]] bool any() const;
-
-  Selection selection;
-  EditOptions options;
-  std::vector<Pattern> drop_markers;
-  ScrubOptions scrub;
-
-  // Set by the steps of a larger job.
-  int version = 0;  ///< What an older profile is upgraded to.
-  bool merge_processes = false;
-  bool may_keep_nothing = false;
-  std::optional<MarkerThinner> marker_thinner;
-  double sample_share = 1;
-};
 
 /// What a profile has, or what was dropped from it.
 struct Contents {

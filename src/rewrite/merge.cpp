@@ -8,6 +8,7 @@
 
 #include "format/upgrade/upgrade.h"
 #include "format/writer/profile_writer.h"
+#include "import/open_profile.h"
 #include "passes/merge/merge_profiles.h"
 #include "rewrite/drafts.h"
 #include "rewrite/rewriter.h"
@@ -16,11 +17,11 @@
 namespace profilt {
 namespace {
 
-/// An input, which stays open only if it could not be opened again.
+/// An input, which stays open only if it could not be opened again, or would be imported again.
 struct Opened {
   explicit Opened(const std::string& path)
       : input(path), profile(input.reading([this] {
-          auto file = std::make_unique<ProfileFile>(input);
+          auto file = open_profile(input);
           check_editable(file->summary());
           return file;
         })) {}
@@ -58,13 +59,15 @@ class Overview {
       size += size_of(path);
 
       statuses_.push_back(opened->input.status());
-      pipes_.push_back(path == "-" || !S_ISREG(statuses_.back().st_mode) ? opened : nullptr);
+      const bool stays_open =
+          path == "-" || !S_ISREG(statuses_.back().st_mode) || !opened->profile->imported_from().empty();
+      open_.push_back(stays_open ? opened : nullptr);
     }
   }
 
   /// Once for each input.
   std::shared_ptr<Opened> reopen(std::size_t number) {
-    if (pipes_[number]) return std::move(pipes_[number]);
+    if (open_[number]) return std::move(open_[number]);
     auto opened = std::make_shared<Opened>(paths_[number]);
     if (!same_contents(opened->input.status(), statuses_[number]))
       throw Error(paths_[number] + ": " + ChangedInput().what());
@@ -79,7 +82,7 @@ class Overview {
  private:
   const std::vector<std::string>& paths_;
   std::vector<struct stat> statuses_;
-  std::vector<std::shared_ptr<Opened>> pipes_;
+  std::vector<std::shared_ptr<Opened>> open_;
 };
 
 /// The edits for each input by itself.
@@ -119,7 +122,7 @@ Outcome Rewriter::merge(const std::vector<std::string>& inputs, const Job& job, 
   tracker.expect(kPassesToCheck + kPassesToWrite + to_write);
 
   Outcome outcome;
-  Drafts drafts(threads_);
+  Drafts drafts(threads());
   std::vector<MergedInput> merged;
   Contents before;
   bool found = edits_.selection.is_everything();
@@ -130,16 +133,16 @@ Outcome Rewriter::merge(const std::vector<std::string>& inputs, const Job& job, 
     tracker.follow(input);
     input.reading([&] {
       const Document document(opened->profile->text(), opened->profile->summary(),
-                              Document::Purpose::kWriting, threads_);
-      const Findings findings = find(document, input);
+                              Document::Purpose::kWriting, threads());
+      const ResolvedNames resolved = driver_.resolve(*opened->profile, document);
       EditReport report;
-      merged.push_back({label, &drafts.add(*edit_profile(document, each, findings.naming(), report).json)});
+      merged.push_back({label, &drafts.add(*edit_profile(document, each, resolved.naming(), report).json)});
       input.check_not_modified();
       found |= finds_anything(edits_.selection, *merged.back().document);
       if (!found && contents.empty()) contents = input.name() + ": " + describe_contents(document);
 
       const std::size_t earlier = outcome.notes.size();
-      account(findings, report.leftovers(findings.symbols), document.summary(), outcome);
+      account(resolved, report.leftovers(resolved.symbols), document.summary(), outcome);
       outcome.notes.insert(outcome.notes.end(), report.notes.begin(), report.notes.end());
       for (std::string& note : std::span(outcome.notes).subspan(earlier)) note.insert(0, input.name() + ": ");
       outcome.names += report.names;
@@ -153,7 +156,7 @@ Outcome Rewriter::merge(const std::vector<std::string>& inputs, const Job& job, 
   const Document& joined = drafts.add(*write_profile(merge_profiles(merged, outcome.notes)));
   tracker.expect(to_write);
   const Encoding encoding{output.container().gzipped ? level_ : 0,
-                          output.container().slabs ? &overview.layout : nullptr, &threads_, &tracker};
+                          output.container().slabs ? &overview.layout : nullptr, &threads(), &tracker};
   const EditReport report =
       write(joined, edits_of_whole(edits_.options), {}, encoding, output, outcome.changed);
   output.commit();

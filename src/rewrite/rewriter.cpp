@@ -4,7 +4,7 @@
 
 #include "format/name_rewriter.h"
 #include "format/slabs/slab_packer.h"
-#include "format/tables/damage.h"
+#include "import/open_profile.h"
 #include "rewrite/fit.h"
 #include "rewrite/tasks.h"
 #include "stream/pipeline.h"
@@ -42,7 +42,8 @@ bool is_result_of(ProfileFile& recording, const std::string& path, ThreadBudget&
 /// Null unless the profile's JSON can be read again at no cost in space.
 std::function<SourcePtr()> rereading(ProfileFile& profile) {
   if (profile.slabs() != nullptr || !S_ISREG(profile.input().status().st_mode)) return nullptr;
-  return [&profile] { return profile.input().open(); };
+  return
+      [&profile] { return profile.imported_from().empty() ? profile.input().open() : profile.read_once(); };
 }
 
 /// Renaming leaves the binary columns unread, and they say which names are in use.
@@ -63,16 +64,17 @@ Rewriter::Rewriter(const RewriteOptions& options, const OutputGuard& guard, Leve
       level_(options.level),
       level_policy_(level),
       edits_(options.select, options.edit),
-      demangler_(options.names),
-      symbolizer_(options.symbols, options.names),
-      sources_(options.sources),
-      threads_(options.threads) {
+      driver_(options) {
   if (level_ < 1 || level_ > 9)
     throw Error(fmt::format("the gzip level must be from 1 to 9, not {}", level_));
 }
 
 Outcome Rewriter::run(const Job& job, const Progress& progress) {
   Input input(job.input);
+  return run(input, job, progress);
+}
+
+Outcome Rewriter::run(Input& input, const Job& job, const Progress& progress) {
   JobProgress tracker(size_of(job.input), progress);
   tracker.follow(input);
   return input.reading([&] { return convert(job, input, tracker); });
@@ -81,15 +83,20 @@ Outcome Rewriter::run(const Job& job, const Progress& progress) {
 Destination Rewriter::destination_of(const Job& job, ProfileFile& profile) {
   Destination destination{job.output, Audience(profile.input()), &profile.input(),
                           why_input_stays(edits_.selection.options)};
+  if (!profile.imported_from().empty())
+    destination.why_origin_stays =
+        "it is in another tool's format, which profilt does not write; write elsewhere";
   if (job.has_default_name)
     destination.is_own_result = [&](const std::string& path) {
-      return is_result_of(profile, path, threads_);
+      return is_result_of(profile, path, threads());
     };
   return destination;
 }
 
 Outcome Rewriter::convert(const Job& job, Input& input, JobProgress& progress) {
-  ProfileFile profile(input);
+  const std::unique_ptr<ProfileFile> opened =
+      job.may_import ? open_profile(input) : std::make_unique<ProfileFile>(input);
+  ProfileFile& profile = *opened;
   if (edits_.any()) check_editable(profile.summary());
   JobOutput output(job, guard_, destination_of(job, profile), {input.gzipped(), profile.slabs() != nullptr});
   const Level policy = job.in_place && input.gzipped() ? level_policy_ : Level::kAsGiven;
@@ -97,7 +104,7 @@ Outcome Rewriter::convert(const Job& job, Input& input, JobProgress& progress) {
   const SlabLayout one_slab;
   const SlabLayout& layout = profile.slabs() != nullptr ? profile.slabs()->layout() : one_slab;
   const Encoding encoding{output.container().gzipped ? level : 0,
-                          output.container().slabs ? &layout : nullptr, &threads_, &progress};
+                          output.container().slabs ? &layout : nullptr, &threads(), &progress};
 
   Outcome outcome;
   edits_.any() ? write_edited(profile, encoding, output, outcome)
@@ -113,66 +120,38 @@ Outcome Rewriter::convert(const Job& job, Input& input, JobProgress& progress) {
   return outcome;
 }
 
-Symbolication Rewriter::look_up(const Document& document, const Input& input) {
-  if (!symbolizer_.wants(document.summary(), input.path())) return {};
-  try {
-    Symbolication symbols = find_symbols(document, input.path(), symbolizer_, demangler_);
-    if (bool changed = false; document.summary().is_newer_than_known() && symbols.improved > 0)
-      name_profile(document, {&demangler_, &symbols.index}, changed).json->drain();
-    return symbols;
-  } catch (const DamagedProfile& fault) {
-    if (!document.summary().is_newer_than_known()) throw;
-    return {.warning = fmt::format(
-                "it was not symbolicated, since its format is newer than profilt and differs ({})",
-                fault.what())};
-  }
-}
-
-bool Rewriter::wants_sources(const Summary& summary, bool has_new_symbols) const {
-  return sources_.enabled && demangler_.folds_lean() && summary.is_fully_known() &&
-         (has_new_symbols || sources_.always || !sources_.directories.empty());
-}
-
-Rewriter::Findings Rewriter::find(const Document& document, const Input& input) {
-  Symbolication symbols = look_up(document, input);
-  Findings findings{demangler_for(document, symbols.index, demangler_), std::move(symbols)};
-  if (wants_sources(document.summary(), findings.symbols.improved > 0))
-    findings.lean_sources = std::make_unique<lean::Sources>(document, sources_.directories, lean_trees_);
-  if (findings.lean_sources && findings.lean_sources->empty()) findings.lean_sources.reset();
-  return findings;
-}
-
 void Rewriter::write_renamed(ProfileFile& profile, const Encoding& encoding, JobOutput& output,
                              Outcome& outcome) {
   Input& input = profile.input();
   const Summary& summary = profile.summary();
   std::optional<Document> document;
-  if (symbolizer_.wants(summary, input.path()) || wants_sources(summary, false) ||
-      demangler_.wants_symbols()) {
+  if (driver_.needs_tables(profile)) {
     encoding.progress->expect(kPassesToCheck + kPassesToLookUp + kPassesToWrite);
     using enum Document::Purpose;
-    document.emplace(profile.text(), summary, summary.can_be_edited() ? kWriting : kViewing, threads_);
+    document.emplace(profile.text(), summary, summary.can_be_edited() ? kWriting : kViewing, threads());
   }
-  const Findings findings = document ? find(*document, input) : Findings{demangler_};
-  const bool restores = demangler_.wants_symbols() && document->keeps_symbols();
-  const bool uses_tables =
-      findings.symbols.improved > 0 || findings.lean_sources || (restores && summary.is_fully_known());
+  const ResolvedNames resolved =
+      document ? driver_.resolve(profile, *document) : ResolvedNames{driver_.demangler()};
+  const bool restores = driver_.demangler().wants_symbols() && document->keeps_symbols();
+  const bool uses_tables = resolved.symbols.improved > 0 || resolved.naming().lean_sources != nullptr ||
+                           (restores && summary.is_fully_known());
   encoding.progress->expect(uses_tables ? kPassesToWrite - 1 : 1);
   auto [json, prepare] =
-      uses_tables ? name_profile(*document, findings.naming(), outcome.changed) : Planned();
+      uses_tables ? name_profile(*document, resolved.naming(), outcome.changed) : Planned();
   if (restores && !json) {
     json = document->with_strings([&](Strings& strings) {
-      outcome.changed |= restore_symbols(strings, findings.demangler, summary.string_table());
+      outcome.changed |= restore_symbols(strings, resolved.demangler, summary.string_table());
     });
   }
-  if (!output.container().gzipped && !input.gzipped()) output.expect(input.size());
-  NameRewriter names(findings.demangler,
-                     {.keeps_symbols = json || output.replaces_input(), .reopen = rereading(profile)});
-  PipelineOptions pipeline{.gzip_level = encoding.gzip_level, .threads = &threads_};
+  if (!output.container().gzipped && !input.gzipped() && profile.imported_from().empty())
+    output.expect(input.size());
+  NameRewriter names(resolved.demangler, {.keeps_symbols = resolved.demangler.keeps_symbols() &&
+                                                           (json || output.replaces_input()),
+                                          .reopen = rereading(profile)});
+  PipelineOptions pipeline{.gzip_level = encoding.gzip_level, .threads = &threads()};
   SlabFile* const slabs = profile.slabs();
   const bool patches_slabs = !json && slabs != nullptr && encoding.slabs != nullptr;
-  if (!json && !patches_slabs)
-    json = slabs != nullptr ? slabs->json(SlabFile::Numbers::kPrinted) : input.open(Input::Pass::kLast);
+  if (!json && !patches_slabs) json = profile.read_once();
   if (patches_slabs) {
     rename_in_slabs(*slabs, names, output, pipeline);
   } else if (encoding.slabs != nullptr) {
@@ -184,28 +163,28 @@ void Rewriter::write_renamed(ProfileFile& profile, const Encoding& encoding, Job
   }
 
   const bool recount = encoding.slabs != nullptr && slabs != nullptr && names.saw_addresses();
-  const std::size_t in_use = findings.symbols.attempted ? 0
-                             : recount                  ? addresses_in_use(*profile.slabs(), demangler_)
+  const std::size_t in_use = resolved.symbols.attempted ? 0
+                             : recount                  ? addresses_in_use(*slabs, resolved.demangler)
                                                         : names.addresses_in_use();
   outcome.names = names.names();
-  account(findings, {names.saw_addresses(), outcome.names > 0, in_use}, profile.summary(), outcome);
+  account(resolved, {names.saw_addresses(), outcome.names > 0, in_use}, profile.summary(), outcome);
   outcome.omission = names.omission().value_or(outcome.omission);
-  outcome.changed |= outcome.names > 0;
+  outcome.changed |= outcome.names > 0 || !profile.imported_from().empty();
 }
 
 void Rewriter::write_edited(ProfileFile& profile, const Encoding& encoding, JobOutput& output,
                             Outcome& outcome) {
   const double to_write = edits_.options.max_size > 0 ? kPassesToFit : kPassesToWrite;
-  const bool looks_up = symbolizer_.wants(profile.summary(), profile.input().path());
+  const bool looks_up = driver_.looks_up_symbols(profile);
   encoding.progress->expect(kPassesToCheck + (looks_up ? kPassesToLookUp : 0) + to_write);
-  const Document document(profile.text(), profile.summary(), Document::Purpose::kWriting, threads_);
-  const Findings findings = find(document, profile.input());
+  const Document document(profile.text(), profile.summary(), Document::Purpose::kWriting, threads());
+  const ResolvedNames resolved = driver_.resolve(profile, document);
   encoding.progress->expect(to_write);
-  const EditReport report = write(document, edits_, findings.naming(), encoding, output, outcome.changed);
+  const EditReport report = write(document, edits_, resolved.naming(), encoding, output, outcome.changed);
 
   outcome.changed |= edits_.options.max_size > 0 && profile.input().size() > edits_.options.max_size;
   outcome.names = report.names;
-  account(findings, report.leftovers(findings.symbols), profile.summary(), outcome);
+  account(resolved, report.leftovers(resolved.symbols), profile.summary(), outcome);
   outcome.notes.insert(outcome.notes.end(), report.notes.begin(), report.notes.end());
   outcome.edited = true;
   outcome.dropped = contents_of(document) - report.kept;
@@ -229,20 +208,16 @@ EditReport Rewriter::write(const Document& document, const Edits& edits, Naming 
   return report;
 }
 
-void Rewriter::account(const Findings& findings, const Leftovers& leftovers, const Summary& summary,
+void Rewriter::account(const ResolvedNames& resolved, const Leftovers& leftovers, const Summary& summary,
                        Outcome& outcome) const {
-  const Symbolication& symbols = findings.symbols;
+  const Symbolication& symbols = resolved.symbols;
   outcome.addresses += symbols.improved;
   outcome.unresolved += symbols.unresolved + leftovers.addresses_in_use;
   outcome.libraries.insert(outcome.libraries.end(), symbols.libraries.begin(), symbols.libraries.end());
-  for (std::string& note : symbol_notes(symbols, leftovers, summary, symbolizer_))
-    outcome.notes.push_back(std::move(note));
-  for (std::string& note :
-       findings.lean_sources ? findings.lean_sources->notes() : std::vector<std::string>())
+  for (std::string& note : driver_.notes(resolved, leftovers, summary))
     outcome.notes.push_back(std::move(note));
   if (!symbols.warning.empty()) outcome.omission = symbols.warning;
-  if (leftovers.addresses_in_use > 0)
-    outcome.cause = "they were not looked up; " + symbolizer_.advice(summary);
+  if (leftovers.addresses_in_use > 0) outcome.cause = "they were not looked up; " + driver_.advice(summary);
   for (const LibraryAccount& library : symbols.libraries) {
     if (library.unresolved.addresses == 0) continue;
     outcome.cause +=

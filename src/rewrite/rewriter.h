@@ -5,15 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "demangle/demangler.h"
-#include "os/thread_budget.h"
-#include "passes/symbolicate/survey.h"
 #include "profilt/rewrite.h"
+#include "rewrite/driver.h"
 #include "rewrite/editor.h"
 #include "rewrite/encoding.h"
 #include "rewrite/job.h"
 #include "rewrite/job_progress.h"
-#include "symbols/symbolizer.h"
 
 namespace profilt {
 
@@ -46,45 +43,28 @@ class Rewriter {
 
   /// Throws Error, and WrongKindOfInput for JSON that is no profile.
   Outcome run(const Job& job, const Progress& progress = nullptr);
+  Outcome run(Input& input, const Job& job, const Progress& progress = nullptr);
 
   /// Writes several profiles as one. The job's own input is not used. Throws Error.
   Outcome merge(const std::vector<std::string>& inputs, const Job& job, const Progress& progress = nullptr);
 
-  [[nodiscard]] ThreadBudget& threads() { return threads_; }
+  [[nodiscard]] ThreadBudget& threads() { return driver_.threads(); }
 
  private:
-  /// What is known of one profile's functions, beyond what it says.
-  struct Findings {
-    [[nodiscard]] Naming naming() const {
-      return {&demangler, symbols.improved > 0 ? &symbols.index : nullptr, lean_sources.get()};
-    }
-
-    Demangler demangler;
-    Symbolication symbols = {};
-    std::unique_ptr<lean::Sources> lean_sources = nullptr;
-  };
-
   Destination destination_of(const Job& job, ProfileFile& profile);
   Outcome convert(const Job& job, Input& input, JobProgress& progress);
-  Symbolication look_up(const Document& document, const Input& input);
-  [[nodiscard]] bool wants_sources(const Summary& summary, bool has_new_symbols) const;
-  Findings find(const Document& document, const Input& input);
   void write_renamed(ProfileFile& profile, const Encoding& encoding, JobOutput& output, Outcome& outcome);
   void write_edited(ProfileFile& profile, const Encoding& encoding, JobOutput& output, Outcome& outcome);
   static EditReport write(const Document& document, const Edits& edits, Naming naming,
                           const Encoding& encoding, JobOutput& output, bool& differs);
-  void account(const Findings& findings, const Leftovers& leftovers, const Summary& summary,
+  void account(const ResolvedNames& resolved, const Leftovers& leftovers, const Summary& summary,
                Outcome& outcome) const;
 
   const OutputGuard& guard_;
   int level_;
   Level level_policy_;
   Edits edits_;
-  Demangler demangler_;
-  Symbolizer symbolizer_;
-  SourceOptions sources_;
-  lean::Trees lean_trees_;
-  ThreadBudget threads_;
+  Driver driver_;
 };
 
 }  // namespace profilt

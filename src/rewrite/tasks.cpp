@@ -1,10 +1,12 @@
 #include "rewrite/tasks.h"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <filesystem>
 #include <unordered_map>
 
 #include "format/profile_file.h"
+#include "import/open_profile.h"
 #include "stream/gzip.h"
 
 namespace profilt {
@@ -26,6 +28,14 @@ bool holds_profile(const fs::path& path) try {
   Input input(path);
   const ProfileFile profile(input);
   return true;
+} catch (const std::runtime_error&) {
+  return false;
+}
+
+bool is_foreign(const fs::path& path) try {
+  if (!fs::is_regular_file(path)) return false;
+  Input input(path);
+  return !foreign_format_of(input).empty();
 } catch (const std::runtime_error&) {
   return false;
 }
@@ -100,7 +110,12 @@ class Planner {
     job.output = job.in_place             ? job.input
                  : job.create_directories ? (options_.directory / relative).string()
                                           : sibling_of(path);
-    if (job.in_place || job.create_directories) job.compression = Job::Compression::kAsInput;
+    job.may_import = !found_by_search;
+    if (job.may_import && !job.in_place && is_foreign(path)) {
+      job.output = job.create_directories ? job.output + ".json.gz" : default_output_for(path);
+    } else if (job.in_place || job.create_directories) {
+      job.compression = Job::Compression::kAsInput;
+    }
     std::error_code ignored;
     if (job.in_place || (found_by_search && !fs::is_regular_file(fs::symlink_status(path, ignored))))
       task.skip_reason = obstacle_to_replacing(path);
@@ -170,6 +185,10 @@ std::string sibling_of(const std::string& input) {
   const std::string_view stem = stem_of(input);
   const bool only_gz = stem == input && has_extension(input, ".gz");
   return std::string(input).insert(only_gz ? input.rfind('.') : stem.size(), kSuffix);
+}
+
+std::string default_output_for(const std::string& input) {
+  return is_foreign(input) ? fmt::format("{}{}.json.gz", stem_of(input), kSuffix) : sibling_of(input);
 }
 
 std::uint64_t size_of(const std::string& path) {

@@ -38,6 +38,9 @@ std::string_view stem_of(std::string_view path);
 /// NAME-demangled.json.gz for NAME.json.gz, and so on.
 std::string sibling_of(const std::string& input);
 
+/// Likewise, but another tool's file gets a name that ends in .json.gz.
+std::string default_output_for(const std::string& input);
+
 /// 0 unless `path` is a regular file.
 std::uint64_t size_of(const std::string& path);
 

@@ -65,6 +65,11 @@ class Input {
     }
   }
 
+  /// All of the contents. Throws Error, which names the input.
+  [[nodiscard]] std::string contents() {
+    return reading([&] { return open()->read_all(); });
+  }
+
  private:
   std::size_t read_at(std::uint64_t offset, std::span<char> buffer, Pass pass);
   std::string root_cause(const BadInput& fault);

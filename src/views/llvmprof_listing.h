@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "model/import/llvmprof.h"
+#include "import/llvmprof.h"
 
 namespace profilt {
 

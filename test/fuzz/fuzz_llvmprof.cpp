@@ -1,5 +1,5 @@
 #include "fuzz/imported_model.h"
-#include "model/import/llvmprof.h"
+#include "import/llvmprof.h"
 #include "views/llvmprof_listing.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

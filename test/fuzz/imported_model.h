@@ -4,7 +4,6 @@
 #include <string_view>
 
 #include "json/spelling.h"
-#include "model/load.h"
 #include "support/reading_of.h"
 #include "views/html/source_lines.h"
 #include "views/top.h"
@@ -12,11 +11,12 @@
 namespace profilt {
 
 /// Any bytes must be refused, or give a model that keeps Model's promises and that the views can count.
-inline void fuzz_importer(decltype(Importer::recognises) recognises,
-                          Model (*read)(std::string_view, const Demangler&), std::string_view bytes) {
+inline void fuzz_importer(bool (*recognises)(std::string_view), Spool (*import)(Source&),
+                          std::string_view bytes) {
   (void)recognises(bytes);
   try {
-    const Model model = read(bytes, Demangler({}));
+    MemorySource source(bytes);
+    const Model model = model_of_json(import(source));
     for (const Model::Function& function : model.functions) {
       if (!json::is_utf8(function.name) || !json::is_utf8(function.file)) std::abort();
     }

@@ -1,7 +1,7 @@
 #include <map>
 
-#include "model/import/gprof.h"
-#include "model/import/llvmprof.h"
+#include "import/gprof.h"
+#include "import/llvmprof.h"
 #include "support/catch.h"
 #include "support/reading_of.h"
 #include "support/run.h"
@@ -15,7 +15,8 @@ const std::string kHeading = "  %   cumulative   self\n time   seconds   seconds
 
 Model gprof(const std::string& text) {
   REQUIRE(is_gprof(text));
-  return import_gprof(text, Demangler({}));
+  MemorySource source(text);
+  return model_of_json(import_gprof(source));
 }
 
 std::string ranked(const Model& model) { return to_json(rank_functions(reading_of(model))); }
@@ -108,8 +109,8 @@ TEST_CASE("an imported profile keeps its functions and their weights") {
   const TempDir dir;
   REQUIRE(run_profilt({"import", testdata("gprof/plain-b.txt"), "-o", dir / "p.json.gz"}).status == 0);
   const std::string top = run_profilt({"top", dir / "p.json.gz", "--json"}).out;
-  CHECK_THAT(top, Has(R"("unit":"ms","total":960)"));
-  CHECK_THAT(top, Has(R"("churn","lib":null,"self":250)") && Has(R"("churn","lib":null,"self":220)"));
+  CHECK_THAT(top, Has(R"("unit":"seconds","total":0.96)"));
+  CHECK_THAT(top, Has(R"("churn","lib":null,"self":0.25)") && Has(R"("churn","lib":null,"self":0.22)"));
   CHECK_THAT(run_profilt({"import", dir / "p.json.gz", "-o", dir / "q"}).err, Has("needs no import"));
 }
 

@@ -25,7 +25,8 @@ Weights by_name(Rows rows) {
 
 Weights weights_of(const std::string& path, const SymbolOptions& symbols) {
   Input input(path);
-  const Model model = read_profile(input, {.symbols = symbols}).model;
+  const Model model =
+      read_profile(input, {std::make_shared<Driver>(RewriteOptions{.symbols = symbols})}).model;
   std::map<Model::Index, std::pair<double, double>> counts;
   for (const Model::Thread& thread : model.threads) {
     for (const Model::Sample& sample : thread.samples) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/import/select_imported.h"
+#include "model/call_tree.h"
 #include "views/top.h"
 
 namespace profilt {
@@ -9,8 +9,17 @@ namespace profilt {
 inline Read reading_of(const Model& model) {
   return [&model](const Counter& count) {
     count_whole(model, count);
-    return select_from(model, {});
+    const double weight = magnitude_of(model.threads);
+    return Loaded{model, whole_of(model), weight, weight};
   };
+}
+
+/// Of the JSON that an importer or a ProfileBuilder made.
+inline Model model_of_json(Spool json, const SelectOptions& filters = {}) {
+  Input none("/dev/null");
+  ProfileFile profile(none, "test", std::move(json));
+  const RewriteOptions options{.threads = 1, .sources = {.enabled = false}};
+  return read_opened(profile, {std::make_shared<Driver>(options), Edits(filters, {})}).model;
 }
 
 }  // namespace profilt

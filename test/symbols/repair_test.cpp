@@ -23,7 +23,8 @@ using nlohmann::json;
 /// The weight of each stack, whose frames are given with their files and lines.
 std::map<std::string, double> stacks_of(const std::string& path) {
   Input input(path);
-  const Model model = read_profile(input, {.symbols = {.enabled = false}}).model;
+  const Model model =
+      read_profile(input, {std::make_shared<Driver>(RewriteOptions{.symbols = {.enabled = false}})}).model;
   std::map<std::string, double> weights;
   for (const Model::Thread& thread : model.threads) {
     for (const Model::Sample& sample : thread.samples) {

@@ -5,6 +5,7 @@
 
 #include "cli/short_name.h"
 #include "cli/top_table.h"
+#include "format/profile_builder.h"
 #include "model/name_parts.h"
 #include "model/read_profile.h"
 #include "support/catch.h"
@@ -44,7 +45,17 @@ Model model_of(const Stacks& stacks) {
 }
 
 std::string folded(const Stacks& stacks, const SelectOptions& filters = {}) {
-  const Model model = select_from(model_of(stacks), Selection(filters)).model;
+  const Model whole = model_of(stacks);
+  ProfileBuilder profile({"test"});
+  for (const Model::Function& function : whole.functions)
+    profile.add_frame(profile.add_function({function.name, function.lib}));
+  std::vector<Row> rows;
+  for (const Model::Stack& stack : whole.stacks)
+    rows.push_back(profile.add_stack(stack.parent == kNone ? kNone : rows[stack.parent], stack.frame));
+  const Row thread = profile.add_thread("main");
+  for (const Model::Sample& sample : whole.threads[0].samples)
+    profile.add_sample(thread, {rows[sample.stack]});
+  const Model model = model_of_json(std::move(profile).finish(), filters);
   std::string text;
   std::vector<std::string> notes;
   write_folded(

@@ -37,8 +37,8 @@ class Export final : public Command {
     const WholeWeights weights = input.reading([&] { return WholeWeights(model); });
     const SourcePtr bytes =
         input.reading([&] { return (is_pprof ? export_pprof : export_callgrind)(model, weights); });
-    ThreadBudget threads(0);
-    run_pipeline(*bytes, output, {.gzip_level = is_gzipped ? 2 : 0, .threads = &threads});
+
+    run_pipeline(*bytes, output, {.gzip_level = is_gzipped ? 2 : 0, .threads = &view_.threads()});
     output.commit();
     if (output_ != "-") say(fmt::format("Wrote {}, in {}", output_, weights.unit));
     return 0;

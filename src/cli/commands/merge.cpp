@@ -23,7 +23,7 @@ class MergeCommand final : public Command {
                {"--gzip", "", "Compress stdout", &gzip_},
                {"--level", "N", "Compress from 1 (fastest, the default) to 9 (smallest)",
                 Number{&level_, 1, 9}},
-               {"-j,--jobs", "N", "Use this many threads (default: one a core)", Number{&jobs_, 1, 1024}},
+               jobs_option(jobs_),
                {"--json", "", "Print a line of JSON", &json_},
                quiet_option()},
               flags_.options()}),

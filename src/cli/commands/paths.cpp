@@ -1,8 +1,8 @@
 #include "cli/command.h"
 #include "cli/terminal.h"
+#include "import/llvmprof.h"
 #include "json/unprintable.h"
-#include "model/import/llvmprof.h"
-#include "model/load.h"
+#include "stream/input.h"
 #include "views/llvmprof_listing.h"
 
 namespace profilt::cli {
@@ -23,7 +23,7 @@ class Paths final : public Command {
 
   int run(OutputGuard& /*guard*/) override {
     Input input(path_);
-    const llvmprof::File file = llvmprof::parse(read_contents(input));
+    const llvmprof::File file = llvmprof::parse(input.contents());
     // A listing is of use as far as it goes, but a partial sum or document would mislead.
     if (file.error.empty() || (!sum_ && !json_)) show(sum_ ? llvmprof::sum_runs(file.packets) : file.packets);
     if (!file.error.empty()) throw Error(input.name() + ": " + file.error);

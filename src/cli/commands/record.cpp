@@ -9,7 +9,7 @@
 #include "cli/recorder.h"
 #include "cli/terminal.h"
 #include "cli/viewer.h"
-#include "model/import/perf_data.h"
+#include "import/perf_data.h"
 #include "os/cleanup.h"
 #include "os/process.h"
 #include "os/signals.h"
@@ -81,7 +81,7 @@ class RecordCommand final : public Command {
     });
     say("Converting the recording.");
     try {
-      if (!recorded.perf_data.empty()) import_perf_data(recorded.perf_data, raw);
+      if (!recorded.perf_data.empty()) convert_perf_data(recorded.perf_data, raw);
       if (const std::string aside = may_replace ? "" : move_aside(output_); !aside.empty())
         warn("Moved the earlier " + output_ + " to " + aside);
       const Outcome outcome = rewriter.run({raw, output_});

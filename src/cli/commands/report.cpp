@@ -5,7 +5,7 @@
 #include "cli/options/parser.h"
 #include "cli/options/view_flags.h"
 #include "cli/terminal.h"
-#include "model/load.h"
+#include "import/open_profile.h"
 #include "views/html/site.h"
 
 namespace profilt::cli {
@@ -56,9 +56,7 @@ class Report final : public Command {
   Model load(Input& input) {
     site_.title = fs::path(input.name()).filename();
     site_.audience = Audience(input);
-    if (const Importer* importer = find_importer(input); importer != nullptr && importer->is_for_people) {
-      site_.original = read_contents(input);
-    }
+    if (input.reading([&] { return foreign_format_of(input); }) == "gprof") site_.original = input.contents();
     Model model = view_.load(input, base_.empty() ? Need::kRuntimeCosts : Need::kDeclarations).model;
     if (model.start_time_ms <= 0 && S_ISREG(input.status().st_mode)) {
       constexpr double kTimeToCopyTogether = 60;

@@ -45,7 +45,7 @@ class RewriteCommand final : public Command {
                {"--gzip", "", "Compress stdout", &gzip_},
                {"--level", "N", "Compress from 1 (fastest, the default) to 9 (smallest)",
                 Number{&level_, 1, 9}},
-               {"-j,--jobs", "N", "Use this many threads (default: one a core)", Number{&jobs_, 1, 1024}},
+               jobs_option(jobs_),
                {"--json", "", "Print a line of JSON for each input", &json_},
                quiet_option()},
               flags_.options()}),
@@ -93,7 +93,7 @@ class RewriteCommand final : public Command {
     }
     const bool terminal = isatty(STDOUT_FILENO) != 0;
     job.has_default_name = output_.empty() && (terminal || json_) && !gzip_ && input != "-";
-    if (job.output.empty()) job.output = job.has_default_name ? sibling_of(input) : "-";
+    if (job.output.empty()) job.output = job.has_default_name ? default_output_for(input) : "-";
     if (job.output == "-" && !dry_run_) {
       if (json_) throw UsageError("--json and the profile cannot both go to stdout; add -o FILE");
       if (gzip_ && terminal)

@@ -160,6 +160,10 @@ RewriteOptions RewriteFlags::resolve() const {
   return options;
 }
 
+Option jobs_option(int& jobs) {
+  return {"-j,--jobs", "N", "Use this many threads (default: one a core)", Number{&jobs, 1, 1024}};
+}
+
 Option quiet_option() { return {"-q,--quiet", "", "Report only failures", &quiet}; }
 
 std::vector<Option> under(std::string_view heading, std::vector<Option> options) {

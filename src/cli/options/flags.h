@@ -97,6 +97,7 @@ auto as_usage(Work work) {
 
 /// -q, for every command that prints progress or notes.
 Option quiet_option();
+Option jobs_option(int& jobs);
 
 /// `options`, listed under `heading`.
 std::vector<Option> under(std::string_view heading, std::vector<Option> options);

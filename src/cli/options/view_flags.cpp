@@ -8,7 +8,6 @@
 #include "cli/options/parser.h"
 #include "cli/short_name.h"
 #include "cli/terminal.h"
-#include "model/load.h"
 #include "os/heap.h"
 #include "views/figures.h"
 #include "views/top.h"
@@ -20,6 +19,7 @@ std::vector<Option> ViewFlags::options() {
       {{{"", "INPUT", "A profile, perf.data, folded stacks, gprof's output or llvmprof.out; - is stdin",
          &path_, true, true},
         {"--weight", "KIND", "Count samples, cpu time or allocations", &weight_},
+        jobs_option(jobs_),
         quiet_option()},
        select_flags_.options(),
        name_flags_.options(),
@@ -28,8 +28,11 @@ std::vector<Option> ViewFlags::options() {
 }
 
 Input ViewFlags::open() {
-  reading_ = {name_flags_.resolve(), symbol_flags_.resolve(), Selection(select_flags_.resolve()),
-              source_flags_.resolve()};
+  reading_ = {std::make_shared<Driver>(RewriteOptions{.names = name_flags_.resolve(),
+                                                      .symbols = symbol_flags_.resolve(),
+                                                      .threads = jobs_,
+                                                      .sources = source_flags_.resolve()}),
+              Edits(select_flags_.resolve(), {})};
   constexpr std::array kWeights{Weight::kSamples, Weight::kCpu, Weight::kAllocations};
   if (!weight_.empty())
     reading_.weight = kWeights.at(choice_of("--weight", weight_, {"samples", "cpu", "allocations"}));
@@ -42,10 +45,10 @@ Input ViewFlags::open_base(const std::string& path, const Input& input) {
 }
 
 Loaded ViewFlags::load(Input& input, Need need, const Counter& count) {
-  Loaded loaded = load_model(input, reading_, need, count);
+  Loaded loaded = read_profile(input, reading_, need, count);
   if (!count) trim_heap();
   std::vector<std::string> notes = loaded.notes;
-  const Selection& selection = reading_.selection;
+  const Selection& selection = reading_.edits.selection;
   if (!loaded.contents.empty()) {
     notes.push_back(input.name() + ": the selection leaves no sample; " + loaded.contents);
     const bool goes_by_function =
@@ -71,9 +74,11 @@ std::string ViewFlags::hottest(Input& input, Grouping grouping, bool filtered) c
   constexpr std::size_t kListed = 5;
   constexpr std::size_t kWidth = 60;
   Reading reading = reading_;
-  if (!filtered) reading.selection.focus = reading.selection.ignore = reading.selection.hide = {};
+  Selection& selection = reading.edits.selection;
+  if (!filtered) selection.focus = selection.ignore = selection.hide = {};
   const Ranking ranking = rank_functions(
-      [&](const Counter& count) { return load_model(input, reading, Need::kDeclarations, count); }, grouping);
+      [&](const Counter& count) { return read_profile(input, reading, Need::kDeclarations, count); },
+      grouping);
   std::vector<std::string> names;
   for (const Ranking::Row& row : std::span(ranking.rows).first(std::min(kListed, ranking.rows.size())))
     names.push_back(short_name(printable(row.function.name), kWidth));

@@ -35,7 +35,9 @@ class ViewFlags {
   void hide_runtime() { select_flags_.hide_runtime(); }
 
   /// Call `open` first.
-  [[nodiscard]] const SourceOptions& sources() const { return reading_.sources; }
+  [[nodiscard]] const SourceOptions& sources() const { return reading_.driver->sources(); }
+
+  [[nodiscard]] ThreadBudget& threads() const { return reading_.driver->threads(); }
 
   /// The filters as they were given; empty if there are none.
   [[nodiscard]] std::string describe_filters() const { return select_flags_.describe(); }
@@ -47,6 +49,7 @@ class ViewFlags {
   SourceFlags source_flags_;
   SelectFlags select_flags_;
   std::string weight_;
+  int jobs_ = 0;
   Reading reading_;
   std::set<std::string> said_;
 };

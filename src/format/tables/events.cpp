@@ -52,6 +52,17 @@ std::vector<double> memory_addresses_of(Table& events) {
              : std::vector<double>();
 }
 
+std::vector<std::pair<Row, std::uint64_t>> calls_of(Table& samples) {
+  std::vector<std::pair<Row, std::uint64_t>> calls;
+  for (Row row = 0; samples.has("callCount") && row < samples.size(); ++row) {
+    const Row stack = samples.indexes("stack")[row];
+    const double count = samples.numbers("callCount")[row];
+    if (stack != kNone && count > 0 && count < 1e19)
+      calls.emplace_back(stack, static_cast<std::uint64_t>(count));
+  }
+  return calls;
+}
+
 std::string unit_of(const Table& samples) {
   const std::string type = samples.object()["weightType"].string();
   return type == "tracing-ms" ? "ms" : type == "bytes" ? type : "samples";

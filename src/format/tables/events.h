@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "format/tables/table.h"
@@ -21,6 +22,9 @@ std::vector<double> cpu_times_of(Table& events);
 
 /// Empty unless each allocation and release has one.
 std::vector<double> memory_addresses_of(Table& events);
+
+/// Stacks, and how often their last function was called. Only gprof records that.
+std::vector<std::pair<Row, std::uint64_t>> calls_of(Table& samples);
 
 /// "samples", "ms" or "bytes".
 std::string unit_of(const Table& samples);

@@ -38,7 +38,8 @@ const ColumnSpec* Table::find(std::string_view name) const {
   const ColumnSpec* found = nullptr;
   for (const ColumnSpec& spec : columns_of(id_)) {
     if (spec.name != name) continue;
-    if (spec.is_in(version_) && (complete_ || is_stored(spec))) return &spec;
+    if (spec.is_in(version_) && ((complete_ && spec.absent != Absent::kNoColumn) || is_stored(spec)))
+      return &spec;
     if (!complete_ && is_stored(spec)) found = &spec;
   }
   return found;

@@ -6,7 +6,7 @@
 #include <map>
 #include <unordered_map>
 
-#include "model/lines.h"
+#include "json/plain_text.h"
 #include "model/portion.h"
 #include "stream/bad_input.h"
 

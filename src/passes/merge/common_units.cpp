@@ -111,6 +111,9 @@ void CommonUnits::describe(Plan& plan, std::vector<std::string>& notes) const {
   take(*finest_cpu_, "sampleUnits");
   for (const std::string_view key : {std::string_view("interval"), kIntervalIsUnknown, kCounted})
     take(*quickest_, key);
+  for (const MergedInput* input : sampled_) {
+    if (!input->document->summary().has_times) take(*input->document, kTimesAreUnknown);
+  }
   if (interval_of(*quickest_) <= 0) return;
 
   for (const MergedInput* input : sampled_) {

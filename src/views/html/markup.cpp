@@ -1,6 +1,6 @@
 #include "views/html/markup.h"
 
-#include "model/lines.h"
+#include "json/plain_text.h"
 
 namespace profilt {
 

@@ -9,9 +9,9 @@
 #include <optional>
 #include <unordered_map>
 
+#include "json/plain_text.h"
 #include "json/spelling.h"
 #include "model/grouping.h"
-#include "model/lines.h"
 #include "model/pairing.h"
 #include "views/html/stack_stream.h"
 #include "views/json_text.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/lines.h"
+#include "json/plain_text.h"
 
 namespace profilt {
 namespace {

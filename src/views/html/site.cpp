@@ -7,9 +7,9 @@
 #include <filesystem>
 #include <numeric>
 
+#include "json/plain_text.h"
 #include "json/spelling.h"
-#include "model/lines.h"
-#include "model/load.h"
+#include "stream/input.h"
 #include "views/html/pages.h"
 #include "views/html/site_directory.h"
 #include "views/html/source_finder.h"
@@ -60,7 +60,7 @@ std::optional<SourceText> read_source(const std::string& path, double recorded_m
       notes.push_back(fs::proximate(path).string() +
                       " was changed after the recording, so its lines may have moved");
     }
-    return SourceText{read_contents(input), is_newer, audience.with(input)};
+    return SourceText{input.contents(), is_newer, audience.with(input)};
   } catch (const Error& error) {
     notes.emplace_back(error.what());
     return std::nullopt;

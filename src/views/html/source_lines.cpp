@@ -4,8 +4,8 @@
 #include <cmath>
 #include <map>
 
+#include "json/plain_text.h"
 #include "model/grouping.h"
-#include "model/lines.h"
 #include "views/figures.h"
 
 namespace profilt {

@@ -1,4 +1,4 @@
-#include "model/import/folded_stacks.h"
+#include "import/folded_stacks.h"
 
 #include <fmt/format.h>
 
@@ -9,15 +9,14 @@
 #include <optional>
 #include <unordered_map>
 
+#include "format/profile_builder.h"
+#include "json/plain_text.h"
 #include "json/spelling.h"
-#include "model/lines.h"
-#include "model/stack_finder.h"
 #include "stream/bad_input.h"
 
 namespace profilt {
 namespace {
 
-using Index = Model::Index;
 constexpr std::size_t kNowhere = std::string_view::npos;
 
 struct Line {
@@ -45,8 +44,6 @@ std::optional<Line> parse_line(std::string_view line) {
 
 class Folder {
  public:
-  explicit Folder(const Demangler& demangler) : demangler_(demangler) {}
-
   void add(std::string_view text) {
     constexpr double kMaxWeight = 1e290;
     ++line_number_;
@@ -57,16 +54,17 @@ class Folder {
     if (std::abs(line->weight) > kMaxWeight) refuse("has a weight so large that sums overflow");
     if (text.find('\0') != kNowhere) refuse("holds a zero byte, so the file is damaged");
     if (parse_line(line->stack)) ++lines_with_two_weights_;
-    model_.threads[0].samples.push_back({stack_of(line->stack), line->weight});
+    profile_.add_sample(thread_, {stack_of(line->stack), line->weight});
+    ++samples_;
   }
 
-  Model finish() {
-    if (lines_with_two_weights_ > 1 && lines_with_two_weights_ == model_.threads[0].samples.size()) {
+  Spool finish() {
+    if (lines_with_two_weights_ > 1 && lines_with_two_weights_ == samples_) {
       throw BadInput(
           "every line has two weights, as for a differential flame graph; give the two profiles, one with "
           "--base");
     }
-    return std::move(model_);
+    return std::move(profile_).finish();
   }
 
  private:
@@ -74,39 +72,29 @@ class Folder {
     throw BadInput(fmt::format("line {} of these folded stacks {}", line_number_, fault));
   }
 
-  Index stack_of(std::string_view frames) {
+  Row stack_of(std::string_view frames) {
     if (frames.ends_with(';')) frames.remove_suffix(1);
-    Index stack = Model::kNone;
+    Row stack = kNone;
     for (std::size_t start = 0; start <= frames.size();) {
       const std::size_t end = std::min(frames.find(';', start), frames.size());
-      stack = tree_.find_or_add(stack, frame_of(trimmed(frames.substr(start, end - start))));
+      stack = profile_.add_stack(stack, frame_of(trimmed(frames.substr(start, end - start))));
       start = end + 1;
     }
     return stack;
   }
 
-  Index frame_of(std::string_view name) {
+  Row frame_of(std::string_view name) {
     if (const auto known = frames_.find(name); known != frames_.end()) return known->second;
-    const auto frame = static_cast<Index>(model_.frames.size());
+    const Row frame = profile_.add_frame(profile_.add_function({name.empty() ? "(unnamed)" : name}));
     frames_.emplace(names_.emplace_back(name), frame);
-    model_.frames.push_back({frame});
-    model_.functions.push_back({name.empty() ? "(unnamed)" : readable(valid_utf8(name))});
     return frame;
   }
 
-  /// The FlameGraph scripts mark kernel, inlined and compiled frames with "_[k]" and the like.
-  [[nodiscard]] std::string readable(const std::string& name) const {
-    const bool is_marked = name.size() > 4 && name.ends_with(']') && name.substr(name.size() - 4, 2) == "_[";
-    const std::size_t size = name.size() - (is_marked ? 4 : 0);
-    std::string text;
-    return demangler_.append(name.substr(0, size), text) ? text + name.substr(size) : name;
-  }
-
-  const Demangler& demangler_;
-  Model model_{.threads = {{.name = "folded"}}, .sample_weight = 1};
-  StackFinder tree_{model_.stacks};
+  ProfileBuilder profile_{{.title = "folded"}};
+  Row thread_ = profile_.add_thread("folded");
+  std::size_t samples_ = 0;
   std::deque<std::string> names_;
-  std::unordered_map<std::string_view, Index> frames_;
+  std::unordered_map<std::string_view, Row> frames_;
   std::size_t line_number_ = 0;
   std::size_t lines_with_two_weights_ = 0;
 };
@@ -142,8 +130,8 @@ bool is_folded(std::string_view head) {
   return good > 0 ? good >= bad || 4 * stacks >= bad : bad > 0 && lines_with_callers == bad;
 }
 
-Model import_folded(Source& text, const Demangler& demangler) {
-  Folder folder(demangler);
+Spool import_folded(Source& text) {
+  Folder folder;
   const Buffer buffer(1 << 20);
   std::string pending;
   for (std::string_view piece; !(piece = text.fill(buffer.span())).empty();) {

@@ -1,4 +1,4 @@
-#include "model/import/perf_data.h"
+#include "import/perf_data.h"
 
 #include <fmt/format.h>
 
@@ -8,6 +8,8 @@
 #include "format/counted_samples.h"
 #include "format/profile_file.h"
 #include "format/threads.h"
+#include "import/perf_header.h"
+#include "os/cleanup.h"
 #include "os/process.h"
 #include "stream/pipeline.h"
 #include "symbols/local_samply.h"
@@ -27,33 +29,35 @@ std::string as_shell_word(const std::string& text) {
 
 PerfHeader perf_header_of(Input& input) {
   constexpr std::size_t kRoomForIds = 256 << 10;  // They come before the events, one for each CPU.
-  return input.reading([&] { return read_perf_header(input.head(kRoomForIds)); });
+  return read_perf_header(input.head(kRoomForIds));
 }
 
-/// Makes up for what samply does not tell, and returns the path of the result.
-std::string amend(const std::string& path, const PerfHeader& header) {
-  if (!header.is_compressed && header.counted.empty()) return path;
+/// Makes up for what samply does not tell.
+Spool amended(const std::string& path, const PerfHeader& header) {
   Input input(path);
+  Spool json;
+  if (!header.is_compressed && header.counted.empty()) {
+    json.append(*input.open());
+    return json;
+  }
   ProfileFile profile(input);
   ThreadBudget threads(0);
   const Document document(profile.text(), profile.summary(), Document::Purpose::kWriting, threads);
   if (header.is_compressed && stack_count_of(document) == 0)
     throw Error("samply found no samples, and may not read compressed data; record without -z");
-  if (header.counted.empty()) return path;
-  std::string amended = fs::path(path).replace_filename("counted.json");
-  write_file(OutputGuard(), {amended, Audience(input)}, *as_counted_samples(document, header.counted));
-  return amended;
+  json.append(*(header.counted.empty() ? input.open() : as_counted_samples(document, header.counted)));
+  return json;
 }
 
 }  // namespace
 
-void import_perf_data(const std::string& data, const std::string& profile) {
+void convert_perf_data(const std::string& data, const std::string& profile) {
   const auto failure = failure_of({"samply", "import", "--save-only", "-o", profile, fs::absolute(data)},
                                   fs::path(profile).replace_filename("samply.log"));
   if (failure) throw Error("samply import failed: " + *failure);
 }
 
-std::string import_perf_data(Input& input, const ScratchDirectory& scratch) {
+Spool import_perf_data(Input& input) {
   std::string data = input.path();
   const bool is_plain_file = !data.empty() && S_ISREG(input.status().st_mode) && !input.gzipped();
   if (!can_run("samply")) {
@@ -62,21 +66,20 @@ std::string import_perf_data(Input& input, const ScratchDirectory& scratch) {
                     "--save-only -o profile.json.gz {}', and give that file",
                     input.name(), kInstallSamply, is_plain_file ? as_shell_word(data) : "perf.data"));
   }
+  const ScratchDirectory scratch;
   if (!is_plain_file) {
     data = scratch / "perf.data";
-    input.reading([&] { write_file(OutputGuard(), {data, Audience(input)}, *input.open()); });
+    write_file(OutputGuard(), {data, Audience(input)}, *input.open());
   }
-  std::string profile = scratch / "profile.json";
+  const std::string profile = scratch / "profile.json";
   const PerfHeader header = perf_header_of(input);
   try {
-    import_perf_data(data, profile);
-    profile = amend(profile, header);
+    convert_perf_data(data, profile);
+    return amended(profile, header);
   } catch (const Error& error) {
     throw Error(input.name() + ": " + error.what() +
                 (header.is_piped ? "; have perf record write to a file, not a pipe" : ""));
   }
-  input.reading([&] { input.check_not_modified(); });
-  return profile;
 }
 
 }  // namespace profilt

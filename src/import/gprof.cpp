@@ -1,7 +1,7 @@
 // Rows are recognised by their shape, not by headings or columns: headings get translated, and wide numbers
 // push the columns aside.
 
-#include "model/import/gprof.h"
+#include "import/gprof.h"
 
 #include <fmt/format.h>
 
@@ -12,7 +12,8 @@
 #include <tuple>
 #include <vector>
 
-#include "model/lines.h"
+#include "format/profile_builder.h"
+#include "json/plain_text.h"
 #include "stream/bad_input.h"
 
 namespace profilt {
@@ -21,7 +22,7 @@ namespace {
 using Lines = std::vector<std::string_view>;
 constexpr auto kNowhere = std::string_view::npos;
 
-struct Row {
+struct Entry {
   double seconds = 0;
   std::uint64_t calls = 0;
   std::string_view name;
@@ -75,7 +76,7 @@ std::size_t last_group(std::string_view text) {
 }
 
 /// Moves a final " (FILE:LINE)" or " (FILE:LINE @ ADDRESS)" from the name into its own fields.
-void split_location(Row& row) {
+void split_location(Entry& row) {
   const std::size_t start = row.name.ends_with(')') ? last_group(row.name) : kNowhere;
   if (start == kNowhere) return;
   const std::string_view location = row.name.substr(start + 2, row.name.size() - start - 3);
@@ -94,7 +95,7 @@ void split_location(Row& row) {
   row.name = row.name.substr(0, start);
 }
 
-void set_name(Row& row, std::string_view text) {
+void set_name(Entry& row, std::string_view text) {
   drop_numbered_suffix(text, " [", ']');
   drop_numbered_suffix(text, " (", ')');  // The index of a function that the call graph leaves out.
   drop_numbered_suffix(text, " <cycle ", '>');
@@ -103,12 +104,12 @@ void set_name(Row& row, std::string_view text) {
 }
 
 /// PERCENT CUMULATIVE SELF [CALLS [SELF/CALL [TOTAL/CALL]]] NAME
-std::optional<Row> parse_flat_row(std::string_view text) {
+std::optional<Entry> parse_flat_row(std::string_view text) {
   if (!take_decimal(text) || !take_decimal(text)) return std::nullopt;
   const auto seconds = take_decimal(text);
   if (!seconds) return std::nullopt;
 
-  Row row{.seconds = *seconds};
+  Entry row{.seconds = *seconds};
   if (const auto calls = parse_integer<std::uint64_t>(first_word(text))) {
     row.calls = *calls;
     drop_word(text);
@@ -120,14 +121,14 @@ std::optional<Row> parse_flat_row(std::string_view text) {
 }
 
 /// [INDEX] PERCENT SELF CHILDREN [CALLS[+RECURSIVE]] NAME [INDEX]
-std::optional<Row> parse_graph_entry(std::string_view text) {
+std::optional<Entry> parse_graph_entry(std::string_view text) {
   if (!text.starts_with('[')) return std::nullopt;
   text = trimmed(text.substr(text.find(']') + 1));
   if (!take_decimal(text)) return std::nullopt;
   const auto seconds = take_decimal(text);
   if (!seconds || !take_decimal(text)) return std::nullopt;
 
-  Row row{.seconds = *seconds};
+  Entry row{.seconds = *seconds};
   const std::string_view called = first_word(text);
   if (const auto calls = parse_integer<std::uint64_t>(called.substr(0, called.find('+')))) {
     row.calls = *calls;
@@ -157,8 +158,8 @@ Lines trimmed_lines(std::string_view text) {
 }
 
 /// The table runs from its first row to the first line of other text. No row may be lost without a word.
-std::vector<Row> read_flat_rows(const Lines& lines) {
-  std::vector<Row> rows;
+std::vector<Entry> read_flat_rows(const Lines& lines) {
+  std::vector<Entry> rows;
   std::size_t end = 0;
   const auto heading = std::find_if(lines.begin(), lines.end(), is_flat_heading);
   for (auto i = static_cast<std::size_t>(heading - lines.begin()); i < lines.size(); ++i) {
@@ -181,49 +182,42 @@ std::vector<Row> read_flat_rows(const Lines& lines) {
 }
 
 /// `gprof -q` prints no flat profile, but each entry of its call graph repeats a function's self time.
-std::vector<Row> read_graph_rows(const Lines& lines) {
-  std::vector<Row> rows;
+std::vector<Entry> read_graph_rows(const Lines& lines) {
+  std::vector<Entry> rows;
   for (const std::string_view line : lines) {
     if (auto row = parse_graph_entry(line)) rows.push_back(std::move(*row));
   }
   if (rows.empty())
     throw BadInput("no rows of a gprof profile; save the output of `gprof -b PROGRAM gmon.out`");
-  if (std::any_of(rows.begin(), rows.end(), [](const Row& row) { return row.address != 0; })) {
+  if (std::any_of(rows.begin(), rows.end(), [](const Entry& row) { return row.address != 0; })) {
     throw BadInput(
         "this is only gprof's call graph by line, which leaves out most lines; run gprof -l without -q");
   }
   return rows;
 }
 
-Model::Function make_function(const Row& row, const Demangler& demangler) {
-  std::string name;
-  if (!demangler.append(row.name, name)) name = valid_utf8(row.name);
-  return {.name = std::move(name), .file = valid_utf8(row.file)};
-}
-
-Model make_model(std::vector<Row> rows, const Demangler& demangler) {
-  std::stable_sort(rows.begin(), rows.end(), [](const Row& a, const Row& b) {
+Spool make_profile(std::vector<Entry> rows) {
+  std::stable_sort(rows.begin(), rows.end(), [](const Entry& a, const Entry& b) {
     return std::tie(a.name, a.file, a.address) < std::tie(b.name, b.file, b.address);
   });
 
-  Model model{.unit = "seconds", .threads = {{.name = "gprof"}}, .sample_weight = 0.01};
-  const Row* previous = nullptr;
-  for (const Row& row : rows) {
+  ProfileBuilder profile({.title = "gprof", .unit = "seconds"});
+  const Row thread = profile.add_thread("gprof");
+  Row function = kNone;
+  bool has_calls = false;
+  const Entry* previous = nullptr;
+  for (const Entry& row : rows) {
     // Static functions can share a name and a base file name. Only a function's first row has calls, so a
     // second such row starts another function.
     const bool continues = previous != nullptr && row.line != 0 && row.name == previous->name &&
-                           row.file == previous->file &&
-                           (row.calls == 0 || model.functions.back().calls == 0);
-    if (!continues) model.functions.push_back(make_function(row, demangler));
-    model.functions.back().calls += row.calls;
-
-    const auto index = static_cast<Model::Index>(model.frames.size());
-    model.frames.push_back({static_cast<Model::Index>(model.functions.size() - 1), row.line});
-    model.stacks.push_back({Model::kNone, index});
-    model.threads[0].samples.push_back({index, row.seconds});
+                           row.file == previous->file && (row.calls == 0 || !has_calls);
+    if (!continues) function = profile.add_function({.name = row.name, .file = row.file});
+    has_calls = (continues && has_calls) || row.calls > 0;
+    const Row stack = profile.add_stack(kNone, profile.add_frame(function, row.line));
+    profile.add_sample(thread, {.stack = stack, .weight = row.seconds, .calls = row.calls});
     previous = &row;
   }
-  return model;
+  return std::move(profile).finish();
 }
 
 }  // namespace
@@ -239,14 +233,15 @@ bool is_gprof(std::string_view head) {
   return false;
 }
 
-Model import_gprof(std::string_view text, const Demangler& demangler) {
-  const Lines lines = trimmed_lines(text);
-  std::vector<Row> rows = read_flat_rows(lines);
+Spool import_gprof(Source& text) {
+  const std::string whole = text.read_all();
+  const Lines lines = trimmed_lines(whole);
+  std::vector<Entry> rows = read_flat_rows(lines);
   // A run too short for a single sample or call has the heading and no rows.
   if (rows.empty() && std::none_of(lines.begin(), lines.end(), is_english_flat_heading)) {
     rows = read_graph_rows(lines);
   }
-  return make_model(std::move(rows), demangler);
+  return make_profile(std::move(rows));
 }
 
 }  // namespace profilt

@@ -2,9 +2,8 @@
 
 #include <string_view>
 
-#include "demangle/demangler.h"
-#include "model/model.h"
 #include "stream/source.h"
+#include "stream/spool.h"
 
 namespace profilt {
 
@@ -12,6 +11,6 @@ namespace profilt {
 [[nodiscard]] bool is_folded(std::string_view head);
 
 /// Holds a line at a time. Throws BadInput, with the line's number, for one of another form.
-[[nodiscard]] Model import_folded(Source& text, const Demangler& demangler);
+[[nodiscard]] Spool import_folded(Source& text);
 
 }  // namespace profilt

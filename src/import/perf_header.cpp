@@ -1,6 +1,6 @@
 // The layout is that of Linux's tools/perf/Documentation/perf.data-file-format.txt and perf_event_open(2).
 
-#include "model/import/perf_header.h"
+#include "import/perf_header.h"
 
 #include <fmt/format.h>
 

@@ -2,8 +2,7 @@
 
 #include <string_view>
 
-#include "demangle/demangler.h"
-#include "model/model.h"
+#include "stream/spool.h"
 
 namespace profilt {
 
@@ -12,6 +11,6 @@ namespace profilt {
 
 /// Reads gprof's flat profile, by function or by line, into stacks of one frame: gprof records no deeper
 /// ones. Throws BadInput if the table is damaged or missing.
-[[nodiscard]] Model import_gprof(std::string_view text, const Demangler& demangler);
+[[nodiscard]] Spool import_gprof(Source& text);
 
 }  // namespace profilt

@@ -1,4 +1,4 @@
-#include "model/import/llvmprof.h"
+#include "import/llvmprof.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,8 @@
 #include <array>
 #include <map>
 
-#include "model/lines.h"
+#include "format/profile_builder.h"
+#include "json/plain_text.h"
 #include "stream/bad_input.h"
 
 namespace profilt {
@@ -113,27 +114,22 @@ std::vector<Function> sum_paths(const std::vector<Packet>& packets) {
   return functions;
 }
 
-Model::Index add_node(Model& model, std::string name, Model::Index parent = Model::kNone) {
-  const auto index = static_cast<Model::Index>(model.functions.size());
-  model.functions.push_back({.name = std::move(name)});
-  model.frames.push_back({.function = index});
-  model.stacks.push_back({parent, index});
-  return index;
-}
-
-void add_count(Model& model, std::string name, std::uint64_t count, Model::Index parent = Model::kNone) {
-  if (count == 0 || count == kUnmeasured) return;
-  model.threads[0].samples.push_back({add_node(model, std::move(name), parent), static_cast<double>(count)});
-}
-
-Model make_model(const Packet& packet) {
-  Model model{.unit = "counts", .threads = {{.name = std::string(name_of(packet.type)) + " counts"}}};
-  model.counted = model.threads[0].name;
+Spool make_profile(const Packet& packet) {
+  const std::string counted = std::string(name_of(packet.type)) + " counts";
+  ProfileBuilder profile({.title = "llvmprof", .unit = "counts", .counted = counted});
+  const Row thread = profile.add_thread(counted);
+  const auto add_node = [&](const std::string& name, Row parent = kNone) {
+    return profile.add_stack(parent, profile.add_frame(profile.add_function({name})));
+  };
+  const auto add_count = [&](const std::string& name, std::uint64_t count, Row parent = kNone) {
+    if (count != 0 && count != kUnmeasured)
+      profile.add_sample(thread, {add_node(name, parent), static_cast<double>(count)});
+  };
   for (const Function& function : packet.functions) {
     const std::string name = fmt::format("function {}", function.number);
-    const Model::Index parent = add_node(model, name);
+    const Row parent = add_node(name);
     for (const Path& path : function.paths) {
-      add_count(model, fmt::format("{} path {}", name, path.number), path.count, parent);
+      add_count(fmt::format("{} path {}", name, path.number), path.count, parent);
     }
   }
 
@@ -143,8 +139,8 @@ Model make_model(const Packet& packet) {
     counts[is_trace ? packet.values[i] : first_number(packet.type) + i] += is_trace ? 1 : packet.values[i];
   }
   const std::string_view kind = name_of(is_trace ? Type::kBlock : packet.type);
-  for (const auto& [number, count] : counts) add_count(model, fmt::format("{} {}", kind, number), count);
-  return model;
+  for (const auto& [number, count] : counts) add_count(fmt::format("{} {}", kind, number), count);
+  return std::move(profile).finish();
 }
 
 }  // namespace
@@ -190,18 +186,18 @@ bool is_llvmprof(std::string_view head) {
   return head.size() >= llvmprof::kWord && llvmprof::is_type(llvmprof::PacketReader(head, 0).word());
 }
 
-Model import_llvmprof(std::string_view bytes, const Demangler& /*demangler*/) {
+Spool import_llvmprof(Source& bytes) {
   using enum llvmprof::Type;
-  const llvmprof::File file = llvmprof::parse(bytes);
+  const llvmprof::File file = llvmprof::parse(bytes.read_all());
   if (!file.error.empty()) throw BadInput(file.error);
 
   const std::vector<llvmprof::Packet> sums = llvmprof::sum_runs(file.packets);
   for (const llvmprof::Type type : {kPath, kFunction, kBlock, kEdge, kOptimalEdge, kTrace}) {
     for (const llvmprof::Packet& packet : sums) {
-      if (packet.type == type) return llvmprof::make_model(packet);
+      if (packet.type == type) return llvmprof::make_profile(packet);
     }
   }
-  return llvmprof::make_model({.type = kPath});
+  return llvmprof::make_profile({.type = kPath});
 }
 
 }  // namespace profilt

@@ -6,8 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "demangle/demangler.h"
-#include "model/model.h"
+#include "stream/spool.h"
 
 namespace profilt {
 
@@ -60,6 +59,6 @@ struct File {
 
 /// The counts of all runs. They are of one type, paths if there are any, since types count the same events
 /// in different ways. Throws BadInput if a packet is damaged.
-[[nodiscard]] Model import_llvmprof(std::string_view bytes, const Demangler& demangler);
+[[nodiscard]] Spool import_llvmprof(Source& bytes);
 
 }  // namespace profilt

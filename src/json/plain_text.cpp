@@ -1,4 +1,4 @@
-#include "model/lines.h"
+#include "json/plain_text.h"
 
 #include <algorithm>
 #include <filesystem>

@@ -1,0 +1,161 @@
+#include "rewrite/pass_list.h"
+
+#include <algorithm>
+
+#include "format/tables/references.h"
+#include "format/upgrade/upgrade.h"
+#include "passes/drop_markers.h"
+#include "passes/lean_functions.h"
+#include "passes/merge/merge_threads.h"
+#include "passes/range.h"
+#include "passes/scrub/scrub.h"
+
+namespace profilt {
+namespace {
+
+using enum PassList::Stage;
+using Context = PassContext;
+
+Pass on_scopes(std::function<void(Scope&)> change, std::function<void(Plan&)> on_plan = nullptr) {
+  return {
+      [change = std::move(change)](Group& group) { std::ranges::for_each(group.scopes, std::cref(change)); },
+      std::move(on_plan)};
+}
+
+/// For a pass that keeps nothing between its calls.
+template <auto change>
+Pass each_group(Context& context) {
+  return {[&context](Group& group) { change(group, context); }};
+}
+
+template <auto change>
+Pass each_scope(Context& context) {
+  return on_scopes([&context](Scope& scope) { change(scope, context); });
+}
+
+Pass cut_range(Context& context) {
+  const auto range = std::make_shared<RangeCut>(context.document, context.edits.selection.options);
+  return on_scopes([range](Scope& scope) { range->cut(scope); }, [range](Plan& plan) { range->cut(plan); });
+}
+
+Pass thin_markers(Context& context) {
+  return on_scopes([thinner = context.edits.marker_thinner](Scope& scope) mutable { thinner->thin(scope); });
+}
+
+Pass name(Context& context) {
+  return {[&](Group& group) {
+            name_functions(group, context.naming);
+            if (context.document.purpose() == Document::Purpose::kWriting) check_tables(group.scopes);
+          },
+          [&](Plan& plan) { mark_symbolicated(plan, context.naming); }};
+}
+
+void select_by_function(Scope& scope, Context& context) {
+  if (context.before_selecting) context.before_selecting(scope);
+  if (context.naming.demangler != nullptr)
+    select_frames(scope, context.edits.selection, *context.naming.demangler, context.before_hiding);
+}
+
+void place_last(Scope& scope, Context& context) {
+  const Naming& naming = context.naming;
+  if (naming.places_last && naming.lean_sources != nullptr) place_lean_functions(scope, *naming.lean_sources);
+}
+
+Pass thin(Context& context) {
+  const double share = context.edits.sample_share;
+  return on_scopes([share](Scope& scope) { thin_samples(scope, share); },
+                   [share](Plan& plan) { thin_counters(plan, share); });
+}
+
+void demangle(Group& group, Context& context) {
+  if (context.naming.demangler != nullptr)
+    context.demangled += demangle_strings(group, *context.naming.demangler);
+}
+
+Pass scrub(Context& context) {
+  return {[&](Group& group) { context.scrubber->scrub(group); },
+          [&](Plan& plan) { context.scrubber->scrub(plan); }};
+}
+
+bool scrubs(const Edits& edits) { return edits.scrub.any(); }
+bool selects(const Edits& edits) { return !edits.selection.is_everything(); }
+
+struct Entry {
+  PassList::Stage stage;
+  bool (*is_asked)(const Edits&);  ///< Null if it runs whenever tables are read.
+  Pass (*start)(Context&);
+};
+
+// clang-format off
+constexpr Entry kPasses[] = {
+    {kOpening, selects,
+     each_group<[](Group& group, Context& c) { select_threads(group, c.edits.selection); }>},
+    {kAlone, scrubs,
+     each_group<[](Group& group, Context& c) { c.scrubber->drop_private(group); }>},
+    {kAlone, [](const Edits& e) { return e.options.no_markers; },
+     each_scope<[](Scope& scope, Context&) { drop_all_markers(scope); }>},
+    {kAlone, [](const Edits& e) { return e.selection.has_range(); }, cut_range},
+    {kAlone, [](const Edits& e) { return !e.drop_markers.empty(); },
+     each_scope<[](Scope& scope, Context& c) { drop_matching_markers(scope, c.edits.drop_markers); }>},
+    {kAlone, [](const Edits& e) { return e.options.min_marker_ms > 0; },
+     each_scope<[](Scope& scope, Context& c) { drop_short_markers(scope, c.edits.options.min_marker_ms); }>},
+    {kAlone, [](const Edits& e) { return e.marker_thinner.has_value(); }, thin_markers},
+    {kAlone, nullptr, name},
+    {kAlone, scrubs,
+     each_group<[](Group& group, Context& c) { c.scrubber->number_directories(group); }>},
+    {kAlone, nullptr, each_scope<select_by_function>},
+    {kAlone, nullptr, each_scope<place_last>},
+    {kAlone, [](const Edits& e) { return e.sample_share < 1; }, thin},
+    {kJoined, [](const Edits& e) { return e.options.merge_threads; },
+     each_group<[](Group& group, Context& c) { merge_threads(group, c.edits.merge_processes); }>},
+    {kJoined, nullptr, each_group<demangle>},
+    {kJoined, scrubs, scrub},
+};
+// clang-format on
+
+}  // namespace
+
+Edits::Edits(const SelectOptions& select, const EditOptions& edit)
+    : selection(select),
+      options(edit),
+      drop_markers(compile_patterns("--drop-markers", edit.drop_markers)),
+      scrub(edit),
+      version(edit.upgrade ? kUpgradedVersion : 0) {}
+
+bool Edits::any() const {
+  const bool concerns_writer = options.minify || options.upgrade || options.max_size > 0;
+  return concerns_writer || std::ranges::any_of(kPasses, [this](const Entry& pass) {
+           return pass.is_asked != nullptr && pass.is_asked(*this);
+         });
+}
+
+PassList::PassList(PassContext context) : context_(std::make_unique<PassContext>(std::move(context))) {
+  if (scrubs(context_->edits))
+    context_->scrubber = std::make_shared<Scrubber>(context_->document, context_->edits.scrub);
+  for (const Entry& pass : kPasses) {
+    if (pass.is_asked == nullptr || pass.is_asked(context_->edits))
+      passes_.emplace_back(pass.stage, pass.start(*context_));
+  }
+}
+
+void PassList::run(Stage stage, Group& group) const {
+  for (const auto& [its_stage, pass] : passes_) {
+    if (its_stage == stage && !group.scopes.empty()) pass.on_group(group);
+  }
+}
+
+void PassList::run(Plan& plan) const {
+  for (const auto& [stage, pass] : passes_) {
+    if (pass.on_plan) pass.on_plan(plan);
+  }
+}
+
+SourcePtr PassList::run(SourcePtr json) const {
+  return context_->scrubber ? context_->scrubber->scrub(std::move(json)) : std::move(json);
+}
+
+std::vector<std::string> PassList::notes() const {
+  return context_->scrubber ? context_->scrubber->notes() : std::vector<std::string>();
+}
+
+}  // namespace profilt

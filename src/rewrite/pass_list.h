@@ -1,0 +1,91 @@
+// Every change to a profile, in one list. Edits and views run the same one, so they agree.
+
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "format/writer/plan.h"
+#include "passes/naming.h"
+#include "passes/scrub/scrub_options.h"
+#include "passes/selection.h"
+#include "passes/thin.h"
+#include "profilt/rewrite.h"
+
+namespace profilt {
+
+class Scrubber;
+
+/// What is to be done to a profile's structure.
+struct Edits {
+  Edits() = default;
+
+  /// Throws Error for a bad expression or range, naming the option.
+  Edits(const SelectOptions& select, const EditOptions& edit);
+
+  [[nodiscard]] bool any() const;
+
+  Selection selection;
+  EditOptions options;
+  std::vector<Pattern> drop_markers;
+  ScrubOptions scrub;
+
+  // Set by the steps of a larger job.
+  int version = 0;  ///< What an older profile is upgraded to.
+  bool merge_processes = false;
+  bool may_keep_nothing = false;
+  std::optional<MarkerThinner> marker_thinner;
+  double sample_share = 1;
+};
+
+/// What the passes know of one profile, and what they learn. All that it refers to must outlive them.
+struct PassContext {
+  const Document& document;
+  const Edits& edits;
+  Naming naming;
+
+  // Views look in between, at each scope in turn.
+  std::function<void(Scope&)> before_selecting = nullptr;
+  std::function<void(Scope&, const std::vector<FunctionText>&)> before_hiding = nullptr;
+
+  std::shared_ptr<Scrubber> scrubber = nullptr;
+  std::uint64_t demangled = 0;
+};
+
+/// A pass at work on one profile.
+struct Pass {
+  std::function<void(Group&)> on_group;
+  std::function<void(Plan&)> on_plan = nullptr;  ///< For what lies outside the groups, if they are written.
+};
+
+/// The passes that `context.edits` asks for. Faults are thrown as BadInput.
+class PassList {
+ public:
+  enum class Stage {
+    kOpening,  ///< Before a group's tables are read. Threads may run it on different groups at once.
+    kAlone,
+    kJoined,  ///< After the groups that are to become one have been joined.
+  };
+
+  explicit PassList(PassContext context);
+
+  void run(Stage stage, Group& group) const;
+  void run(Plan& plan) const;
+
+  /// Takes the JSON that has been written from the groups and the plan.
+  [[nodiscard]] SourcePtr run(SourcePtr json) const;
+
+  /// These are complete once all has been run.
+  [[nodiscard]] std::uint64_t demangled() const { return context_->demangled; }
+  [[nodiscard]] std::vector<std::string> notes() const;
+
+ private:
+  std::unique_ptr<PassContext> context_;
+  std::vector<std::pair<Stage, Pass>> passes_;
+};
+
+}  // namespace profilt
