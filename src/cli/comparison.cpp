@@ -1,13 +1,22 @@
 #include "cli/comparison.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <cmath>
+#include <filesystem>
+#include <set>
+#include <utility>
 
+#include "cli/command.h"
 #include "cli/terminal.h"
+#include "rewrite/tasks.h"
 
 namespace profilt::cli {
 namespace {
+
+namespace fs = std::filesystem;
 
 std::string rate_of(const Measure& profile) {
   return profile.interval_ms > 0 ? fmt::format("{:.6g} Hz", 1000 / profile.interval_ms) : "an unknown rate";
@@ -15,22 +24,114 @@ std::string rate_of(const Measure& profile) {
 
 }  // namespace
 
-void check_comparable(const Measure& base, const Measure& now, bool strict) {
-  if (base.counted != now.counted) {
+Measure::Measure(const Input& input, const Model& model)
+    : name(input.name()),
+      unit(model.unit),
+      counted(model.counted.empty() ? unit : model.counted),
+      interval_ms(model.interval_ms) {}
+
+bool check_comparable(std::span<const Measure> runs, bool strict) {
+  const Measure& first = runs.front();
+  for (const Measure& run : runs) {
+    if (run.counted == first.counted) continue;
     throw Error(fmt::format("{}: measures {}, but {} measures {}; compare profiles of the same kind",
-                            base.name, base.counted, now.name, now.counted));
+                            first.name, first.counted, run.name, run.counted));
   }
   constexpr double kTolerance = 0.002;  // 999 Hz is as good as 1,000.
-  if (now.unit != "samples" || std::abs(base.interval_ms - now.interval_ms) <= kTolerance * base.interval_ms)
-    return;
+  const auto [fast, slow] = std::ranges::minmax_element(runs, {}, &Measure::interval_ms);
+  if (first.unit != "samples" || slow->interval_ms - fast->interval_ms <= kTolerance * slow->interval_ms)
+    return false;
   const std::string rates =
-      fmt::format("{}: sampled at {}, but {} at {}", base.name, rate_of(base), now.name, rate_of(now));
-  if (strict) {
-    const bool are_known = base.interval_ms > 0 && now.interval_ms > 0;
-    throw Error(rates + (are_known ? "; record both at the same rate, or use --weight cpu"
-                                   : "; give both in the same format"));
+      fmt::format("{}: sampled at {}, but {} at {}", fast->name, rate_of(*fast), slow->name, rate_of(*slow));
+  const bool are_known = fast->interval_ms > 0;
+  if (strict && !are_known) throw Error(rates + "; give both in the same format");
+  say(rates + (are_known ? ", so they are compared in time"
+                         : "; sample counts at different rates do not compare directly"));
+  return are_known;
+}
+
+void count_as_time(Model& model) {
+  for (Model::Thread& thread : model.threads) {
+    for (Model::Sample& sample : thread.samples) sample.weight *= model.interval_ms;
   }
-  say(rates + "; sample counts at different rates do not compare directly");
+  model.sample_weight *= model.interval_ms;
+  model.cut_off *= model.interval_ms;
+  model.unit = "ms";
+}
+
+bool is_directory_of_runs(const std::string& path) {
+  std::error_code unknown;
+  return path != "-" && fs::is_directory(path, unknown);
+}
+
+std::vector<std::string> files_of_runs(const std::string& directory) {
+  std::error_code error;
+  std::set<std::string> paths;
+  for (const fs::directory_entry& entry : fs::directory_iterator(directory, error)) {
+    const std::string name = entry.path().filename();
+    std::error_code unknown;
+    if (entry.is_regular_file(unknown) && !name.starts_with('.') && !name.ends_with(".syms.json"))
+      paths.insert(entry.path());
+  }
+  if (error) throw Error(directory + ": " + error.message());
+  // A profile and its demangled sibling are one run.
+  std::vector<std::string> runs;
+  std::ranges::copy_if(paths, std::back_inserter(runs), [&](const std::string& path) {
+    return sibling_of(path) == path || !paths.contains(sibling_of(path));
+  });
+  return runs;
+}
+
+Runs::Runs(std::string base, std::string now, OutputGuard& guard)
+    : base_(std::move(base)), now_(std::move(now)) {
+  if (base_ == "-" && now_ == "-") throw UsageError("INPUT and --base cannot both be stdin");
+  for (const auto& [side, path] : {std::pair(Side::kBase, base_), {Side::kNew, now_}}) {
+    if (!is_directory_of_runs(path)) {
+      runs_.push_back({side, path, std::make_shared<Input>(path)});
+      continue;
+    }
+    for (const std::string& file : files_of_runs(path)) {
+      guard.add_input(file);
+      runs_.push_back({side, file, nullptr});
+    }
+  }
+  guard.check_redirection(STDOUT_FILENO);
+}
+
+bool Runs::count(const Load& load, std::span<Changes> counters, bool strict) {
+  const Counter count_all = [&](const Portion& portion) {
+    for (Changes& changes : counters) changes.count(portion);
+  };
+  std::vector<Measure> measures;
+  for (const Run& run : std::exchange(runs_, {})) {
+    try {
+      const std::shared_ptr<Input> input = run.open();
+      const Loaded loaded = load(*input, count_all);
+      for (Changes& changes : counters)
+        changes.end_run(run.side, loaded,
+                        [load, run](const Counter& again) { return load(*run.open(), again); });
+      measures.emplace_back(*input, loaded.model);
+      audience_ = audience_.with(*input);
+      const bool is_timed = loaded.model.unit == "samples" && loaded.model.interval_ms > 0;
+      runs_.emplace_back(run).whole = loaded.whole * (is_timed ? loaded.model.interval_ms : 1);
+    } catch (const WrongKindOfInput&) {
+      if (run.input) throw;
+      say(run.path + ": not a profile, so not counted as a run");
+    }
+  }
+  for (const auto& [side, path] : {std::pair(Side::kBase, base_), {Side::kNew, now_}}) {
+    if (std::ranges::count(runs_, side, &Run::side) == 0)
+      throw Error(path +
+                  ": no profile is directly in it; fill it with 'profilt record --runs 5 --out-dir DIR'");
+  }
+  return check_comparable(measures, strict);
+}
+
+std::shared_ptr<Input> Runs::median_run(Side side) const {
+  std::vector<Run> runs = runs_;
+  std::erase_if(runs, [&](const Run& run) { return run.side != side; });
+  std::ranges::stable_sort(runs, {}, &Run::whole);
+  return runs.at(runs.size() / 2).open();
 }
 
 }  // namespace profilt::cli

@@ -56,8 +56,9 @@ std::optional<Refusal> refusal_of_samply(const fs::path& directory) {
   return failure ? std::optional(Refusal{paranoia, *failure}) : std::nullopt;
 }
 
-/// Returns the recorder's status, or `program_status` if a number has been left in that file; 0 after Ctrl-C.
-int run_recorder(const Words& command, const std::string& result, const std::string& program_status = "") {
+/// Has the recorder's status, or `program_status` if a number has been left in that file; 0 after Ctrl-C.
+Recorded run_recorder(const Words& command, const std::string& result,
+                      const std::string& program_status = "") {
   Process recorder(command);
   std::atomic<bool> interrupted = false;
   const Interruption interruption([&](bool from_terminal) {
@@ -71,7 +72,7 @@ int run_recorder(const Words& command, const std::string& result, const std::str
                             command.front(), status));
   }
   if (int own = 0; std::ifstream(program_status) >> own && own != 0) status = own;
-  return interrupted || status == 128 + SIGINT ? 0 : status;
+  return interrupted || status == 128 + SIGINT ? Recorded{.was_interrupted = true} : Recorded{status};
 }
 
 /// On Linux samply exits with 0 whatever the program does, so a shell stays between them to note the status.
@@ -96,7 +97,8 @@ Words under_plain_name(Words command, const fs::path& directory) {
 }
 
 Recorded record_with_samply(const Words& command, const Sampling& sampling, const std::string& profile) {
-  if (sampling.stack_size != 0) say("samply chooses its own stack size, so --stack-size has no effect.");
+  if (sampling.stack_size != 0 && !sampling.is_repeat)
+    say("samply chooses its own stack size, so --stack-size has no effect.");
   const fs::path directory = fs::path(profile).parent_path();
   const std::string status = directory / "status";
   const Words samply{"samply",
@@ -109,7 +111,7 @@ Recorded record_with_samply(const Words& command, const Sampling& sampling, cons
                      profile,
                      "--"};
   const Words program = kLinux ? noting_status_in(status) + command : under_plain_name(command, directory);
-  return {run_recorder(samply + program, profile, status), ""};
+  return run_recorder(samply + program, profile, status);
 }
 
 /// perf's own 512 kB for each processor hold only eight large stacks, and it drops what does not fit. More
@@ -137,10 +139,12 @@ Recorded record_with_perf(const Words& command, const Sampling& sampling, const 
                     cause, advice));
   }
   const int stack_size = sampling.stack_size != 0 ? sampling.stack_size : kMaxStackSize;
-  say(fmt::format("{}, so recording with perf record and samply import; {}.", cause, kAllowRecording));
-  say(fmt::format(
-      "perf writes up to {:.1f} MB to {} for each second of CPU time; --rate and --stack-size lower that.",
-      1e-6 * stack_size * sampling.rate, directory.parent_path().string()));
+  if (!sampling.is_repeat) {
+    say(fmt::format("{}, so recording with perf record and samply import; {}.", cause, kAllowRecording));
+    say(fmt::format(
+        "perf writes up to {:.1f} MB to {} for each second of CPU time; --rate and --stack-size lower that.",
+        1e-6 * stack_size * sampling.rate, directory.parent_path().string()));
+  }
   const std::string data = directory / "perf.data";
   const Words perf{"perf",
                    "record",
@@ -154,7 +158,9 @@ Recorded record_with_perf(const Words& command, const Sampling& sampling, const 
                    "-o",
                    data};
   try {
-    return {run_recorder(perf + larger_perf_buffers() + Words{"--"} + command, data), data};
+    Recorded recorded = run_recorder(perf + larger_perf_buffers() + Words{"--"} + command, data);
+    recorded.perf_data = data;
+    return recorded;
   } catch (const Error& error) {
     throw Error(fmt::format("{}. {}", error.what(), advice));
   }

@@ -9,13 +9,15 @@ namespace profilt::cli {
 inline constexpr int kMaxStackSize = 65'528;
 
 struct Sampling {
-  int rate = 0;        ///< In Hz.
-  int stack_size = 0;  ///< In bytes; 0 leaves the choice to `record`. Only perf can be told.
+  int rate = 0;            ///< In Hz.
+  int stack_size = 0;      ///< In bytes; 0 leaves the choice to `record`. Only perf can be told.
+  bool is_repeat = false;  ///< So nothing need be explained again.
 };
 
 struct Recorded {
   int status = 0;         ///< Of the command.
   std::string perf_data;  ///< If set, there is no profile yet, but this file for `convert_perf_data`.
+  bool was_interrupted = false;
 };
 
 /// Runs `command` under samply, which saves a raw profile at `profile`, or under perf where the kernel

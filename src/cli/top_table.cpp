@@ -4,11 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <span>
 
 #include "cli/short_name.h"
 #include "cli/terminal.h"
-#include "views/changes.h"
+#include "views/change_text.h"
 #include "views/figures.h"
 
 namespace profilt::cli {
@@ -67,64 +68,76 @@ Column make_column(std::string heading, Rows rows, Cell cell) {
   return column;
 }
 
-enum class Side { kLeft, kRight };
+enum class Align { kLeft, kRight };
 
 /// A leading kAtLeast may stand in the gap before the column.
-void append_aligned(Column& lines, const Column& column, Side side) {
+void append_aligned(Column& lines, const Column& column, Align side) {
   const auto overhang = [&](const std::string& cell) {
-    return side == Side::kRight && cell.starts_with(kAtLeast);
+    return side == Align::kRight && cell.starts_with(kAtLeast);
   };
   const auto size = [&](const std::string& cell) { return width_of(cell) - (overhang(cell) ? 1 : 0); };
   std::size_t width = 0;
   for (const std::string& cell : column) width = std::max(width, size(cell));
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const std::string padding(width - size(column[i]), ' ');
-    if (side == Side::kRight) lines[i] += padding;
+    if (side == Align::kRight) lines[i] += padding;
     if (overhang(column[i]) && !lines[i].empty()) lines[i].pop_back();
-    lines[i].append(column[i]).append(side == Side::kLeft ? padding : "").append(kGap);
+    lines[i].append(column[i]).append(side == Align::kLeft ? padding : "").append(kGap);
   }
 }
 
-bool shows_lower_bound(const Entry& row) { return row.kind == Entry::Kind::kRow && row.row.is_lower_bound; }
-
-std::string with_sign(const std::string& number, double value) { return value > 0 ? '+' + number : number; }
+/// What stands before a weight.
+std::string_view mark_of(const Entry& row, double Cost::*part) {
+  if (row.kind != Entry::Kind::kRow) return "";
+  if (row.row.change && difference_of(row.row, part).is_noise) return "~";
+  if (part != &Cost::total || !row.row.is_lower_bound) return "";
+  return row.row.change ? "?" : kAtLeast;
+}
 
 void append_weights(Column& lines, const Ranking& ranking, Rows rows, const std::string& heading,
                     double Cost::*part) {
-  const double whole = ranking.base_whole.value_or(ranking.whole);
+  const double whole = ranking.comparison ? ranking.comparison->whole.base.median : ranking.whole;
   const auto spell = [&](const std::string& number, const Entry& row) {
     if (row.kind == Entry::Kind::kEdge && part == &Cost::self) return std::string();
-    return ranking.base_whole ? with_sign(number, row.cost.*part) : number;
+    return ranking.comparison ? with_sign(number, row.cost.*part) : number;
   };
   const auto weight = [&](const Entry& row) {
-    if (part == &Cost::total && shows_lower_bound(row))
-      return std::string(kAtLeast) + rounded(row.cost.total, ranking.unit);
-    const bool is_marked = ranking.fail_over && is_noise(ranking, row.row.base.*part, row.cost.*part);
-    return (is_marked ? "~" : "") + spell(rounded(row.cost.*part, ranking.unit), row);
+    return std::string(mark_of(row, part)) + spell(rounded(row.cost.*part, ranking.unit), row);
   };
   const auto share = [&](const Entry& row) {
     return whole == 0 ? "-" : spell(percent(row.cost.*part, whole), row);
   };
-  append_aligned(lines, make_column(heading, rows, weight), Side::kRight);
-  append_aligned(lines, make_column(heading + '%', rows, share), Side::kRight);
+  append_aligned(lines, make_column(heading, rows, weight), Align::kRight);
+  append_aligned(lines, make_column(heading + '%', rows, share), Align::kRight);
+}
+
+void append_spreads(Column& lines, const Ranking& ranking, Rows rows, double Cost::*part) {
+  const std::string weight = part == &Cost::self ? "self" : "total";
+  for (const auto& [heading, side] : {std::pair("old ", &Difference::base), {"new ", &Difference::now}}) {
+    const auto cell = [&, member = side](const Entry& row) {
+      const Spread& spread = difference_of(row.row, part).*member;
+      return fmt::format("{} {:>4}", rounded(spread.median, ranking.unit), spread_text(spread));
+    };
+    append_aligned(lines, make_column(heading + weight, rows, cell), Align::kRight);
+  }
 }
 
 /// Leaves out a column in which every cell is empty.
 template <typename Cell>
-void append_if_known(Column& lines, const std::string& heading, Rows rows, Side side, Cell cell) {
+void append_if_known(Column& lines, const std::string& heading, Rows rows, Align side, Cell cell) {
   const Column column = make_column(heading, rows, cell);
   if (std::any_of(column.begin() + 1, column.end(), [](const std::string& text) { return !text.empty(); }))
     append_aligned(lines, column, side);
 }
 
 void append_counts(Column& lines, const Ranking& ranking, Rows rows) {
-  append_if_known(lines, "calls", rows, Side::kRight, [](const Entry& row) {
+  append_if_known(lines, "calls", rows, Align::kRight, [](const Entry& row) {
     return row.function.calls > 0 ? std::to_string(row.function.calls) : "";
   });
   for (std::size_t kind = 0; kind < kCostKinds.size(); ++kind) {
-    append_if_known(lines, std::string(kCostKinds[kind]), rows, Side::kRight, [&](const Entry& row) {
+    append_if_known(lines, std::string(kCostKinds[kind]), rows, Align::kRight, [&](const Entry& row) {
       const double cost = row.kind == Entry::Kind::kRow && row.row.runtime ? (*row.row.runtime)[kind] : 0;
-      return cost == 0 ? "" : rounded(cost, ranking.unit);
+      return cost == 0 ? "" : with_sign(rounded(cost, ranking.unit), ranking.comparison ? cost : 0);
     });
   }
 }
@@ -132,7 +145,7 @@ void append_counts(Column& lines, const Ranking& ranking, Rows rows) {
 void append_threads(Column& lines, Rows rows) {
   using Activity = Model::Activity;
   const auto append_activity = [&](const std::string& heading, std::string (*cell)(const Activity&)) {
-    append_if_known(lines, heading, rows, Side::kRight, [&](const Entry& row) {
+    append_if_known(lines, heading, rows, Align::kRight, [&](const Entry& row) {
       return row.row.thread->activity ? cell(*row.row.thread->activity) : "";
     });
   };
@@ -148,7 +161,7 @@ void append_threads(Column& lines, Rows rows) {
   for (const auto& [heading, part] : {std::pair("tid", &Model::Thread::tid),
                                       {"pid", &Model::Thread::pid},
                                       {"process", &Model::Thread::process}}) {
-    append_if_known(lines, heading, rows, part == &Model::Thread::process ? Side::kLeft : Side::kRight,
+    append_if_known(lines, heading, rows, part == &Model::Thread::process ? Align::kLeft : Align::kRight,
                     [member = part](const Entry& row) { return printable((*row.row.thread).*member); });
   }
 }
@@ -172,7 +185,7 @@ bool append_lines(Column& lines, const Ranking& ranking, Rows rows) {
     return spell(function.file, function.lines.line) +
            (site.file.empty() ? "" : " at " + spell(site.file, site.line));
   };
-  append_aligned(lines, make_column("source", rows, source), Side::kLeft);
+  append_aligned(lines, make_column("source", rows, source), Align::kLeft);
   return true;
 }
 
@@ -188,7 +201,7 @@ void append_places(Column& lines, Rows rows, std::size_t width) {
   if (std::all_of(places.begin() + 1, places.end(), [](const std::string& place) { return place.empty(); }))
     return;
   Column wider = lines;
-  append_aligned(wider, places, Side::kLeft);
+  append_aligned(wider, places, Align::kLeft);
   if (width == 0 || width_of(wider[0]) + kMinNameWidth <= width) lines = wider;
 }
 
@@ -196,18 +209,83 @@ std::string headline(const Ranking& ranking, std::size_t shown) {
   const std::string whole = fmt::format("{} {}", rounded(ranking.whole, ranking.unit), ranking.unit);
   const std::size_t rows = ranking.rows.size();
   if (ranking.form == Ranking::Form::kTree) return fmt::format("{}; showing {} calls\n", whole, shown);
-  if (!ranking.base_whole)
+  if (!ranking.comparison)
     return fmt::format("{}; showing {} of {} {}{}\n", whole, shown, rows,
                        ranking.form == Ranking::Form::kWithCalls ? "matching " : "",
                        ranking.noun == "library" ? "libraries" : ranking.noun + 's');
 
-  const double change = denoised(ranking.whole - *ranking.base_whole);
-  return fmt::format("{}, {} from the base's {}\nShowing {} of {} changes; percentages are of the base\n",
-                     whole,
-                     with_sign(*ranking.base_whole == 0 ? rounded(change, ranking.unit)
-                                                        : percent(change, *ranking.base_whole),
-                               change),
-                     rounded(*ranking.base_whole, ranking.unit), shown, rows);
+  std::string text;
+  for (const std::string& line : summary_lines(*ranking.comparison, ranking.unit)) text += line + '\n';
+  const auto is_real = [](const Ranking::Row& row) {
+    return row.change->self.is_real() || row.change->total.is_real();
+  };
+  const std::string real = fmt::format(", {} of them real", std::ranges::count_if(ranking.rows, is_real));
+  return text + fmt::format("Showing {} of {} changes{}; percentages are of the base\n", shown, rows,
+                            ranking.comparison->is_repeated() ? real : "");
+}
+
+std::vector<std::string> remarks_on(const Ranking& ranking, Rows rows) {
+  const auto shows = [&](std::string_view mark) {
+    return std::ranges::any_of(rows, [&](const Entry& row) {
+      return mark_of(row, &Cost::self) == mark || mark_of(row, &Cost::total) == mark;
+    });
+  };
+  std::vector<std::string> remarks = ranking.remarks;
+  if (shows(kAtLeast)) {
+    remarks.push_back(fmt::format("{} marks a total that may be too low: {} of the stacks are cut off.",
+                                  kAtLeast, percent(ranking.cut_off, ranking.whole)));
+  }
+  if (ranking.comparison && (shows("~") || ranking.comparison->whole.is_noise)) {
+    remarks.emplace_back(ranking.comparison->is_repeated()
+                             ? "~ marks a change that these runs cannot tell from chance."
+                             : "~ marks a change that is within sampling noise.");
+  }
+  if (shows("?"))
+    remarks.emplace_back("? marks a change in a total that may be too low, since stacks are cut off.");
+  return remarks;
+}
+
+using ByName = std::multimap<std::string_view, const Model::Function*>;
+
+/// The end of a function's path that tells it from its namesakes; empty if it has none.
+std::string telling_path(const ByName& functions, const Model::Function& function) {
+  std::size_t alike = 0;
+  bool has_namesake = false;
+  for (auto [each, last] = functions.equal_range(function.name); each != last; ++each) {
+    const Model::Function& other = *each->second;
+    if (other.lib != function.lib || other.file == function.file) continue;
+    has_namesake = true;
+    const auto end =
+        std::mismatch(function.file.rbegin(), function.file.rend(), other.file.rbegin(), other.file.rend());
+    alike = std::max(alike, static_cast<std::size_t>(end.first - function.file.rbegin()));
+  }
+  if (!has_namesake || alike >= function.file.size()) return has_namesake ? function.file : "";
+  return function.file.substr(function.file.rfind('/', function.file.size() - alike - 1) + 1);
+}
+
+std::string with_names(const Column& lines, const Ranking& ranking, Rows rows, std::size_t width) {
+  std::string text;
+  text.append(lines[0]).append(ranking.noun).push_back('\n');
+  const std::size_t used = width_of(lines[0]);
+  ByName compared;
+  for (const Ranking::Row& row : ranking.rows) {
+    if (row.change) compared.emplace(row.function.name, &row.function);
+  }
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Entry& row = rows[i];
+    if (i > 0 && ranking.form == Ranking::Form::kWithCalls && row.kind == Entry::Kind::kRow) text += '\n';
+    const std::string name = row.kind == Entry::Kind::kText ? "" : printable(row.function.name);
+    const std::string path = printable(telling_path(compared, row.function));
+    const std::string tail = path.empty() ? "" : " in " + path;
+    const std::size_t taken = used + row.lead.size() + width_of(tail);
+    const std::size_t room = std::max(width, taken + kLeastRoom) - taken;
+    text.append(lines[i + 1])
+        .append(row.lead)
+        .append(width == 0 ? name : short_name(name, room))
+        .append(tail)
+        .push_back('\n');
+  }
+  return text;
 }
 
 }  // namespace
@@ -224,29 +302,15 @@ std::string top_table(const Ranking& ranking, std::size_t limit, std::size_t wid
   if (ranking.form == Ranking::Form::kWithCalls ||
       std::any_of(ranking.rows.begin(), ranking.rows.end(), has_callees))
     append_weights(lines, ranking, rows, "total", &Cost::total);
+  if (ranking.comparison && ranking.comparison->is_repeated())
+    append_spreads(lines, ranking, rows, ranking.sorted_by);
   append_counts(lines, ranking, rows);
   if (rows.front().row.thread) append_threads(lines, rows);
   const bool is_code = ranking.noun == "function" || ranking.noun == "declaration";
   if (is_code && !append_lines(lines, ranking, rows)) append_places(lines, rows, width);
 
-  text.append(lines[0]).append(ranking.noun).push_back('\n');
-  const std::size_t used = width_of(lines[0]);
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    const Entry& row = rows[i];
-    if (i > 0 && ranking.form == Ranking::Form::kWithCalls && row.kind == Entry::Kind::kRow) text += '\n';
-    const std::string name = row.kind == Entry::Kind::kText ? "" : printable(row.function.name);
-    const std::size_t taken = used + row.lead.size();
-    const std::size_t room = std::max(width, taken + kLeastRoom) - taken;
-    text.append(lines[i + 1])
-        .append(row.lead)
-        .append(width == 0 ? name : short_name(name, room))
-        .push_back('\n');
-  }
-  std::vector<std::string> remarks = ranking.remarks;
-  if (std::ranges::any_of(rows, shows_lower_bound)) {
-    remarks.push_back(fmt::format("{} marks a total that may be too low: {} of the stacks are cut off.",
-                                  kAtLeast, percent(ranking.cut_off, ranking.whole)));
-  }
+  text += with_names(lines, ranking, rows, width);
+  const std::vector<std::string> remarks = remarks_on(ranking, rows);
   if (!remarks.empty()) text += '\n';
   for (const std::string& remark : remarks) text.append(remark).push_back('\n');
   return text;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <map>
 
 #include "views/figures.h"
@@ -16,7 +17,7 @@ std::vector<RuntimeCosts> costs_by_key(const Model& model, const std::vector<Key
   return costs;
 }
 
-std::vector<std::string> explain_costs(const std::vector<RuntimeCosts>& costs, double whole) {
+std::vector<std::string> explain_costs(const std::vector<RuntimeCosts>& costs, double whole, Signs signs) {
   constexpr double kLarge = 0.05;
   constexpr std::array<const char*, kCostKinds.size()> kMeanings{
       "an array or a string was copied, mostly because it was still shared when it was updated",
@@ -30,13 +31,17 @@ std::vector<std::string> explain_costs(const std::vector<RuntimeCosts>& costs, d
   for (const RuntimeCosts& each : costs) add_costs(sum, each);
   std::multimap<double, std::size_t, std::greater<>> large;
   for (std::size_t kind = 0; kind < sum.size(); ++kind) {
-    if (sum[kind] > 0 && sum[kind] >= kLarge * whole) large.emplace(sum[kind], kind);
+    const double size = signs == Signs::kShown ? std::abs(sum[kind]) : sum[kind];
+    if (size > 0 && size >= kLarge * whole) large.emplace(size, kind);
   }
   std::vector<std::string> sentences;
   sentences.reserve(large.size());
-  for (const auto& [weight, kind] : large)
-    sentences.push_back(
-        fmt::format("{} ({}): {}.", kCostKinds[kind], percent(weight, whole), kMeanings[kind]));
+  for (const auto& [size, kind] : large) {
+    const std::string share = percent(sum[kind], whole);
+    sentences.push_back(fmt::format("{} ({}): {}.", kCostKinds[kind],
+                                    signs == Signs::kShown ? with_sign(share, sum[kind]) : share,
+                                    kMeanings[kind]));
+  }
   return sentences;
 }
 

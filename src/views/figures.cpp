@@ -31,4 +31,6 @@ std::string rounded(double weight, std::string_view unit) {
 
 std::string percent(double part, double whole) { return fixed(whole == 0 ? 0 : 100 * part / whole, 1) + '%'; }
 
+std::string with_sign(const std::string& number, double value) { return value > 0 ? '+' + number : number; }
+
 }  // namespace profilt

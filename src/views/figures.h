@@ -19,4 +19,7 @@ namespace profilt {
 /// "12.3%", and "0.0%" of nothing.
 [[nodiscard]] std::string percent(double part, double whole);
 
+/// `number`, which spells `value`, with a plus if that is positive.
+[[nodiscard]] std::string with_sign(const std::string& number, double value);
+
 }  // namespace profilt

@@ -7,9 +7,9 @@
 #include <tuple>
 
 #include "json/spelling.h"
-#include "views/changes.h"
 #include "views/figures.h"
 #include "views/json_text.h"
+#include "views/statistics.h"
 
 namespace profilt {
 namespace {
@@ -62,6 +62,39 @@ std::string edges_json(const Ranking& ranking, const std::vector<Ranking::Edge>&
   return json_array(items);
 }
 
+std::string range_json(const Spread& spread) { return json_array({exact(spread.least), exact(spread.most)}); }
+
+void add_change(const Comparison& comparison, const Ranking::Change& change, Members& members) {
+  members.insert(members.end(), {{"base_self", exact(change.self.base.median)},
+                                 {"base_total", exact(change.total.base.median)},
+                                 {"self_is_noise", truth(change.self.is_noise)},
+                                 {"total_is_noise", truth(change.total.is_noise)}});
+  if (!comparison.is_repeated()) return;
+  members.insert(members.end(), {{"self_range", range_json(change.self.now)},
+                                 {"total_range", range_json(change.total.now)},
+                                 {"base_self_range", range_json(change.self.base)},
+                                 {"base_total_range", range_json(change.total.base)}});
+}
+
+void add_comparison(const Comparison& comparison, Members& members) {
+  const std::optional<Difference>& wall = comparison.wall_ms;
+  members.insert(members.end(), {{"base_total", exact(comparison.whole.base.median)},
+                                 {"total_is_noise", truth(comparison.whole.is_noise)},
+                                 {"duration_ms", wall ? exact(wall->now.median) : "null"},
+                                 {"base_duration_ms", wall ? exact(wall->base.median) : "null"},
+                                 {"runs", std::to_string(comparison.runs)},
+                                 {"base_runs", std::to_string(comparison.base_runs)}});
+  if (comparison.is_repeated()) {
+    members.insert(members.end(), {{"total_range", range_json(comparison.whole.now)},
+                                   {"base_total_range", range_json(comparison.whole.base)},
+                                   {"p_value", exact(comparison.chance)},
+                                   {"too_few_runs", truth(comparison.has_too_few_runs())}});
+  }
+  if (comparison.fail_over)
+    members.insert(members.end(),
+                   {{"fail_over", exact(*comparison.fail_over)}, {"failed", truth(comparison.fails())}});
+}
+
 std::string row_json(const Ranking& ranking, const Ranking::Row& row) {
   Members members = {{"name", json::quoted(row.function.name)},
                      {"lib", text_or_null(row.function.lib)},
@@ -69,13 +102,7 @@ std::string row_json(const Ranking& ranking, const Ranking::Row& row) {
                      {"total", exact(row.cost.total)}};
   if (row.is_lower_bound) members.emplace_back("total_is_lower_bound", "true");
   if (row.function.calls > 0) members.emplace_back("calls", std::to_string(row.function.calls));
-  if (ranking.base_whole) {
-    members.insert(members.end(),
-                   {{"base_self", exact(row.base.self)},
-                    {"base_total", exact(row.base.total)},
-                    {"self_is_noise", truth(is_noise(ranking, row.base.self, row.cost.self))},
-                    {"total_is_noise", truth(is_noise(ranking, row.base.total, row.cost.total))}});
-  }
+  if (ranking.comparison) add_change(*ranking.comparison, *row.change, members);
   add_details(row, members);
   if (row.thread) add_thread(*row.thread, members);
   if (ranking.form == Ranking::Form::kTree) members.emplace_back("depth", std::to_string(row.depth));
@@ -88,11 +115,27 @@ std::string row_json(const Ranking& ranking, const Ranking::Row& row) {
 
 }  // namespace
 
+bool Comparison::has_too_few_runs() const {
+  return is_repeated() && least_chance(base_runs, runs) >= kSignificance;
+}
+
+double Comparison::growth() const { return denoised(100 * whole.change() / whole.base.median); }
+
+bool Comparison::fails() const { return fail_over && whole.is_real() && growth() > *fail_over; }
+
+const Difference& difference_of(const Ranking::Row& row, double Cost::*part) {
+  return part == &Cost::self ? row.change->self : row.change->total;
+}
+
 void sort_rows(Ranking& ranking, double Cost::*part) {
   std::vector<Ranking::Row>& rows = ranking.rows;
-  const auto size = [&](double weight) { return ranking.fail_over ? weight : std::abs(weight); };
+  const bool gains_first = ranking.comparison && ranking.comparison->fail_over;
+  const bool real_first = ranking.comparison && ranking.comparison->is_repeated();
+  const auto size = [&](double weight) { return gains_first ? weight : std::abs(weight); };
   const auto order = [&](const Ranking::Row& row) {
-    return std::tuple(-size(row.cost.*part), -size(part == &Cost::self ? row.cost.total : row.cost.self),
+    const bool comes_later = real_first && !(difference_of(row, part).is_real() && size(row.cost.*part) > 0);
+    return std::tuple(comes_later, -size(row.cost.*part),
+                      -size(part == &Cost::self ? row.cost.total : row.cost.self),
                       std::string_view(row.function.name), std::string_view(row.function.lib), row.key);
   };
   // Rows are large, so each is moved once.
@@ -104,6 +147,7 @@ void sort_rows(Ranking& ranking, double Cost::*part) {
   sorted.reserve(rows.size());
   for (Ranking::Row* row : places) sorted.push_back(std::move(*row));
   rows = std::move(sorted);
+  ranking.sorted_by = part;
 }
 
 std::string to_json(const Ranking& ranking, std::size_t limit) {
@@ -112,11 +156,7 @@ std::string to_json(const Ranking& ranking, std::size_t limit) {
     functions.push_back(row_json(ranking, row));
   Members members = {{"unit", json::quoted(ranking.unit)}, {"total", exact(ranking.whole)}};
   if (ranking.cut_off > 0) members.emplace_back("cut_off", exact(ranking.cut_off));
-  if (ranking.base_whole) members.emplace_back("base_total", exact(*ranking.base_whole));
-  if (ranking.fail_over) {
-    members.insert(members.end(),
-                   {{"fail_over", exact(*ranking.fail_over)}, {"failed", truth(is_over_limit(ranking))}});
-  }
+  if (ranking.comparison) add_comparison(*ranking.comparison, members);
   members.emplace_back("functions", json_array(functions));
   return json_object(members) + '\n';
 }

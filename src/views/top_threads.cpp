@@ -16,14 +16,18 @@ Loaded read_threads(const Read& read) {
       threads.push_back(std::move(thread));
     }
   });
-  Model summed{.unit = loaded.model.unit, .sample_weight = loaded.model.sample_weight};
+  Model& summed = loaded.model;
+  summed.functions.clear();
+  summed.frames.clear();
+  summed.stacks.clear();
+  summed.cut_off = 0;
   for (Model::Index index = 0; index < threads.size(); ++index) {
     summed.functions.push_back({threads[index].name});
     summed.frames.push_back({index});
     summed.stacks.push_back({Model::kNone, index});
   }
   summed.threads = std::move(threads);
-  loaded.model = std::move(summed);
+
   return loaded;
 }
 

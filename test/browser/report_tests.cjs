@@ -54,8 +54,15 @@ const plain = write("plain.json", profileOf([
 const allLabels = ["all", "main", "work", "parse", "emit", "alloc", "lex", "alloc", "alloc", "grow"];
 
 const inOrder = (rows) => rows.map((row) => row.join(" ")).sort();
-const figuresShown = async () => inOrder((await reader.rows("#functions", 3)).map(([self, , total, name]) => [name, +self, +total]));
-const figuresOf = ({ functions }) => inOrder(functions.map(({ name, self, total }) => [name, self, total]));
+/** Its number and its noise mark. The page's lower bounds are those of all threads, and so not always top's. */
+const plainly = (text) => text.replace(/[-+\d.]+/, Number).replace(/[?≥]/, "");
+const figuresShown = async () =>
+  inOrder((await reader.rows("#functions", 3)).map(([self, , total, name]) => [name, ...[self, total].map(plainly)]));
+const figuresOf = ({ functions }) => inOrder(functions.map((row) => [
+  row.name,
+  (row.self_is_noise ? "~" : "") + row.self,
+  (row.total_is_noise ? "~" : "") + row.total,
+]));
 
 for (const [kind, weights] of [["whole", [1, 1, 2, 7]], ["negative and fractional", [3, -2, 0.25, 0]]]) {
   test(`the table equals top for each grouping and choice of threads, with ${kind} weights`, async () => {
@@ -232,10 +239,36 @@ test("a comparison equals top --base, in orange and blue", async () => {
 
   const changed = write("changed.json", profileOf([{ name: "main", tid: 7, samples: [[90, "main", "parse", "lex"], [30, "main", "new"]] }]));
   await reader.open(report(changed, "--base", plain));
-  assert.equal(await reader.text("#figures"), "100 → 120 samples (+20, +20.0%)");
+  assert.equal(await reader.text("#figures"), "100 → 120 samples (~+20, +20.0%)");
   assert.deepEqual((await reader.rows("#functions", 2)).slice(0, 2), [["+50", "+50.0%", "lex"], ["-45", "-45.0%", "alloc"]]);
   const [[more], [less]] = [await reader.coloursOf("+30 new"), await reader.coloursOf("-25 emit")];
   assert.ok(more.rgba[0] > more.rgba[2] + 100 && less.rgba[2] > less.rgba[0] + 100, "they differ along blue and yellow");
+});
+
+test("repeated runs show top's medians, and what grew or shrank", async () => {
+  for (const [side, slow] of [["old", 400], ["new", 700]]) {
+    for (let run = 0; run < 5; run++) {
+      const samples = [[slow + 9 * run, "main", "slow"], [1100 - slow - run, "main", "fast"], [50 + ((run * slow) % 7), "main", "same"]];
+      if (side === "new" && run !== 2) samples.push([1, "main", "rare"]);
+      write(`${side}/${run}.json`, profileOf([{ name: "t", tid: 1, samples }]));
+    }
+  }
+  await reader.open(report("new", "--base", "old"));
+  assert.deepEqual(await figuresShown(), figuresOf(top("new", "--base", "old")));
+  assert.match(await reader.text("#remarks"), /Medians of 5 runs/);
+  assert.match(await reader.text("#functions"), /418 ±4%718 ±3%slow/);
+  for (const first of ["slow", "fast"]) {
+    await reader.click("#functions th button", "Δ Self %");
+    assert.equal((await reader.rows("#functions", 0))[0][0], first);
+  }
+});
+
+test("stacks that are cut off stand under one box", async () => {
+  const [start, outer, inner] = ["_start", "outer", "inner"].map((name) => ({ name, lib: "app" }));
+  await reader.open(report(write("cut.json", profileOf([{ name: "t", tid: 1, samples: [[60, start, outer, inner], [40, inner]] }]))));
+  assert.deepEqual(await reader.labels(), ["all", "_start", "[cut off]", "outer", "inner", "inner"]);
+  assert.deepEqual((await reader.rows("#functions", 3)).map((row) => row.slice(2)), [["100", "inner"], ["≥60", "_start"], ["≥60", "outer"]]);
+  assert.match(await reader.text("#remarks"), /40.0% of the stacks are cut off/);
 });
 
 test("percentages are rounded as top rounds them", async () => {

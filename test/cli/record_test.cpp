@@ -81,6 +81,30 @@ TEST_CASE("record keeps a failing program's profile and reports its status") {
   studio.expect_only_the_profile();
 }
 
+TEST_CASE("record writes each of several runs to a directory, and never among others") {
+  const Studio studio;
+  const Words command = studio.command({}, {"--runs", "2", "--out-dir", "runs", "--", "echo", "ran"});
+  CHECK(run(command).out == "ran\nran\n");
+  CHECK(studio.dir.files() == Words{"runs/run-1.json.gz", "runs/run-2.json.gz"});
+  CHECK(read_unzipped(studio.dir / "runs/run-2.json.gz") == profile_with(R"("A.b")"));
+  const Outcome again = run(command);
+  CHECK((again.status == 1 && again.out.empty()));
+  CHECK_THAT(again.err, Has("would count as one of the runs"));
+  for (const Words& flags : {Words{"--runs", "2", "true"},
+                             {"--out-dir", "d", "true"},
+                             {"--runs", "2", "--out-dir", "d", "-o", "f", "true"}})
+    CHECK(run(studio.command({}, flags)).status == 2);
+}
+
+TEST_CASE("a run that fails or is interrupted ends the series, and does not count") {
+  const Studio studio;
+  const auto [ending, status] = GENERATE(std::pair("exit 3", 3), std::pair("kill -INT $$", 128 + SIGINT));
+  const std::string script = "mkdir once 2>/dev/null || " + std::string(ending);
+  CHECK(run(studio.command({}, {"--runs", "3", "--out-dir", "runs", "--", "sh", "-c", script})).status ==
+        status);
+  CHECK(studio.dir.files() == Words{"runs/incomplete/run-2.json.gz", "runs/run-1.json.gz"});
+}
+
 TEST_CASE("record moves earlier recordings aside, and says where") {
   const Studio studio;
   const std::vector<std::string> command = studio.command({}, {"--no-serve", "-q", "--", "true"});
@@ -120,7 +144,8 @@ TEST_CASE("a program that survives Ctrl-C is waited for") {
 
 TEST_CASE("Ctrl-C ends a recording, which is then served") {
   const Studio studio;
-  Running recording(studio.command({}, {"-n", "--", "sh", "-c", "echo started; exec sleep 60"}));
+  Running recording(
+      studio.command({}, {"-n", "--", "sh", "-c", "echo started; while :; do sleep 0.05; done"}));
   CHECK(recording.await_line("started") == "started");
   recording.signal(SIGINT);
   const std::string url = served_url(recording);
@@ -143,7 +168,8 @@ TEST_CASE("SIGINT for profilt alone also ends the recording") {
 TEST_CASE("a terminated recording leaves no child and no file") {
   SKIP_UNLESS(fs::exists("/proc/self/task"), "needs /proc");
   const Studio studio;
-  Words command = studio.command({}, {"--no-serve", "--", "sh", "-c", "echo started; exec sleep 60"});
+  Words command =
+      studio.command({}, {"--no-serve", "--", "sh", "-c", "echo started; while :; do sleep 0.05; done"});
   // Only profilt gets the signal. `cat` ends when every process that holds the pipe has gone.
   command.insert(
       command.begin(),

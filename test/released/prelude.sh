@@ -35,10 +35,11 @@ chmod +x recorders/samply
 cp recorders/samply recorders/perf
 PATH=$PWD/recorders:$PATH
 
-# Later releases mark the totals that are lower bounds, in the space before them, and explain that in a last line.
-if [[ $BASH_EXECUTION_STRING == *'profilt top lean.json.gz'* ]]; then
-  profilt() { command profilt "$@" | sed '/^≥ marks/d; /^$/d; s/≥/ /'; }
-fi
+# Later releases mark lower bounds and noise, and explain that in a last line. The figures must stay the same.
+case $BASH_EXECUTION_STRING in
+  *'profilt top lean.json.gz'*) profilt() { command profilt "$@" | sed '/^≥ marks/d; /^$/d; s/≥/ /'; } ;;
+  *'--base gprof/plain-b.txt') profilt() { command profilt "$@" | sed '/^~ marks/d; /^$/d; s/^[ ~]//; s/~//'; } ;;
+esac
 
 # Starts a server, prints the profile that its link leads to, and stops it.
 fetch_from() {

@@ -125,18 +125,28 @@ TEST_CASE("folded names cannot be misread") {
   CHECK(folded({{"[u8; 4]", "a\nb\x1b", "", "path 3"}}) == "[u8: 4];a b;(unnamed);path_3 1\n");
 }
 
+Ranking changes_between(const Model& base, const Model& now) {
+  Changes changes(Grouping::kFunction);
+  for (const auto& [side, read] : {std::pair(Side::kBase, reading_of(base)), {Side::kNew, reading_of(now)}})
+    changes.end_run(side, read([&](const Portion& portion) { changes.count(portion); }), read);
+  Ranking ranking = changes.rank(false);
+  sort_rows(ranking);
+  return ranking;
+}
+
 TEST_CASE("a comparison pairs functions across a renamed program") {
-  const Ranking ranking = rank_changes(reading_of(model_of({{"same!old"}, {"gone!old"}, {"f!old"}})),
-                                       reading_of(model_of({{"same!new"}, {"f!new"}, {"f!new"}, {"f!new"}})));
-  REQUIRE(ranking.rows.size() == 2);
+  const Ranking ranking = changes_between(model_of({{"same!old"}, {"gone!old"}, {"f!old"}}),
+                                          model_of({{"same!new"}, {"f!new"}, {"f!new"}, {"f!new"}}));
+  REQUIRE(ranking.rows.size() == 3);
   CHECK(ranking.rows[0].cost.self == 2);
   CHECK(ranking.rows[1].cost.self == -1);
+  CHECK(ranking.rows[2].cost.self == 0);
   CHECK_THAT(cli::top_table(ranking, 9, 0), Has("+2  +66.7%"));
 }
 
 TEST_CASE("a sample counts once for namesakes in libraries that only one side has") {
-  const Ranking ranking = rank_changes(reading_of(model_of({{"f!old"}})),
-                                       reading_of(model_of({{"f!new", "f!newer"}, {"f!new"}, {"f!newer"}})));
+  const Ranking ranking =
+      changes_between(model_of({{"f!old"}}), model_of({{"f!new", "f!newer"}, {"f!new"}, {"f!newer"}}));
   REQUIRE(ranking.rows.size() == 1);
   CHECK(ranking.rows[0].cost.total == 2);
 }

@@ -104,8 +104,8 @@ Outcome gate(const std::string& base, const std::string& now, const Arguments& f
 
 TEST_CASE("the gate fails past its limit, for what the filters keep, and names the cause") {
   const std::string base = "m;a 1000\nm;b 1000\n";
-  CHECK(gate(base, "m;a 1100\nm;b 1000\n").status == 0);
-  CHECK(gate(base, "m;a 1101\nm;b 1000\n").status == 3);
+  CHECK(gate("a 20000\n", "a 21000\n").status == 0);
+  CHECK(gate("a 20000\n", "a 21001\n").status == 3);
   CHECK(gate(base, "m;a 10\n").status == 0);
   CHECK(gate(base, "m;a 1100\nm;b 900\n", {"--focus", "a"}).status == 3);
 
@@ -121,14 +121,13 @@ TEST_CASE("the gate fails past its limit, for what the filters keep, and names t
 }
 
 TEST_CASE("the gate cannot pass on nothing, or on unlike profiles") {
-  json profile = case_profile("weights-two-threads.json");
-  const std::string samples = profile.dump();
-  profile["meta"]["interval"] = 1.02 * profile["meta"]["interval"].get<double>();
+  const std::string samples = case_profile("weights-two-threads.json").dump();
+
   CHECK(gate(samples, samples).status == 0);
   for (const auto& [outcome, cause] : std::vector<std::pair<Outcome, std::string>>{
            {gate("a 1\n", "b 1\n", {"--focus", "a"}), "stdin: nothing in it counts"},
            {gate("a 1\n", "b 1\n", {"--focus", "b"}), "old: nothing in it counts"},
-           {gate(samples, profile.dump()), "record both at the same rate"},
+
            {gate(read_bytes(testdata("llvmprof/path-two-runs.out")),
                  read_bytes(testdata("llvmprof/optedge-two-runs.out"))),
             "measures path counts"},

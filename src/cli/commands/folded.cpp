@@ -20,17 +20,24 @@ class Folded final : public Command {
          {"profilt folded new.json.gz --base old.json.gz | flamegraph.pl > diff.svg", "Draw what changed"}}};
   }
 
-  int run(OutputGuard& /*guard*/) override {
-    Input input = view_.open();
+  int run(OutputGuard& guard) override {
     std::vector<std::string> notes;
     if (base_.empty()) {
+      Input input = view_.open();
       const Model model = view_.load(input, Need::kNothingElse).model;
       write_folded(CallTree(model), print, notes);
     } else {
-      Input base_input = ViewFlags::open_base(base_, input);
-      const Model base = view_.load(base_input, Need::kNothingElse).model;
-      Model model = view_.load(input, Need::kNothingElse).model;
-      check_comparable({base_input, base}, {input, model});
+      const Runs runs = view_.open_runs(base_, guard);
+      if (runs.has_directory())
+        throw Error("folded compares two files; give directories of runs to top or report");
+      const std::shared_ptr<Input> base_input = runs.median_run(Side::kBase);
+      const std::shared_ptr<Input> input = runs.median_run(Side::kNew);
+      Model base = view_.load(*base_input, Need::kNothingElse).model;
+      Model model = view_.load(*input, Need::kNothingElse).model;
+      if (check_comparable(std::array{Measure(*base_input, base), Measure(*input, model)})) {
+        count_as_time(base);
+        count_as_time(model);
+      }
       write_folded_changes(base, std::move(model), print, notes);
     }
     for (const std::string& note : notes) say(note);

@@ -1,9 +1,13 @@
+#include <fmt/format.h>
+
 #include <csignal>
 #include <cstdlib>
+#include <filesystem>
 #include <optional>
 
 #include "cli/batch_report.h"
 #include "cli/command.h"
+#include "cli/comparison.h"
 #include "cli/options/flags.h"
 #include "cli/options/parser.h"
 #include "cli/recorder.h"
@@ -19,6 +23,7 @@ namespace profilt::cli {
 namespace {
 
 constexpr int kMaxRate = 1'000'000;
+constexpr int kMaxRuns = 1000;
 constexpr const char* kDefaultOutput = "profile-demangled.json.gz";
 
 int number_from_environment(const char* name, int fallback, int min, int max) {
@@ -30,10 +35,13 @@ class RecordCommand final : public Command {
   Usage usage() override {
     return {
         "record",
-        "[-o FILE] [--no-serve] [OPTIONS] -- COMMAND...",
+        "[-o FILE | --runs N --out-dir DIR] [--no-serve] [OPTIONS] -- COMMAND...",
         "Record a program with samply, make the profile readable, and open it",
         join({{{"", "COMMAND...", "The program and its arguments", &command_, true},
                {"-o,--output", "FILE", "Write here (default: profile-demangled.json.gz)", &output_},
+               {"--runs", "N", "Record it this many times, for a comparison; implies --no-serve",
+                Number{&runs_, 1, kMaxRuns}},
+               {"--out-dir", "DIR", "Write the runs here", &directory_},
                {"--rate", "HZ", "Samples a second (default: $SAMPLY_RATE, or 1000)",
                 Number{&sampling_.rate, 1, kMaxRate}},
                {"--stack-size", "BYTES", "Stack that perf copies for a sample (default and most: 65528)",
@@ -43,15 +51,19 @@ class RecordCommand final : public Command {
               viewer_.options(),
               flags_.options()}),
         {{"profilt record -- .lake/build/bin/myprogram", "Profile a Lean program"},
-         {"profilt record --no-serve -o slow.json.gz -- lean Slow.lean", "Profile Lean itself, for later"}}};
+         {"profilt record --no-serve -o slow.json.gz -- lean Slow.lean", "Profile Lean itself, for later"},
+         {"profilt record --runs 5 --out-dir old -- ./benchmark", "Then profilt top new --base old"}}};
   }
 
   int run(OutputGuard& guard) override {
     if (output_ == "-") throw UsageError("stdout belongs to the recorded program; give -o a file");
+    if ((runs_ == 0) != directory_.empty()) throw UsageError("--runs and --out-dir go together");
+    if (runs_ != 0 && !output_.empty()) throw UsageError("-o cannot go with --runs");
     if (sampling_.rate == 0) sampling_.rate = number_from_environment("SAMPLY_RATE", 1000, 1, kMaxRate);
     if (viewer_.port == 0) viewer_.port = number_from_environment("SERVE_PORT", 0, 0, 65535);
     const RewriteOptions options = flags_.resolve();
     Rewriter rewriter(options, guard);
+    if (runs_ != 0) return record_runs(rewriter, guard);
 
     // Whatever could spoil a long recording is tried before it.
     std::optional<Viewer> viewer;
@@ -60,7 +72,7 @@ class RecordCommand final : public Command {
     if (!is_named) output_ = kDefaultOutput;
     Output::check_writable(guard, is_named ? output_ : kTemporaryPrefix + output_);
 
-    const int status = record_and_rewrite(rewriter, is_named);
+    const int status = record_and_rewrite(rewriter, is_named).status;
     if (status != 0)
       complain(command_.front() + " exited with status " + std::to_string(status) + "; its profile is kept");
     if (viewer) viewer->show(output_);
@@ -68,13 +80,39 @@ class RecordCommand final : public Command {
   }
 
  private:
-  int record_and_rewrite(Rewriter& rewriter, bool may_replace) const {
+  /// Runs of two programs must not mix, and one that ended early must not count.
+  int record_runs(Rewriter& rewriter, const OutputGuard& guard) {
+    const std::filesystem::path directory = directory_;
+    make_directories(directory);
+    if (const std::vector<std::string> files = files_of_runs(directory); !files.empty())
+      throw Error(files.front() + ": would count as one of the runs; empty the directory, or name another");
+    for (int run = 1; run <= runs_; ++run) {
+      output_ = directory / fmt::format("run-{:0{}}.json.gz", run, std::to_string(runs_).size());
+      Output::check_writable(guard, output_);
+      say(fmt::format("Run {} of {}", run, runs_));
+      sampling_.is_repeat = run > 1;
+      const Recorded recorded = record_and_rewrite(rewriter, false);
+      if (recorded.status == 0 && !recorded.was_interrupted) continue;
+      const std::string kept = directory / "incomplete" / std::filesystem::path(output_).filename();
+      make_directories(directory / "incomplete");
+      move_aside(kept);
+      std::filesystem::rename(output_, kept);
+      complain(fmt::format("{} {} in run {}, whose profile is kept as {}", command_.front(),
+                           recorded.was_interrupted ? "was interrupted"
+                                                    : fmt::format("exited with status {}", recorded.status),
+                           run, kept));
+      return recorded.was_interrupted ? 128 + SIGINT : recorded.status;
+    }
+    return 0;
+  }
+
+  Recorded record_and_rewrite(Rewriter& rewriter, bool may_replace) const {
     ScratchDirectory scratch;
     if (const std::string keep = environment("PROFILE_KEEP"); !keep.empty() && keep != "0") {
       say("Keeping intermediate files in " + scratch.keep());
     }
     const std::string raw = scratch / "profile.json.gz";
-    const Recorded recorded = record(command_, sampling_, raw);
+    Recorded recorded = record(command_, sampling_, raw);
     const Interruption interruption([&](bool /*from_terminal*/) {
       warn("Interrupted; the recording is kept in " + scratch.keep());
       Cleanup::exit_by_signal(SIGINT);
@@ -90,10 +128,12 @@ class RecordCommand final : public Command {
     } catch (const Error& error) {
       throw Error(error.what() + ("; the recording is kept in " + scratch.keep()));
     }
-    return recorded.status;
+    return recorded;
   }
 
   std::vector<std::string> command_;
+  int runs_ = 0;
+  std::string directory_;
   std::string output_;
   Sampling sampling_;
   bool no_serve_ = false;

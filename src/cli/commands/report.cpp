@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <climits>
 #include <filesystem>
 
@@ -6,12 +7,17 @@
 #include "cli/options/view_flags.h"
 #include "cli/terminal.h"
 #include "import/open_profile.h"
+#include "model/cut_off.h"
 #include "views/html/site.h"
 
 namespace profilt::cli {
 namespace {
 
 namespace fs = std::filesystem;
+
+std::string title_of(const std::string& path, const Input& input) {
+  return is_directory_of_runs(path) ? fs::canonical(path).filename() : fs::path(input.name()).filename();
+}
 
 class Report final : public Command {
  public:
@@ -21,7 +27,8 @@ class Report final : public Command {
         "INPUT -o DIR [--base OLD] [--source-dir DIR]...",
         "Write HTML pages: flame graph, callers and callees, and heat-coloured sources",
         join({{{"-o,--output", "DIR", "Write the pages here", &site_.directory, true},
-               {"--base", "OLD", "Show what changed since this profile", &base_, false, true},
+               {"--base", "OLD", "Show what changed since this profile, or directory of runs", &base_, false,
+                true},
                {"--files", "REGEX|N", "Make pages only for matching files, or for the N costliest", &files_}},
               under("Sharing", {{"--scrub", "", "Remove what identifies the user or the machine", &scrub_},
                                 {"--redact", "REGEX", "Black out matches in any text", &redact_}}),
@@ -36,13 +43,17 @@ class Report final : public Command {
     site_.guard = &guard;
     choose_files();
     TextScrubber scrubber(as_usage([&] { return compile_patterns("--redact", redact_); }));
-    Input input = view_.open();
+    std::optional<Runs> runs;
+    if (!base_.empty()) runs = view_.open_runs(base_, guard);
+    std::shared_ptr<Input> input(runs ? nullptr : new Input(view_.open()));
     if (scrub_) view_.inspect([this](const Document& document) { clues_.read(document); });
     site_.source_directories = shown_directories(view_.sources());
     site_.filters = view_.describe_filters();
-    const Model model = load(input);
-    if (!base_.empty()) load_base(input, model);
-    if (scrub_) input.reading([&] { scrubber.remove_private_text(gather_clues(model)); });
+    const bool in_time = runs && runs->has_directory() && count_runs(*runs);
+    if (runs) input = runs->median_run(Side::kNew);
+    Model model = load(*input);
+    if (runs) load_base(*runs, *input, model, in_time);
+    if (scrub_) input->reading([&] { scrubber.remove_private_text(gather_clues(model)); });
 
     std::vector<std::string> notes;
     write_site(model, site_, scrubber, notes);
@@ -54,10 +65,11 @@ class Report final : public Command {
 
  private:
   Model load(Input& input) {
-    site_.title = fs::path(input.name()).filename();
-    site_.audience = Audience(input);
+    site_.title = title_of(view_.path(), input);
+    site_.audience = site_.audience.with(input);
     if (input.reading([&] { return foreign_format_of(input); }) == "gprof") site_.original = input.contents();
     Model model = view_.load(input, base_.empty() ? Need::kRuntimeCosts : Need::kDeclarations).model;
+    gather_cut_off(model);
     if (model.start_time_ms <= 0 && S_ISREG(input.status().st_mode)) {
       constexpr double kTimeToCopyTogether = 60;
       model.start_time_ms =
@@ -66,24 +78,49 @@ class Report final : public Command {
     return model;
   }
 
-  void load_base(const Input& input, const Model& model) {
-    Input base_input = ViewFlags::open_base(base_, input);
-    const Model& base = site_.base.emplace(view_.load(base_input).model);
-    check_comparable({base_input, base}, {input, model});
-    site_.base_title = fs::path(base_input.name()).filename();
-    site_.audience = site_.audience.with(base_input);
+  /// Returns whether they are compared in time.
+  bool count_runs(Runs& runs) {
+    // Functions come first, since counting any other group changes the stacks.
+    constexpr std::array kGroupings{Grouping::kFunction, Grouping::kDeclaration, Grouping::kLine,
+                                    Grouping::kFile, Grouping::kLibrary};
+    std::vector<Changes> counters(kGroupings.begin(), kGroupings.end());
+    const bool in_time = runs.count(
+        [this](Input& input, const Counter& count) { return view_.load(input, Need::kDeclarations, count); },
+        counters);
+    site_.audience = runs.audience();
+    for (std::size_t i = 0; i < counters.size(); ++i) {
+      Ranking ranking = counters[i].rank(in_time);
+      if (ranking.comparison && ranking.comparison->is_repeated())
+        site_.medians.emplace(kGroupings.at(i),
+                              Medians{std::move(counters[i].pairing()), std::move(ranking)});
+    }
+    return in_time;
+  }
+
+  void load_base(const Runs& runs, const Input& input, Model& model, bool in_time) {
+    const std::shared_ptr<Input> base_input = runs.median_run(Side::kBase);
+    Model& base = site_.base.emplace(view_.load(*base_input).model);
+    gather_cut_off(base);
+    if (runs.has_directory()
+            ? in_time
+            : check_comparable(std::array{Measure(*base_input, base), Measure(input, model)})) {
+      count_as_time(base);
+      count_as_time(model);
+    }
+    site_.base_title = title_of(base_, *base_input);
+    site_.audience = site_.audience.with(*base_input);
   }
 
   /// Sources, and inputs that are no Firefox profiles, are in homes too.
   Clues gather_clues(const Model& model) {
-    const auto read_homes = [this](const Model& side) {
-      for (const Model::Function& function : side.functions) {
-        clues_.read_homes(function.name);
-        clues_.read_homes(function.file);
-      }
+    const auto read_homes = [this](const Model::Function& function) {
+      clues_.read_homes(function.name);
+      clues_.read_homes(function.file);
     };
-    read_homes(model);
-    if (site_.base) read_homes(*site_.base);
+    std::ranges::for_each(model.functions, read_homes);
+    if (site_.base) std::ranges::for_each(site_.base->functions, read_homes);
+    for (const auto& [grouping, medians] : site_.medians)
+      std::ranges::for_each(medians.ranking.rows, read_homes, &Ranking::Row::function);
     for (const std::string& directory : site_.source_directories)
       clues_.read_homes(fs::canonical(directory).native());
     return std::move(clues_);

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <climits>
-#include <cmath>
 
 #include "cli/comparison.h"
 #include "cli/options/parser.h"
@@ -15,7 +14,7 @@
 #include "cli/top_table.h"
 #include "json/unprintable.h"
 #include "model/cut_off.h"
-#include "views/changes.h"
+#include "views/change_text.h"
 #include "views/figures.h"
 #include "views/top_threads.h"
 #include "views/top_tree.h"
@@ -26,16 +25,15 @@ namespace {
 constexpr int kOverLimit = 3;
 constexpr int kUnset = -1;
 
-/// Says how a comparison fared against its limit, and returns the exit status.
-int judge(const Ranking& changes, double base, double limit) {
-  const double growth = changes.whole - base;
-  warn(fmt::format("{}: the total {} by {:.2f}%, {} the limit of {}%{}",
-                   is_over_limit(changes) ? "Failed" : "Passed", growth < 0 ? "shrank" : "grew",
-                   100 * std::abs(growth) / base, is_over_limit(changes) ? "over" : "within", exact(limit),
-                   is_noise(changes, base, base * limit / 100)
-                       ? "; sampling noise alone can reach that limit, so record for longer"
-                       : ""));
-  return is_over_limit(changes) ? kOverLimit : 0;
+/// Lest chance fill the list, only a few changes follow the real ones of repeated runs.
+std::size_t rows_worth_showing(const Ranking& ranking) {
+  constexpr std::size_t kDoubtful = 5;
+  const std::optional<Comparison>& comparison = ranking.comparison;
+  if (!comparison || !comparison->is_repeated() || comparison->has_too_few_runs()) return SIZE_MAX;
+  const auto is_real = [&](const Ranking::Row& row) {
+    return difference_of(row, ranking.sorted_by).is_real();
+  };
+  return kDoubtful + static_cast<std::size_t>(std::ranges::count_if(ranking.rows, is_real));
 }
 
 class Top final : public Command {
@@ -50,8 +48,11 @@ class Top final : public Command {
                {"--peek", "REGEX", "Show the callers and callees of matching functions", &peek_},
                {"--tree", "", "Show the call tree", &tree_},
                {"--min-share", "PERCENT", "Leave smaller calls out of the tree (default 1)", &min_share_},
-               {"--base", "OLD", "Show what changed since this profile", &base_, false, true},
-               {"--fail-over", "PERCENT", "Exit with 3 if the total grew by more since --base", &fail_over_},
+               {"--base", "OLD", "Show what changed since this profile, or directory of runs", &base_, false,
+                true},
+               {"--fail-over", "PERCENT", "Exit with 3 if the total really grew by more since --base",
+                &fail_over_},
+               {"--only", "CHANGE", "List only what grew, or what shrank, since --base", &only_},
                {"--costs", "", "Show what Lean's runtime spent for each, by kind; implies --hide-runtime",
                 &costs_},
                {"--limit", "N", "List this many rows (default 20, but all of a tree); 0 lists all",
@@ -62,25 +63,25 @@ class Top final : public Command {
          {"profilt top profile.json.gz --peek '^malloc$'", "See who calls a function"},
          {"profilt top profile.json.gz --by declaration --costs",
           "Find the Lean code that copies or allocates"},
-         {"profilt top new.json.gz --base old.json.gz --fail-over 5", "Fail a CI job that got 5% slower"}}};
+         {"profilt top new-runs --base old-runs --fail-over 5", "Fail a CI job that got 5% slower"}}};
   }
 
-  int run(OutputGuard& /*guard*/) override {
+  int run(OutputGuard& guard) override {
     resolve();
-    Input input = view_.open();
-    Ranking ranking = tree_ ? rank_tree(input) : base_.empty() ? rank(input) : compare(input);
+    Ranking ranking = !base_.empty() ? compare(guard) : tree_ ? rank_tree(view_.open()) : rank(view_.open());
     ranking.noun = by_ == "lib" ? "library" : by_;
-    if (!tree_ && (sort_ == "total" || ranking.fail_over))
-      sort_rows(ranking, sort_ == "total" ? &Cost::total : &Cost::self);
+    if (!tree_ && (sort_ == "total" || ranking.comparison)) sort_rows(ranking, sorted_part());
     const auto is_lean = [](const Ranking::Row& row) { return row.function.file.ends_with(".lean"); };
     if (grouping_ != Grouping::kFunction && base_.empty() &&
         std::any_of(ranking.rows.begin(), ranking.rows.end(), is_lean))
       ranking.remarks.emplace_back(kLeanHeatRemark);
 
-    print(json_ ? json::printable_json(to_json(ranking, limit()))
-                : top_table(ranking, limit(), terminal_width(STDOUT_FILENO)));
-    return ranking.fail_over && ranking.base_whole ? judge(ranking, *ranking.base_whole, *ranking.fail_over)
-                                                   : 0;
+    const std::size_t rows = limit_ == kUnset ? std::min(limit(), rows_worth_showing(ranking)) : limit();
+    print(json_ ? json::printable_json(to_json(ranking, rows))
+                : top_table(ranking, rows, terminal_width(STDOUT_FILENO)));
+    if (!ranking.comparison || !fail_over_percent_) return 0;
+    for (const std::string& line : verdict_lines(*ranking.comparison, *fail_over_percent_)) warn(line);
+    return ranking.comparison->fails() ? kOverLimit : 0;
   }
 
  private:
@@ -95,6 +96,8 @@ class Top final : public Command {
     if (!fail_over_.empty()) fail_over_percent_ = parse_percent("--fail-over", fail_over_);
     if (!min_share_.empty() && !tree_) throw UsageError("--min-share needs --tree");
     if (!fail_over_.empty() && base_.empty()) throw UsageError("--fail-over needs --base");
+    if (!only_.empty() && base_.empty()) throw UsageError("--only needs --base");
+    if (!only_.empty()) choice_of("--only", only_, {"grew", "shrank"});
 
     using Given = std::pair<std::string_view, bool>;
     const Given costs("--costs", costs_);
@@ -102,8 +105,7 @@ class Top final : public Command {
     const Given peek("--peek", !peek_.empty());
     const Given tree("--tree", tree_);
     const Given threads("--by thread", by_ == "thread");
-    for (const auto& [a, b] : {std::pair(costs, base),
-                               {costs, tree},
+    for (const auto& [a, b] : {std::pair(costs, tree),
                                {costs, threads},
                                {peek, base},
                                {peek, tree},
@@ -128,7 +130,9 @@ class Top final : public Command {
     return grouping_ == Grouping::kFunction ? Need::kNothingElse : Need::kDeclarations;
   }
 
-  Ranking rank(Input& input) {
+  [[nodiscard]] double Cost::*sorted_part() const { return sort_ == "total" ? &Cost::total : &Cost::self; }
+
+  Ranking rank(Input&& input) {
     const Read read = [&](const Counter& count) { return view_.load(input, need(), count); };
     if (by_ == "thread") return rank_threads(read);
     Ranking ranking = rank_functions(read, grouping_, patterns_);
@@ -138,7 +142,7 @@ class Top final : public Command {
     return ranking;
   }
 
-  Ranking rank_tree(Input& input) {
+  Ranking rank_tree(Input&& input) {
     Loaded loaded = view_.load(input, need());
     regroup(loaded.model, grouping_);
     gather_cut_off(loaded.model);
@@ -152,32 +156,33 @@ class Top final : public Command {
     return ranking;
   }
 
-  /// The result fills in `measure`.
-  Read side_of_comparison(Input& input, Measure& measure) {
-    const Read read = [&](const Counter& count) {
-      Loaded loaded = view_.load(input, need(), count);
-      if (fail_over_percent_ && denoised(loaded.whole) == 0)
-        throw Error(input.name() + ": nothing in it counts, so --fail-over has nothing to compare");
-      if (fail_over_percent_ && loaded.misses_threads)
-        throw Error(input.name() +
-                    ": --fail-over would miss a change in the threads that do not count; select the others");
-      measure = {input, loaded.model};
-      return loaded;
-    };
-    return by_ == "thread" ? by_thread(read) : read;
+  Loaded load_run(Input& input, const Counter& count) {
+    const Read read = [&](const Counter& each) { return view_.load(input, need(), each); };
+    Loaded loaded = (by_ == "thread" ? by_thread(read) : read)(count);
+    if (fail_over_percent_ && denoised(loaded.whole) == 0)
+      throw Error(input.name() + ": nothing in it counts, so --fail-over has nothing to compare");
+    if (fail_over_percent_ && loaded.misses_threads)
+      throw Error(input.name() +
+                  ": --fail-over would miss a change in the threads that do not count; select the others");
+    return loaded;
   }
 
-  Ranking compare(Input& input) {
-    Input base = ViewFlags::open_base(base_, input);
-    Measure before;
-    Measure after;
-    Ranking changes =
-        rank_changes(side_of_comparison(base, before), side_of_comparison(input, after), grouping_);
-    check_comparable(before, after, fail_over_percent_.has_value());
-    changes.fail_over = fail_over_percent_;
-    if (fail_over_percent_ && changes.sample_weight > 0)
-      changes.remarks.emplace_back("~ marks a change that is within sampling noise.");
-    return changes;
+  [[nodiscard]] bool is_listed(const Ranking::Row& row) const {
+    if (!only_.empty()) return only_ == "grew" ? row.cost.*sorted_part() > 0 : row.cost.*sorted_part() < 0;
+    return row.cost.self != 0 || row.cost.total != 0 ||
+           row.runtime.value_or(RuntimeCosts()) != RuntimeCosts();
+  }
+
+  Ranking compare(OutputGuard& guard) {
+    Changes changes(grouping_);
+    const bool in_time =
+        view_.open_runs(base_, guard)
+            .count([this](Input& input, const Counter& count) { return load_run(input, count); },
+                   {&changes, 1}, fail_over_percent_.has_value());
+    Ranking ranking = changes.rank(in_time);
+    if (ranking.comparison) ranking.comparison->fail_over = fail_over_percent_;
+    std::erase_if(ranking.rows, [this](const Ranking::Row& row) { return !is_listed(row); });
+    return ranking;
   }
 
   ViewFlags view_;
@@ -188,6 +193,7 @@ class Top final : public Command {
   std::string min_share_;
   std::string base_;
   std::string fail_over_;
+  std::string only_;
   bool costs_ = false;
   int limit_ = kUnset;
   bool json_ = false;

@@ -27,7 +27,7 @@ std::vector<Option> ViewFlags::options() {
        source_flags_.options()});
 }
 
-Input ViewFlags::open() {
+void ViewFlags::resolve() {
   reading_ = {std::make_shared<Driver>(RewriteOptions{.names = name_flags_.resolve(),
                                                       .symbols = symbol_flags_.resolve(),
                                                       .threads = jobs_,
@@ -36,12 +36,19 @@ Input ViewFlags::open() {
   constexpr std::array kWeights{Weight::kSamples, Weight::kCpu, Weight::kAllocations};
   if (!weight_.empty())
     reading_.weight = kWeights.at(choice_of("--weight", weight_, {"samples", "cpu", "allocations"}));
+}
+
+Input ViewFlags::open() {
+  resolve();
+  if (is_directory_of_runs(path_))
+    throw Error(path_ + ": is a directory; name a file in it, or compare its runs with top or report --base");
   return Input(path_);
 }
 
-Input ViewFlags::open_base(const std::string& path, const Input& input) {
-  if (path == "-" && input.path().empty()) throw UsageError("INPUT and --base cannot both be stdin");
-  return Input(path);
+Runs ViewFlags::open_runs(const std::string& base, OutputGuard& guard) {
+  resolve();
+  reading_.is_compared = true;
+  return {base, path_, guard};
 }
 
 Loaded ViewFlags::load(Input& input, Need need, const Counter& count) {

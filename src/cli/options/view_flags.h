@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/comparison.h"
 #include "cli/options/flags.h"
 #include "model/grouping.h"
 #include "model/read_profile.h"
@@ -19,8 +20,8 @@ class ViewFlags {
   /// Checks the options, throwing UsageError, and then opens the input.
   [[nodiscard]] Input open();
 
-  /// Opens the profile that `input` is to be compared with. Throws UsageError if both are stdin.
-  [[nodiscard]] static Input open_base(const std::string& path, const Input& input);
+  /// In place of `open`, for the input and `base`.
+  [[nodiscard]] Runs open_runs(const std::string& base, OutputGuard& guard);
 
   /// Reads and filters `input`, or another one to compare with it. Notes go to stderr. Call `open` first.
   [[nodiscard]] Loaded load(Input& input, Need need = Need::kDeclarations, const Counter& count = {});
@@ -34,6 +35,8 @@ class ViewFlags {
   /// As if --hide-runtime were given. Call it before `open`.
   void hide_runtime() { select_flags_.hide_runtime(); }
 
+  [[nodiscard]] const std::string& path() const { return path_; }
+
   /// Call `open` first.
   [[nodiscard]] const SourceOptions& sources() const { return reading_.driver->sources(); }
 
@@ -43,6 +46,8 @@ class ViewFlags {
   [[nodiscard]] std::string describe_filters() const { return select_flags_.describe(); }
 
  private:
+  void resolve();
+
   std::string path_;
   NameFlags name_flags_;
   SymbolFlags symbol_flags_;

@@ -2,6 +2,9 @@
 #include <map>
 #include <numeric>
 
+#include "json/plain_text.h"
+#include "model/grouping.h"
+#include "views/change_text.h"
 #include "views/costs.h"
 #include "views/figures.h"
 #include "views/html/assets.h"
@@ -11,6 +14,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <set>
 
 namespace profilt {
 namespace {
@@ -22,13 +26,24 @@ std::string safe_in_script(std::string_view json) {
   return safe;
 }
 
-std::string file_row(const SitePlan& site, const SourceFile& file, const std::string& page) {
+/// The files that have a function whose total may be too low.
+std::set<std::string> files_cut_short(const Model& model) {
+  std::set<std::string> files;
+  for (const Model::Frame& frame : model.frames) {
+    if (frame.may_be_lost) files.insert(normal_path(place_of(model, frame).file));
+  }
+  return files;
+}
+
+std::string file_row(const SitePlan& site, const SourceFile& file, const std::string& page,
+                     bool is_cut_short) {
   const std::string name = escape_html(site.texts.path(file.path));
   return fill(R"(<tr><td>{{self}}<td class="share" style="--share:{{share}}">{{share}})"
               R"(<td class="wide">{{total}}<td class="wide">{{hot}}<td class="text">{{file}}</tr>)",
               {{"self", rounded(file.cost.self, site.model.unit)},
                {"share", percent(file.cost.self, site.whole())},
-               {"total", rounded(file.cost.total, site.model.unit)},
+               {"total", (is_cut_short && file.cost.total < site.whole() ? "≥" : "") +
+                             rounded(file.cost.total, site.model.unit)},
                {"hot", std::to_string(file.hot_lines().size())},
                {"file", page.empty() ? name : fmt::format(R"(<a href="{}">{}</a>)", page, name)}}) +
          '\n';
@@ -86,6 +101,34 @@ bool has_samples(const Model& model) {
                      [](const Model::Thread& thread) { return !thread.samples.empty(); });
 }
 
+/// What the figures can be trusted for.
+std::string remarks(const SitePlan& site) {
+  const std::optional<Model>& base = site.options.base;
+  const std::map<Grouping, Medians>& medians = site.options.medians;
+  const std::optional<Comparison> runs =
+      medians.empty() ? std::nullopt : medians.begin()->second.ranking.comparison;
+  std::vector<std::string> lines;
+  if (runs) {
+    lines = summary_lines(*runs, site.model.unit);
+    lines.front() = "The graph, callers and sources are of each side's median run";
+    lines.emplace_back("~ marks a change that these runs cannot tell from chance");
+  } else if (base) {
+    if (base->duration_ms > 0 && site.model.duration_ms > 0)
+      lines.push_back(wall_time_line({{base->duration_ms}, {site.model.duration_ms}}, false));
+    if (site.model.sample_weight > 0) lines.emplace_back("~ marks a change that is within sampling noise");
+  }
+  if (base && base->cut_off + site.model.cut_off > 0) {
+    lines.emplace_back("? marks a change in a total that may be too low, since stacks are cut off");
+  } else if (site.model.cut_off > 0) {
+    lines.push_back(fmt::format("≥ marks a total that may be too low: {} of the stacks are cut off",
+                                percent(site.model.cut_off, site.whole())));
+  }
+  std::erase(lines, "");
+  return lines.empty() ? ""
+                       : fmt::format("<p id=\"remarks\" class=\"note\">{}.</p>\n",
+                                     escape_html(fmt::to_string(fmt::join(lines, ". "))));
+}
+
 /// Follows the figures that the script gives.
 std::string summary(const SitePlan& site, bool is_empty) {
   const std::string filters = escape_html(site.texts.plain(site.options.filters));
@@ -107,13 +150,16 @@ std::string index_page(const SitePlan& site) {
   const PageData data = page_data(site);
   const bool is_empty = !has_samples(site.model) && !(options.base && has_samples(*options.base));
   std::string rows;
-  for (std::size_t i = 0; i < site.files.size(); ++i) rows += file_row(site, site.files[i], site.pages[i]);
+  const std::set<std::string> cut_short = files_cut_short(site.model);
+  for (std::size_t i = 0; i < site.files.size(); ++i)
+    rows += file_row(site, site.files[i], site.pages[i], cut_short.contains(site.files[i].path));
   const std::string title = options.title + (options.base ? " against " + options.base_title : "");
   return fill(assets::index_html, {{"title", escape_html(site.texts.plain(title))},
                                    {"kind", is_empty       ? "empty"
                                             : options.base ? "comparison"
                                                            : "single"},
                                    {"summary", summary(site, is_empty)},
+                                   {"remarks", remarks(site)},
                                    {"costs", costs_section(site, data.row_of_function)},
                                    {"files_note", is_empty ? "" : files_note(site)},
                                    {"files", rows},

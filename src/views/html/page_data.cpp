@@ -11,8 +11,11 @@
 
 #include "json/plain_text.h"
 #include "json/spelling.h"
+#include "model/cut_off.h"
 #include "model/grouping.h"
 #include "model/pairing.h"
+#include "views/change_text.h"
+#include "views/figures.h"
 #include "views/html/stack_stream.h"
 #include "views/json_text.h"
 
@@ -31,6 +34,8 @@ struct Row {
   Model::Function function;
   Model::Place hottest;
   std::pair<double, double> heat{-1, -1};  // That place's self and total weight.
+  bool is_lower_bound = false;
+  std::shared_ptr<const Ranking::Change> change;  // Of repeated runs.
 };
 
 struct Listing {
@@ -41,6 +46,26 @@ struct Listing {
 template <typename Numbers>
 std::string number_array(const Numbers& numbers) {
   return fmt::format("[{}]", fmt::join(numbers, ","));
+}
+
+std::string weight_json(const Difference& difference) {
+  return json_object({{"now", exact(difference.now.median)},
+                      {"base", exact(difference.base.median)},
+                      {"isNoise", difference.is_noise ? "true" : "false"},
+                      {"spread", json::quoted(spread_text(difference.now))},
+                      {"baseSpread", json::quoted(spread_text(difference.base))}});
+}
+
+/// Gives the rows their figures over all runs, and adds those that the median runs lack.
+void add_medians(const Ranking& medians, std::unordered_map<Key, Key>& row_of_key, std::vector<Row>& rows) {
+  for (const Ranking::Row& median : medians.rows) {
+    const Model::Function& function = median.function;
+    if (!row_of_key.contains(median.key) && median.cost.self == 0 && median.cost.total == 0) continue;
+    const auto [row, is_new] = row_of_key.try_emplace(median.key, rows.size());
+    if (is_new) rows.push_back({.function = function, .hottest = {function.lines, function.file}});
+    rows[row->second].change = median.change;
+    rows[row->second].is_lower_bound = median.is_lower_bound;
+  }
 }
 
 class Writer {
@@ -70,6 +95,8 @@ class Writer {
     profiles.reserve(profiles_.size());
     for (const Profile& profile : profiles_) profiles.push_back(to_json(profile));
     return {json_object({{"unit", json::quoted(site_.model.unit)},
+                         {"sampleWeight", exact(sample_weight())},
+                         {"whole", whole_of_runs()},
                          {"texts", json_array(texts_)},
                          {"groupings", json_array(groupings)},
                          {"profiles", json_array(profiles)}}),
@@ -77,6 +104,27 @@ class Writer {
   }
 
  private:
+  [[nodiscard]] double sample_weight() const {
+    return site_.options.base ? std::max(site_.model.sample_weight, site_.options.base->sample_weight) : 0;
+  }
+
+  [[nodiscard]] std::string whole_of_runs() const {
+    const std::map<Grouping, Medians>& medians = site_.options.medians;
+    const std::optional<Comparison> runs =
+        medians.empty() ? std::nullopt : medians.begin()->second.ranking.comparison;
+    return runs ? weight_json(runs->whole) : "null";
+  }
+
+  [[nodiscard]] std::optional<Pairing> pair(Grouping grouping, const std::vector<Groups>& groups) const {
+    if (!site_.options.medians.empty()) return site_.options.medians.at(grouping).pairing;
+    if (profiles_.size() == 1) return std::nullopt;
+    Pairing pairing(grouping);
+    pairing.add_run(Side::kBase, profiles_[1].model, groups[1].functions(profiles_[1].model));
+    pairing.add_run(Side::kNew, profiles_[0].model, groups[0].functions(profiles_[0].model));
+    pairing.pair();
+    return pairing;
+  }
+
   /// Lists only what samples have, so that nothing shows of what the filters left out.
   [[nodiscard]] Listing list(Grouping grouping) const {
     std::vector<Groups> groups;
@@ -84,8 +132,7 @@ class Writer {
     const auto groups_of = [&](std::size_t side) -> auto& {
       return groups[side].functions(profiles_[side].model);
     };
-    std::optional<Pairing> pairing;
-    if (profiles_.size() > 1) pairing.emplace(groups_of(0), groups_of(1));
+    std::optional<Pairing> pairing = pair(grouping, groups);
 
     Listing listing;
     std::unordered_map<Key, Key> row_of_key;
@@ -99,10 +146,13 @@ class Writer {
         if (is_new)
           listing.rows.push_back({.function = function, .hottest = {function.lines, function.file}});
         listing.row_of_frame.push_back(row->second);
+        listing.rows[row->second].is_lower_bound |= profiles_[side].model.frames[shown].may_be_lost;
         if (side == 0 && grouping != Grouping::kLibrary)
           consider_place(listing.rows[row->second], shown, site_.frame_costs.by_key[frame.own]);
       }
     }
+    if (!site_.options.medians.empty())
+      add_medians(site_.options.medians.at(grouping).ranking, row_of_key, listing.rows);
     return listing;
   }
 
@@ -146,16 +196,23 @@ class Writer {
 
   std::string to_json(std::string_view name, const Listing& listing, Grouping grouping) {
     std::vector<std::uint64_t> cells;
+    std::vector<std::string> medians;
     for (const Row& row : listing.rows) {
+      if (!site_.options.medians.empty())
+        medians.push_back(row.change
+                              ? json_array({weight_json(row.change->self), weight_json(row.change->total)})
+                              : "null");
+      const std::uint64_t kind = is_cut_off_root(row.function) ? 2 : row.is_lower_bound ? 1 : 0;
       const auto& [file, page] = describe(row.hottest.file);
       const bool is_placed = row.heat.first >= 0;
       cells.insert(cells.end(),
                    {number_of(name_of(row.function, grouping)),
                     number_of(site_.texts.plain(row.function.lib)), number_of(file), row.hottest.line,
-                    number_of(is_placed ? page : ""), site_.options.base ? 0 : row.function.calls});
+                    number_of(is_placed ? page : ""), site_.options.base ? 0 : row.function.calls, kind});
     }
     return json_object({{"by", json::quoted(name)},
                         {"cells", number_array(cells)},
+                        {"medians", json_array(medians)},
                         {"rowOfFrame", number_array(listing.row_of_frame)}});
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,8 +10,15 @@
 #include "passes/pattern.h"
 #include "passes/scrub/text_scrubber.h"
 #include "stream/output_guard.h"
+#include "views/changes.h"
 
 namespace profilt {
+
+/// The figures of repeated runs, for one grouping.
+struct Medians {
+  Pairing pairing;
+  Ranking ranking;
+};
 
 struct SiteOptions {
   std::string directory;
@@ -24,6 +32,7 @@ struct SiteOptions {
   std::optional<std::string> original;  ///< Text to copy into the report and link to.
   std::optional<Model> base;            ///< To compare with. It has the same unit.
   std::string base_title;
+  std::map<Grouping, Medians> medians;  ///< If set, the two models are only the median runs of their sides.
   Audience audience;
   const OutputGuard* guard = nullptr;
 };

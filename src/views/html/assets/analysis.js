@@ -1,6 +1,7 @@
 // The exact figures for one choice of threads and one grouping.
 import { countKeys, countNeighbours, countWhole, findKeys, weighedEnds } from "./counting.js";
-import { amount } from "./figures.js";
+import { data } from "./data.js";
+import { amount, isSamplingNoise } from "./figures.js";
 import { allThreads } from "./threads.js";
 
 /** @typedef {import("./figures.js").Weight} Weight */
@@ -22,7 +23,11 @@ import { allThreads } from "./threads.js";
  * @param {Row} row
  * @returns {Weight}
  */
-const weightIn = (sides, row) => ({ now: sides[0][row.key], base: sides[1][row.key] });
+function weightIn(sides, row) {
+  const weight = { now: sides[0][row.key], base: sides[1][row.key], isNoise: false };
+  weight.isNoise = !data.whole && isSamplingNoise(weight);
+  return weight;
+}
 
 /**
  * By stack; 0 for those of other threads.
@@ -63,23 +68,26 @@ export class Analysis {
       { stacks, weights: this.weights, ends, from, to, keyCount: rows.length }));
 
     const [now, base] = this.sides.map((side) => countWhole({ ...side, stacks: functions.stacks }));
-    this.whole = { now, base };
+    /** @type {Weight} */
+    this.whole = data.whole ?? { now, base, isNoise: isSamplingNoise({ now, base }) };
     const costs = this.sides.map(countKeys);
     this.selfs = costs.map(({ self }) => self);
     this.totals = costs.map(({ total }) => total);
 
     /** Those that `top` lists. */
-    this.rows = rows.filter((row) => amount(this.total(row)) !== 0 || amount(this.self(row)) !== 0 || row.calls > 0);
+    this.rows = rows.filter((row) => !row.isCutOff && (amount(this.total(row)) !== 0 || amount(this.self(row)) !== 0 || row.calls > 0));
   }
 
   /** @param {Row} row */
   self(row) {
-    return weightIn(this.selfs, row);
+    return row.medians?.[0] ?? weightIn(this.selfs, row);
   }
 
   /** @param {Row} row */
   total(row) {
-    return weightIn(this.totals, row);
+    const weight = row.medians?.[1] ?? weightIn(this.totals, row);
+    const isShort = weight.now < this.whole.now || weight.base < this.whole.base;
+    return row.isLowerBound && isShort ? { ...weight, isLowerBound: true } : weight;
   }
 
   /**
@@ -90,7 +98,7 @@ export class Analysis {
     const counts = this.sides.map((side) => countNeighbours(side, chosen.key));
     /** @param {Float64Array[]} sides */
     const edges = (sides) => this.grouping.rows
-      .filter(({ key }) => sides[0][key] !== 0 || sides[1][key] !== 0)
+      .filter(({ key, isCutOff }) => !isCutOff && (sides[0][key] !== 0 || sides[1][key] !== 0))
       .map((row) => ({ row, weight: weightIn(sides, row) }))
       .sort((a, b) => Math.abs(amount(b.weight)) - Math.abs(amount(a.weight)) || (a.row.name < b.row.name ? -1 : 1));
     return { callers: edges(counts.map(({ callers }) => callers)), callees: edges(counts.map(({ callees }) => callees)) };
@@ -107,7 +115,7 @@ export class Analysis {
     const literal = new RegExp(query.replace(/[^\w\s]/g, "\\$&"), "i");
     /** @param {string} text */
     const fits = (text) => text !== "" && (literal.test(text) || expression?.test(text));
-    const matches = Uint8Array.from(this.grouping.rows, (row) => (fits(row.name) || fits(row.file) || fits(row.lib) ? 1 : 0));
+    const matches = Uint8Array.from(this.grouping.rows, (row) => +(!row.isCutOff && [row.name, row.file, row.lib].some(fits)));
     const finds = findKeys(this.grouping.stacks, matches);
     const [now, base] = this.sides.map(({ from, to }) => {
       let sum = 0;

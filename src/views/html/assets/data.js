@@ -1,9 +1,12 @@
 // What page_data.cpp writes.
 import { byId } from "./dom.js";
 
+/** @typedef {import("./figures.js").Weight} Weight */
 /**
  * @typedef {object} Data
  * @property {string} unit
+ * @property {number} sampleWeight In a comparison, the larger of the two; 0 unless weights were sampled.
+ * @property {Weight | null} whole Of repeated runs. The profiles are then the median runs.
  * @property {string[]} texts
  * @property {Listing[]} groupings By function first.
  * @property {Profile[]} profiles In a comparison, the new one and then the base.
@@ -11,7 +14,8 @@ import { byId } from "./dom.js";
 /**
  * @typedef {object} Listing
  * @property {string} by
- * @property {number[]} cells Each row's name, library, file, line, page and calls. Texts are given by index.
+ * @property {number[]} cells Each row's name, library, file, line, page, calls and kind. Texts are given by index.
+ * @property {([self: Weight, total: Weight] | null)[]} medians Of repeated runs, by row.
  * @property {number[]} rowOfFrame For the frames of each profile in turn.
  */
 /**
@@ -29,3 +33,5 @@ import { byId } from "./dom.js";
 export const data = JSON.parse(byId("data").textContent ?? "");
 
 export const isComparison = data.profiles.length > 1;
+
+export const isRepeated = data.whole !== null;

@@ -1,8 +1,15 @@
 // Spells numbers exactly as figures.cpp does.
 import { data, isComparison } from "./data.js";
 
-/** A weight, and what it was in the base profile. Outside a comparison that is 0. */
-/** @typedef {{now: number, base: number}} Weight */
+/**
+ * @typedef {object} Weight
+ * @property {number} now
+ * @property {number} base What it was in the base profile. Outside a comparison that is 0.
+ * @property {boolean} [isNoise]
+ * @property {boolean} [isLowerBound]
+ * @property {string} [spread] Of repeated runs.
+ * @property {string} [baseSpread]
+ */
 
 /** @param {number} weight */
 const denoised = (weight) => (Number.isInteger(weight) ? weight : Math.round(weight * 1e9) / 1e9);
@@ -37,8 +44,24 @@ export const amount = ({ now, base }) => denoised(now - base);
 /** @param {Weight} weight */
 const plus = (weight) => (isComparison && amount(weight) > 0 ? "+" : "");
 
+/**
+ * As noise.cpp judges one run a side.
+ * @param {Weight} weight
+ */
+export const isSamplingNoise = (weight) =>
+  amount(weight) !== 0 && Math.abs(amount(weight)) <= 2 * Math.sqrt((Math.abs(weight.now) + Math.abs(weight.base)) * data.sampleWeight);
+
 /** @param {Weight} weight */
-export const amountText = (weight) => plus(weight) + rounded(amount(weight));
+const mark = ({ isNoise, isLowerBound }) => (isNoise ? "~" : !isLowerBound ? "" : isComparison ? "?" : "≥");
+
+/** @param {Weight} weight */
+export const amountText = (weight) => mark(weight) + plus(weight) + rounded(amount(weight));
+
+/** @param {Weight} weight */
+export const oldText = ({ base, baseSpread }) => rounded(base) + (baseSpread ? ` ${baseSpread}` : "");
+
+/** @param {Weight} weight */
+export const newText = ({ now, spread }) => rounded(now) + (spread ? ` ${spread}` : "");
 
 /**
  * Changes are shares of the base.
@@ -55,7 +78,7 @@ export const shareText = (weight, whole) =>
  */
 export const weightPhrase = (weight, whole) =>
   isComparison
-    ? `${rounded(weight.base)} → ${rounded(weight.now)} ${data.unit} (${amountText(weight)}, ${shareText(weight, whole)})`
+    ? `${oldText(weight)} → ${newText(weight)} ${data.unit} (${amountText(weight)}, ${shareText(weight, whole)})`
     : `${amountText(weight)} ${data.unit} (${shareText(weight, whole)})`;
 
 /**

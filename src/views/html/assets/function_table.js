@@ -1,8 +1,8 @@
 // The table of functions or groups.
 import { fillAmount, fillName, fillPlace, fillShare } from "./cells.js";
-import { isComparison } from "./data.js";
+import { isComparison, isRepeated } from "./data.js";
 import { append, byId, refill } from "./dom.js";
-import { amount, counted, rounded } from "./figures.js";
+import { amount, counted, newText, oldText } from "./figures.js";
 import { go } from "./view_state.js";
 
 /** @typedef {import("./analysis.js").Analysis} Analysis */
@@ -26,6 +26,8 @@ const MORE_ROWS = 200;
 const SORT_VALUES = new Map(Object.entries(/** @type {Record<string, (analysis: Analysis, row: Row) => number | string>} */ ({
   self: (analysis, row) => -Math.abs(amount(analysis.self(row))),
   total: (analysis, row) => -Math.abs(amount(analysis.total(row))),
+  "self-growth": (analysis, row) => -amount(analysis.self(row)),
+  "total-growth": (analysis, row) => -amount(analysis.total(row)),
   before: (analysis, row) => -analysis.self(row).base,
   after: (analysis, row) => -analysis.self(row).now,
   calls: (_, row) => -row.calls,
@@ -45,11 +47,11 @@ function columnsOf(analysis) {
   /** @type {[boolean, string, string, string, Column["fill"]][]} */
   const columns = [
     [true, `${delta}Self`, "self", "wide", (cell, row) => fillAmount(cell, analysis.self(row))],
-    [true, `${delta}Self %`, "self", "", (cell, row) => fillShare(cell, analysis.self(row), whole)],
+    [true, `${delta}Self %`, isComparison ? "self-growth" : "self", "", (cell, row) => fillShare(cell, analysis.self(row), whole)],
     [true, `${delta}Total`, "total", "wide", (cell, row) => fillAmount(cell, analysis.total(row))],
-    [true, `${delta}Total %`, "total", "", (cell, row) => fillShare(cell, analysis.total(row), whole)],
-    [isComparison, "Old self", "before", "wide", (cell, row) => cell.append(rounded(analysis.self(row).base))],
-    [isComparison, "New self", "after", "wide", (cell, row) => cell.append(rounded(analysis.self(row).now))],
+    [true, `${delta}Total %`, isComparison ? "total-growth" : "total", "", (cell, row) => fillShare(cell, analysis.total(row), whole)],
+    [isComparison, "Old self", "before", "wide", (cell, row) => cell.append(oldText(analysis.self(row)))],
+    [isComparison, "New self", "after", "wide", (cell, row) => cell.append(newText(analysis.self(row)))],
     [rows.some((row) => row.calls), "Calls", "calls", "wide", (cell, row) => cell.append(String(row.calls || ""))],
     [true, noun[0].toUpperCase() + noun.slice(1), "name", "text", fillName],
     [rows.some((row) => row.file), "Source", "file", "place wide", (cell, row) => fillPlace(cell, row, row.file.replace(/.*\//, ""))],
@@ -59,15 +61,23 @@ function columnsOf(analysis) {
 }
 
 /**
- * Ties are broken as `top` breaks them.
+ * Ties are broken as `top` breaks them, and as there the real changes of repeated runs come first.
  * @param {Analysis} analysis
  * @param {string} sort
  */
 export function sortedRows(analysis, sort) {
   const values = [sort.replace(/^-/, ""), "self", "total", "name"].flatMap((name) => SORT_VALUES.get(name) ?? []);
-  const entries = analysis.rows.map((row) => ({ row, values: values.map((value) => value(analysis, row)) }));
+  const part = isRepeated ? /^-?(self|total)/.exec(sort)?.[1] : undefined;
+  /** @param {import("./figures.js").Weight} weight */
+  const isDoubtful = (weight) => weight.isNoise || amount(weight) === 0;
+  const entries = analysis.rows.map((row) => ({
+    row,
+    comesLater: part && isDoubtful(part === "self" ? analysis.self(row) : analysis.total(row)) ? 1 : 0,
+    values: values.map((value) => value(analysis, row)),
+  }));
   const direction = sort.startsWith("-") ? -1 : 1;
   entries.sort((a, b) => {
+    if (a.comesLater !== b.comesLater) return a.comesLater - b.comesLater;
     for (let i = 0; i < values.length; i++) {
       if (a.values[i] !== b.values[i]) return (a.values[i] < b.values[i] ? -1 : 1) * (i === 0 ? direction : 1);
     }

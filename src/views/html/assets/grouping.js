@@ -1,5 +1,5 @@
 // What a row of the table, or a box of the flame graph, stands for: a function, or a group of them.
-import { data, isComparison } from "./data.js";
+import { data, isComparison, isRepeated } from "./data.js";
 import { Stacks } from "./stacks.js";
 import { allThreads, threadLabel } from "./threads.js";
 
@@ -14,12 +14,16 @@ import { allThreads, threadLabel } from "./threads.js";
  * @property {number} line The hottest; 0 if unknown.
  * @property {string} page Of that line; empty if there is none.
  * @property {number} calls
+ * @property {boolean} [isLowerBound] Its total may be too low.
+ * @property {boolean} [isCutOff] It is no function, but the root of the stacks that lost theirs.
+ * @property {import("./data.js").Listing["medians"][0]} [medians]
  */
 /** @typedef {Omit<Row, "key" | "id">} Description */
 
-const CELLS_IN_ROW = 6;
+const CELLS_IN_ROW = 7;
+const [LOWER_BOUND, CUT_OFF] = [1, 2];
 
-export const groupingNames = [...data.groupings.map(({ by }) => by), ...(allThreads.length > 1 ? ["thread"] : [])];
+export const groupingNames = [...data.groupings.map(({ by }) => by), ...(allThreads.length > 1 && !isRepeated ? ["thread"] : [])];
 
 /** @param {string} by */
 export const nounOf = (by) => (by === "lib" ? "library" : by);
@@ -37,10 +41,11 @@ export class Grouping {
     this.rowById = new Map();
     /** @type {Map<string, number>} */
     const namesakes = new Map();
-    this.rows = descriptions.map(({ name, lib, file, line, page, calls }, key) => {
+    this.rows = descriptions.map((description, key) => {
+      const { name } = description;
       const nth = (namesakes.get(name) ?? 0) + 1;
       namesakes.set(name, nth);
-      const row = { key, id: nth > 1 || !name ? `${name}\n${nth}` : name, name, lib, file, line, page, calls };
+      const row = { key, id: nth > 1 || !name ? `${name}\n${nth}` : name, ...description };
       this.rowById.set(row.id, row);
       return row;
     });
@@ -78,7 +83,10 @@ export function groupBy(samples, by) {
   const descriptions = [];
   for (let { cells } = listing, at = 0; at < cells.length; at += CELLS_IN_ROW) {
     const [name, lib, file, page] = [texts[cells[at]], texts[cells[at + 1]], texts[cells[at + 2]], texts[cells[at + 4]]];
-    descriptions.push({ name, lib, file, line: cells[at + 3], page, calls: cells[at + 5] });
+    descriptions.push({
+      name, lib, file, line: cells[at + 3], page, calls: cells[at + 5],
+      isLowerBound: cells[at + 6] === LOWER_BOUND, isCutOff: cells[at + 6] === CUT_OFF, medians: listing.medians[descriptions.length],
+    });
   }
   return new Grouping(by, descriptions, samples.stacks.rekeyed(Uint32Array.from(listing.rowOfFrame), by !== "function"));
 }

@@ -1,5 +1,5 @@
 // The threads that can be chosen. They are numbered through all profiles.
-import { data, isComparison } from "./data.js";
+import { data, isComparison, isRepeated } from "./data.js";
 
 /** @typedef {import("./data.js").Thread} Thread */
 /** @typedef {{id: string, label: string, kind: string, threads: number[]}} ThreadChoice */
@@ -42,4 +42,5 @@ function listChoices() {
   return [...sets, ...single];
 }
 
-export const threadChoices = listChoices();
+/** Repeated runs were counted for all threads together. */
+export const threadChoices = isRepeated ? [] : listChoices();
