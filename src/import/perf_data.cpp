@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "demangle/characters.h"
-#include "format/counted_samples.h"
+#include "format/amendments.h"
 #include "format/profile_file.h"
 #include "format/threads.h"
 #include "import/perf_header.h"
@@ -27,34 +27,31 @@ std::string as_shell_word(const std::string& text) {
   return word + '\'';
 }
 
-PerfHeader perf_header_of(Input& input) {
-  constexpr std::size_t kRoomForIds = 256 << 10;  // They come before the events, one for each CPU.
-  return read_perf_header(input.head(kRoomForIds));
-}
-
 /// Makes up for what samply does not tell.
-Spool amended(const std::string& path, const PerfHeader& header) {
+void amend(const std::string& path, const PerfHeader& header) {
+  constexpr double kUsualLeadMs = 10;  // Less is not worth writing the profile again.
+  const Amendments amendments{header.counted, header.lead_ms > kUsualLeadMs ? header.lead_ms : 0};
+  if (!header.is_compressed && amendments.empty()) return;
   Input input(path);
-  Spool json;
-  if (!header.is_compressed && header.counted.empty()) {
-    json.append(*input.open());
-    return json;
-  }
   ProfileFile profile(input);
   ThreadBudget threads(0);
   const Document document(profile.text(), profile.summary(), Document::Purpose::kWriting, threads);
   if (header.is_compressed && stack_count_of(document) == 0)
     throw Error("samply found no samples, and may not read compressed data; record without -z");
-  json.append(*(header.counted.empty() ? input.open() : as_counted_samples(document, header.counted)));
-  return json;
+  if (!amendments.empty()) write_file(OutputGuard(), {path, Audience(input)}, *amended(document, amendments));
 }
 
 }  // namespace
 
 void convert_perf_data(const std::string& data, const std::string& profile) {
+  const PerfHeader header = read_perf_header(data);
   const auto failure = failure_of({"samply", "import", "--save-only", "-o", profile, fs::absolute(data)},
                                   fs::path(profile).replace_filename("samply.log"));
-  if (failure) throw Error("samply import failed: " + *failure);
+  if (failure) {
+    throw Error("samply import failed: " + *failure +
+                (header.is_piped ? "; have perf record write to a file, not a pipe" : ""));
+  }
+  amend(profile, header);
 }
 
 Spool import_perf_data(Input& input) {
@@ -72,14 +69,14 @@ Spool import_perf_data(Input& input) {
     write_file(OutputGuard(), {data, Audience(input)}, *input.open());
   }
   const std::string profile = scratch / "profile.json";
-  const PerfHeader header = perf_header_of(input);
   try {
     convert_perf_data(data, profile);
-    return amended(profile, header);
   } catch (const Error& error) {
-    throw Error(input.name() + ": " + error.what() +
-                (header.is_piped ? "; have perf record write to a file, not a pipe" : ""));
+    throw Error(input.name() + ": " + error.what());
   }
+  Spool json;
+  json.append(*Input(profile).open());
+  return json;
 }
 
 }  // namespace profilt

@@ -15,9 +15,12 @@ struct PerfHeader {
 
   /// Unless samples stand for time: their event, and how many of it each stands for.
   std::string counted;
+
+  /// From the program's start to its first sample, at which samply starts the clock. 0 if unknown.
+  double lead_ms = 0;
 };
 
-/// What lies beyond `head` is taken to be ordinary.
-[[nodiscard]] PerfHeader read_perf_header(std::string_view head);
+/// What a damaged file lacks is taken to be ordinary.
+[[nodiscard]] PerfHeader read_perf_header(const std::string& path);
 
 }  // namespace profilt

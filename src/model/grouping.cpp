@@ -32,7 +32,10 @@ Model::Function group_of(const Model& model, const Model::Frame& frame, Grouping
                : Model::Function{file, "", file};
   if (grouping == Grouping::kLine) {
     if (place.line == 0 || file.empty()) return {function.name, function.lib};
-    return {.name = fmt::format("{}:{}", file, place.line), .file = file, .lines = {place.line}};
+    return {.name = fmt::format("{}:{}", file, place.line),
+            .file = file,
+            .lines = {place.line},
+            .declaration = file.ends_with(".lean") ? function.declaration : ""};
   }
   if (function.declaration.empty()) {
     Model::Function group = function;

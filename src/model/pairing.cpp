@@ -6,7 +6,8 @@
 namespace profilt {
 
 Key Pairing::number_of(const Model::Function& group) {
-  const auto [entry, added] = numbers_.try_emplace({group.name, group.lib, group.file}, entries_.size());
+  const auto [entry, added] =
+      numbers_.try_emplace({std::string(name_of(group)), group.lib, group.file}, entries_.size());
   if (added) entries_.push_back({group});
   return entry->second;
 }
@@ -29,6 +30,13 @@ bool Pairing::is_on(Side side, const Entry& entry) const {
 bool Pairing::is_place(const Model::Function& group) const {
   return (grouping_ == Grouping::kLine || grouping_ == Grouping::kFile) && !group.file.empty() &&
          group.name.starts_with(group.file);
+}
+
+// In Lean, a line stands for its declaration.
+std::string_view Pairing::name_of(const Model::Function& group) const {
+  if (!is_place(group)) return group.name;
+  return group.declaration.empty() ? std::string_view(group.name).substr(group.file.size())
+                                   : group.declaration;
 }
 
 bool Pairing::files_tell_apart(const std::vector<Key>& namesakes) const {
@@ -79,9 +87,9 @@ void Pairing::pair() {
     const Model::Function& group = entries_[number].group;
     const RunSet& runs = libraries[group.lib];
     const bool is_shared = runs.overlaps(sides_[0]) && runs.overlaps(sides_[1]);
-    const std::string_view name =
-        std::string_view(group.name).substr(is_place(group) ? group.file.size() : 0);
-    namesakes[{is_place(group), name, is_shared ? std::string_view(group.lib) : ""}].push_back(number);
+
+    namesakes[{is_place(group), name_of(group), is_shared ? std::string_view(group.lib) : ""}].push_back(
+        number);
   }
   for (const auto& [name, numbers] : namesakes) give_keys(numbers);
 }

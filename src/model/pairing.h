@@ -51,6 +51,7 @@ class Pairing {
 
   [[nodiscard]] bool is_on(Side side, const Entry& entry) const;
   [[nodiscard]] bool is_place(const Model::Function& group) const;
+  [[nodiscard]] std::string_view name_of(const Model::Function& group) const;
   [[nodiscard]] bool files_tell_apart(const std::vector<Key>& namesakes) const;
   void give_keys(const std::vector<Key>& namesakes);
 

@@ -171,6 +171,32 @@ TEST_CASE("a function stays paired when its lines or its file change, or when on
             .empty());
 }
 
+TEST_CASE("a line of Lean stays paired when its declaration moves") {
+  const json base = sampled_profile({{"l_A_f@/x/A.lean", 30}});
+  json lower = base;
+  lower["threads"][0]["frameTable"]["line"] = {7};
+  CHECK(Sides(base, lower).changes({"--by", "line"}).empty());
+}
+
+TEST_CASE("a real recording's wall time has the sleep before its first sample", "[oracle]") {
+  const TempDir dir;
+  dir.write(
+      "late.c",
+      "#include <unistd.h>\nint main(void) { usleep(400000); for (volatile int i = 0; i < 50000000; i++); }");
+  SKIP_UNLESS(
+      installed("samply") && installed("perf") &&
+          run_shell(dir, "cc late.c -o late && perf record -N -e cpu-clock:u -F 200 -o late.data ./late")
+                  .status == 0,
+      "needs samply, and a perf that may record");
+  // Its lines are "SECONDS: EVENT", from the exec to the exit.
+  const double expected = std::stod(run_shell(dir, R"(perf script -i late.data -F time --show-task-events |
+      awk '/exec:/ { start = $1 } /EXIT/ { print 1000 * ($1 - start) }')")
+                                        .out);
+  REQUIRE(expected > 400);
+  CHECK(top_of(dir / "late.data", {"--base", dir / "late.data"})["duration_ms"].get<double>() ==
+        Approx(expected).margin(16));
+}
+
 TEST_CASE("a comparison lists what grew or what shrank, and the runtime's costs") {
   const Sides sides(
       sampled_profile({{"l_A_f@f.c;lean_copy_expand_array", 10}, {"l_A_g@g.c;lean_free_object", 90}}),

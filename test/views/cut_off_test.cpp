@@ -50,6 +50,15 @@ TEST_CASE("a root that is hidden, or that starts threads, is not cut off") {
     CHECK_THAT(totals(threads, flags), !Has("cut off") && !Has(">="));
 }
 
+TEST_CASE("a report's source pages mark their lower bounds") {
+  const TempDir dir;
+  const std::string input =
+      dir.write("in.json", sampled_profile({{"_start;main@a.c;f@b.c", 7}, {"f@b.c", 3}}).dump());
+  REQUIRE(run_profilt({"report", input, "-o", dir / "out", "--files", "c$"}).status == 0);
+  CHECK_THAT(read_bytes(dir / "out/2-a.c.html"), Has("<td>≥7<td>") && Has("≥ marks"));
+  CHECK_THAT(read_bytes(dir / "out/1-b.c.html"), !Has("≥"));
+}
+
 TEST_CASE("a focus says that it may miss stacks that are cut off") {
   CHECK_THAT(top(half_cut(), {"--focus", "main"}).err, Has("--focus cannot match the callers"));
 }

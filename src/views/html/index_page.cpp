@@ -2,7 +2,6 @@
 #include <map>
 #include <numeric>
 
-#include "json/plain_text.h"
 #include "model/grouping.h"
 #include "views/change_text.h"
 #include "views/costs.h"
@@ -14,7 +13,6 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <set>
 
 namespace profilt {
 namespace {
@@ -26,24 +24,13 @@ std::string safe_in_script(std::string_view json) {
   return safe;
 }
 
-/// The files that have a function whose total may be too low.
-std::set<std::string> files_cut_short(const Model& model) {
-  std::set<std::string> files;
-  for (const Model::Frame& frame : model.frames) {
-    if (frame.may_be_lost) files.insert(normal_path(place_of(model, frame).file));
-  }
-  return files;
-}
-
-std::string file_row(const SitePlan& site, const SourceFile& file, const std::string& page,
-                     bool is_cut_short) {
+std::string file_row(const SitePlan& site, const SourceFile& file, const std::string& page) {
   const std::string name = escape_html(site.texts.path(file.path));
   return fill(R"(<tr><td>{{self}}<td class="share" style="--share:{{share}}">{{share}})"
               R"(<td class="wide">{{total}}<td class="wide">{{hot}}<td class="text">{{file}}</tr>)",
               {{"self", rounded(file.cost.self, site.model.unit)},
                {"share", percent(file.cost.self, site.whole())},
-               {"total", (is_cut_short && file.cost.total < site.whole() ? "≥" : "") +
-                             rounded(file.cost.total, site.model.unit)},
+               {"total", site.total_text(file)},
                {"hot", std::to_string(file.hot_lines().size())},
                {"file", page.empty() ? name : fmt::format(R"(<a href="{}">{}</a>)", page, name)}}) +
          '\n';
@@ -150,9 +137,8 @@ std::string index_page(const SitePlan& site) {
   const PageData data = page_data(site);
   const bool is_empty = !has_samples(site.model) && !(options.base && has_samples(*options.base));
   std::string rows;
-  const std::set<std::string> cut_short = files_cut_short(site.model);
-  for (std::size_t i = 0; i < site.files.size(); ++i)
-    rows += file_row(site, site.files[i], site.pages[i], cut_short.contains(site.files[i].path));
+
+  for (std::size_t i = 0; i < site.files.size(); ++i) rows += file_row(site, site.files[i], site.pages[i]);
   const std::string title = options.title + (options.base ? " against " + options.base_title : "");
   return fill(assets::index_html, {{"title", escape_html(site.texts.plain(title))},
                                    {"kind", is_empty       ? "empty"

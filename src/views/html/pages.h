@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/call_tree.h"
+#include "views/figures.h"
 #include "views/html/shown_texts.h"
 #include "views/html/site.h"
 #include "views/html/source_lines.h"
@@ -25,6 +26,12 @@ struct SitePlan {
   std::string original;            ///< The name of the copy of the input; empty if none.
 
   [[nodiscard]] double whole() const { return frame_costs.whole; }
+
+  /// Of a file or a line.
+  [[nodiscard]] std::string total_text(const auto& place) const {
+    return (place.is_lower_bound && place.cost.total < whole() ? "≥" : "") +
+           rounded(place.cost.total, model.unit);
+  }
 };
 
 struct SourceText {

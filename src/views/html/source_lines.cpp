@@ -5,6 +5,7 @@
 #include <map>
 
 #include "json/plain_text.h"
+#include "model/cut_off.h"
 #include "model/grouping.h"
 #include "views/figures.h"
 
@@ -43,11 +44,14 @@ std::vector<SourceFile> count_by_place(const CallTree& tree) {
 
   const Costs by_file = tree.count(file_of_frame, file_keys.size() + 1);
   const Costs by_line = tree.count(line_of_frame, line_keys.size() + 1);
+  const std::vector<bool> short_files = lower_bounds(model, file_of_frame, file_keys.size() + 1);
+  const std::vector<bool> short_lines = lower_bounds(model, line_of_frame, line_keys.size() + 1);
   std::vector<SourceFile> files(file_keys.size() + 1);
   for (const auto& [path, key] : file_keys)
-    files[key] = {.path = path, .cost = denoised(by_file.by_key[key])};
+    files[key] = {.path = path, .cost = denoised(by_file.by_key[key]), .is_lower_bound = short_files[key]};
   for (const auto& [place, key] : line_keys) {
     if (!by_line.sampled[key]) continue;
+    lines[key].is_lower_bound = short_lines[key];
     files[place.first].lines.emplace_back(lines[key]).cost = denoised(by_line.by_key[key]);
   }
 

@@ -34,7 +34,7 @@ std::string line_row(const SitePlan& site, std::size_t number, const SourceFile:
                {"hot", cost.self != 0 ? R"( class="hot")" : ""},
                {"self", shows_self ? rounded(cost.self, unit) : ""},
                {"share", shows_self ? percent(cost.self, site.whole()) : ""},
-               {"total", line != nullptr ? rounded(cost.total, unit) : ""},
+               {"total", line != nullptr ? site.total_text(*line) : ""},
                {"total_share", line != nullptr ? percent(cost.total, site.whole()) : ""},
                {"code", code}}) +
          '\n';
@@ -86,6 +86,8 @@ std::string origin_note(const SourceFile& file, const std::optional<SourceText>&
 
 std::string remarks(const SitePlan& site, const SourceFile& file) {
   return (site.options.base ? "Weights are of the new profile. " : "") +
+         std::string(file.is_lower_bound ? "≥ marks a total that may be too low, since stacks are cut off. "
+                                         : "") +
          escape_html(file.path.ends_with(".lean") ? kLeanHeatRemark : "");
 }
 
@@ -99,7 +101,7 @@ std::string source_page(const SitePlan& site, const SourceFile& file,
                                     {"unit", escape_html(site.model.unit)},
                                     {"self", rounded(file.cost.self, site.model.unit)},
                                     {"self_share", percent(file.cost.self, site.whole())},
-                                    {"total", rounded(file.cost.total, site.model.unit)},
+                                    {"total", site.total_text(file)},
                                     {"total_share", percent(file.cost.total, site.whole())},
                                     {"origin", origin_note(file, source, code.size())},
                                     {"remarks", remarks(site, file)},
