@@ -79,9 +79,13 @@ Key Groups::key_of(const Model& model, const Model::Frame& frame) {
   const bool is_itself =
       grouping_ == Grouping::kDeclaration && function.declaration.empty() && group.name == function.name;
   if (!is_itself) group.calls = 0;
-  const auto [entry, added] = keys_.try_emplace(
-      {group.name, group.lib, group.file, group.lines.line, is_itself ? frame.function : Model::kNone},
-      groups_.size());
+  // Merged builds may have a declaration on different lines. Only macros make namesakes within a file.
+  const bool is_unique =
+      grouping_ == Grouping::kDeclaration && !function.declaration.empty() && !group.name.ends_with("✝");
+  const auto [entry, added] =
+      keys_.try_emplace({group.name, group.lib, group.file, is_unique ? 0 : group.lines.line,
+                         is_itself ? frame.function : Model::kNone},
+                        groups_.size());
   if (added) groups_.push_back(std::move(group));
   return entry->second;
 }

@@ -36,6 +36,7 @@ struct Model {
     std::string declaration;  ///< For Lean, the one that it counts for.
     bool is_specialisation = false;
     Place site;
+    bool is_outdated = false;  ///< The file of `declaration` was found, but is not of the recorded build.
   };
 
   struct Frame {

@@ -9,36 +9,12 @@ namespace profilt {
 
 static_assert(Model::kNone == kNone);
 
-namespace {
-
-std::uint32_t line_of(double line) {
-  return line > 0 && line <= UINT32_MAX ? static_cast<std::uint32_t>(line) : 0;
-}
-
-Model::Lines lines_of(const lean::Range& range) { return {range.line, range.first_line, range.last_line}; }
-
-}  // namespace
-
-void FrameReader::describe_lean(Model::Function& function, std::string_view symbol) const {
-  const bool is_wanted = with_declarations_ || symbol.find("spec") != std::string_view::npos;
-  if (const std::optional<lean::Origin> origin = is_wanted ? lean::origin_of(symbol) : std::nullopt) {
-    function.is_specialisation = !origin->site.empty();
-    function.declaration = (function.is_specialisation ? origin->site : origin->function).front().plain;
-    // As Lean prints a name that a macro made.
-    if (const std::size_t scope = function.declaration.find("._@."); scope != std::string::npos)
-      function.declaration.replace(scope, std::string::npos, "✝");
-  }
-  if (lean_sources_ == nullptr) return;
-  const lean::Placement& placement = lean_sources_->place(symbol);
-  if (!function.file.empty() && function.file == placement.function.file)
-    function.lines = lines_of(placement.function.range);
-  function.site = {lines_of(placement.site.range), placement.site.file};
-}
-
 std::vector<Row> FrameReader::add_functions(const Group& group, Scope& scope) {
   const std::vector<FunctionText> texts = describe_functions(scope);
   std::vector<std::string> keys = function_details(group, scope);
   const std::vector<double>& lines = scope.funcs.numbers("lineNumber");
+  const std::vector<Row>& site_files = scope.funcs.indexes("leanSiteFile");
+  const std::vector<double>& site_lines = scope.funcs.numbers("leanSiteLine");
   std::vector<Row> functions;
   for (Row row = 0; row < texts.size(); ++row) {
     const FunctionText& text = texts[row];
@@ -54,7 +30,9 @@ std::vector<Row> FrameReader::add_functions(const Group& group, Scope& scope) {
         std::string(text.name), std::string(text.lib), std::string(text.file), 0, {line_of(lines[row])}});
 
     addresses_ += is_address(text.name) ? 1U : 0U;
-    if (!text.is_script && demangler_.may_be_leans(text.name)) describe_lean(added, text.symbol_or_name());
+    if (site_files[row] != kNone) added.site = {{line_of(site_lines[row])}, scope.strings()[site_files[row]]};
+    if (!text.is_script && demangler_.may_be_leans(text.name))
+      declarations_.describe(added, text.symbol_or_name());
   }
   return functions;
 }

@@ -2,12 +2,13 @@
 
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "demangle/demangler.h"
 #include "format/tables/scope.h"
+#include "model/lean_declarations.h"
 #include "model/model.h"
-#include "symbols/lean/lean_sources.h"
 
 namespace profilt {
 
@@ -15,11 +16,8 @@ namespace profilt {
 class FrameReader {
  public:
   /// All arguments must outlive this.
-  FrameReader(Model& model, const Demangler& demangler, lean::Sources* lean_sources, bool with_declarations)
-      : model_(model),
-        demangler_(demangler),
-        lean_sources_(lean_sources),
-        with_declarations_(with_declarations) {}
+  FrameReader(Model& model, const Demangler& demangler, LeanDeclarations declarations)
+      : model_(model), demangler_(demangler), declarations_(std::move(declarations)) {}
 
   /// The model's frame for each of the scope's. `costs` are by the scope's frame, or empty.
   std::vector<Row> add(const Group& group, Scope& scope, const std::vector<RuntimeCosts>& costs);
@@ -29,12 +27,10 @@ class FrameReader {
 
  private:
   std::vector<Row> add_functions(const Group& group, Scope& scope);
-  void describe_lean(Model::Function& function, std::string_view symbol) const;
 
   Model& model_;
   const Demangler& demangler_;
-  lean::Sources* lean_sources_;
-  bool with_declarations_;
+  LeanDeclarations declarations_;
   std::size_t addresses_ = 0;
   std::unordered_map<std::string, Row> functions_;
   std::unordered_map<std::uint64_t, Row> frames_[2];  // Inlined ones are in the second.

@@ -50,8 +50,8 @@ class Reader {
         need_(need),
         weighing_(document, selection_, reading.weight, reading.is_compared,
                   [&] { return leaves_only_allocations(document, reading.edits, naming); }),
-        frames_(loaded_.model, *naming.demangler, naming.lean_sources,
-                need == Need::kDeclarations || need == Need::kRuntimeCosts),
+        frames_(loaded_.model, *naming.demangler,
+                {document, naming.lean_sources, need == Need::kDeclarations || need == Need::kRuntimeCosts}),
         passes_({document, reading.edits, naming,
                  [this](Scope& scope) { lost_roots_.before_selecting(scope); },
                  need == Need::kRuntimeCosts

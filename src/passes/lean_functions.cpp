@@ -1,22 +1,41 @@
 #include "passes/lean_functions.h"
 
-#include <cmath>
+#include <utility>
+#include <vector>
 
 #include "format/functions.h"
-#include "json/spelling.h"
 
 namespace profilt {
 namespace {
 
 bool set_number(Table& table, std::string_view column, Row row, double value) {
-  const double old = table.numbers(column)[row];
-  if (old == value || (std::isnan(old) && std::isnan(value))) return false;
+  if (table.numbers(column)[row] == value) return false;
   table.edit_numbers(column)[row] = value;
   return true;
 }
 
 bool may_be_leans(std::string_view file) {
   return file.empty() || file.ends_with(".c") || file.ends_with(".lean");
+}
+
+/// The declaration at a site need have no frame, so only this keeps its place once the sources have changed.
+bool keep_sites(Scope& scope, const std::vector<const lean::Placement*>& placements) {
+  std::vector<Row> files = scope.funcs.indexes("leanSiteFile");
+  std::vector<double> lines = scope.funcs.numbers("leanSiteLine");
+  bool changed = false;
+  for (Row func = 0; func < placements.size(); ++func) {
+    if (placements[func] == nullptr || placements[func]->site.file.empty()) continue;
+    const lean::Place& site = placements[func]->site;
+    if (files[func] != kNone && scope.strings()[files[func]] == site.file && lines[func] == site.range.line)
+      continue;
+    files[func] = scope.strings().add(site.file);
+    lines[func] = site.range.line;
+    changed = true;
+  }
+  if (!changed) return false;
+  scope.funcs.put("leanSiteFile", std::move(files));
+  scope.funcs.put("leanSiteLine", std::move(lines));
+  return true;
 }
 
 }  // namespace
@@ -29,17 +48,18 @@ bool place_lean_functions(Scope& scope, lean::Sources& sources) {
     if (placements[func] == nullptr && !functions[func].is_script && may_be_leans(functions[func].file))
       placements[func] = &sources.place(functions[func].symbol_or_name());
   }
+
   bool changed = false;
   std::vector<Row> moved;
   std::vector<double> lines(functions.size());
   for (Row func = 0; func < functions.size(); ++func) {
     if (placements[func] == nullptr) continue;
     const lean::Place& place = placements[func]->function;
-    // A file keeps the lines that were right when it was recorded. A view would show them in today's text.
-    const bool is_outdated =
-        placements[func]->is_stale && !scope.will_be_written && functions[func].file.ends_with(".lean");
-    if (place.file.empty() && !is_outdated) continue;
-    lines[func] = place.file.empty() ? json::kNull : place.range.line;
+    if (place.file.empty()) {
+      if (functions[func].file.ends_with(".lean")) sources.excuse(place);
+      continue;
+    }
+    lines[func] = place.range.line;
     changed |= set_number(scope.funcs, "lineNumber", func, lines[func]);
     if (functions[func].file != place.file) moved.push_back(func);
   }
@@ -48,6 +68,7 @@ bool place_lean_functions(Scope& scope, lean::Sources& sources) {
   for (Row frame = 0; frame < funcs.size(); ++frame) {
     if (lines[funcs[frame]] != 0) changed |= set_number(scope.frames, "line", frame, lines[funcs[frame]]);
   }
+  if (scope.will_be_written) changed |= keep_sites(scope, placements);
   return changed || !moved.empty();
 }
 

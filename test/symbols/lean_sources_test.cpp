@@ -163,10 +163,9 @@ TEST_CASE("a package is found above its recorded program, and not by --no-source
 
 TEST_CASE("a file that does not belong to the program gives a note and no lines") {
   const Package package;
-  const json placed =
-      Edited(profile_of_each({"lp_tally_tally", kRound}), {"--source-dir", package.dir.path()}).profile();
+
   const auto check = [&](const Arguments& places, const std::string& note) {
-    const Outcome outcome = package.top(placed);
+    const Outcome outcome = package.top(profile_of_each({"lp_tally_tally", kRound}));
     CHECK(places_in(json::parse(outcome.out)) == places);
     CHECK_THAT(outcome.err, Has(note));
     CHECK(outcome.err.empty() == note.empty());
@@ -180,6 +179,83 @@ TEST_CASE("a file that does not belong to the program gives a note and no lines"
   check({"Main.lean:4", "Mix.lean:4"}, "");
   package.replace(trace, lean::Trace(package.dir / trace).output, "0123456789abcdef");
   check({"", "Mix.lean:4"}, "it was compiled again after the program was linked");
+}
+
+TEST_CASE("a recording keeps the places that it holds when its sources are edited or gone") {
+  const Package package;
+  // Nothing but the specialisation knows where `main` is.
+  json profile =
+      profile_of_each({kIterate, kLoop, "lp_tally_tally", "mix_next", "lp_bit_x2dmix_Seed_next___boxed"});
+  profile["meta"]["startTime"] = 1e12;
+  const Arguments sources{"--source-dir", package.dir.path()};
+  const Edited placed(profile, sources + GENERATE(Arguments{}, Arguments{"--upgrade"}));
+  const auto views = [&](const Arguments& flags) {
+    json all;
+    for (const char* by : {"function", "declaration", "file", "line"})
+      all.push_back(places_in(top_of(placed.output, flags + Arguments{"--by", by})));
+    return all;
+  };
+  const json before = views(sources);
+  CHECK(before[1] == json{"Main.lean:16", "Main.lean:4", "Mix.lean:8"});
+  for (const char* file : {"Main.lean", "deps/mix/src/Mix.lean"})
+    package.dir.write(file, "\n\n" + read_bytes(package.dir / file));
+  CHECK(difference(before, views(sources)) == "[]");
+  CHECK(difference(before, views({"--no-sources"})) == "[]");
+  CHECK_THAT(package.top(placed.profile()).err, !Has("gives no lines"));
+
+  const Outcome report = run_profilt(Arguments{"report", placed.output, "-o", package.dir / "out"} + sources);
+  CHECK_THAT(report.err, Has("it is not shown"));
+  CHECK_FALSE(fs::exists(package.dir / "out/2-Main.lean.html"));
+  CHECK_THAT(Edited(placed.profile(), {"--redact", "Main"}).profile().dump(), !Has("Main"));
+}
+
+TEST_CASE("without a column of sites, a specialisation has the place of its declaration in any thread") {
+  const Package package;
+  json profile = profile_of_each({kLoop});
+  profile["threads"].push_back(profile_of_each({"lp_tally_tally"})["threads"][0]);
+  profile = Edited(profile, {"--source-dir", package.dir.path()}).profile();
+  for (const char* column : {"leanSiteFile", "leanSiteLine"})
+    profile["threads"][0]["funcTable"].erase(column);
+  const std::string path = package.dir.write("p.json", profile.dump());
+  CHECK(places_in(top_of(path, {"--by", "declaration", "--no-sources"})) == Arguments{"Main.lean:4"});
+
+  // As when two builds are merged.
+  profile["threads"][0] = profile["threads"][1];
+  profile["threads"][1]["funcTable"]["lineNumber"][0] = 7;
+  package.dir.write("p.json", profile.dump());
+  CHECK(top_of(path, {"--by", "declaration", "--no-sources"})["functions"].size() == 1);
+}
+
+TEST_CASE("an export counts for its declaration") {
+  const Package package;
+  const json profile =
+      profile_of({{"lp_tally_tally", "lean_whnf"}, {"l_Lean_Meta_whnfImp___lam__0"}, {"mix_next"}});
+  const json rows = json::parse(package.top(profile, {"--by", "declaration"}).out)["functions"];
+  std::map<std::string, int> selves;
+  for (const json& row : rows) selves[row["name"]] = row["self"];
+  CHECK(selves == std::map<std::string, int>{{"Lean.Meta.whnfImp", 3}, {"Seed.next", 3}, {"tally", 0}});
+}
+
+TEST_CASE("a package may choose its folders, and one without a build gets a note") {
+  const Package package;
+  const auto [lakefile, setting] = GENERATE(table<std::string, std::string>(
+      {{"lakefile.toml", "# buildDir = \"old\"\nbuildDir = \"out/x\"\nirDir = 'c'\n"},
+       {"lakefile.lean", "package tally where\n  buildDir := \"out\" / \"x\"\n  irDir := \"c\"\n"},
+       {"lakefile.lean", "package tally where\n  buildDir := chosen\n  irDir := \"c\"\n"}}));
+  fs::create_directory(package.dir / "out");
+  fs::rename(package.dir / ".lake/build", package.dir / "out/x");
+  fs::rename(package.dir / "out/x/ir", package.dir / "out/x/c");
+  package.replace("out/x/bin/tally.trace", ".lake/build/ir/Main", "out/x/c/Main");
+  json profile = profile_of_each({"lp_tally_tally", kRound});
+  profile["libs"][0]["path"] = fs::canonical(package.dir / "out/x/bin/tally");
+  const auto top = [&] { return run_profilt({"top", "-", "--json"}, profile.dump()); };
+  CHECK_THAT(top().err, Has("gives no lines: it has no .ilean files in"));
+
+  package.dir.write(lakefile, setting);
+  CHECK(places_in(json::parse(top().out)) == Arguments{"Main.lean:4", "Mix.lean:4"});
+  const std::string trace = "out/x/lib/lean/Main.trace";
+  package.replace(trace, lean::Trace(package.dir / trace).output, "0123456789abcdef");
+  CHECK_THAT(top().err, Has("it was compiled again after the program was linked"));
 }
 
 TEST_CASE("a package whose program is another build gives no lines") {

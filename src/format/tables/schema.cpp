@@ -127,6 +127,8 @@ constexpr ColumnSpec kColumns[] = {
     {kFuncs, "originalLocation", 75, kNow, kSourceLocations, kFlag, 64},
     {kFuncs, "address", 0, 40},
     {kFuncs, "leanSymbol", -1, -1},  // Where profilt 0.2 kept symbols.
+    {kFuncs, "leanSiteFile", kOurs, kOurs, kStrings},
+    {kFuncs, "leanSiteLine", kOurs, kOurs},
 
     {kNatives, "libIndex", 0, kNow, kLibs, kNever},
     {kNatives, "address", 0, 73},

@@ -53,6 +53,9 @@ enum class Absent : std::uint8_t {
   kOnlyFlag,    ///< There is no column: the bit is the value.
 };
 
+/// In place of the versions of a column that profilt adds where it needs one, whatever the version.
+inline constexpr int kOurs = -2;
+
 struct ColumnSpec {
   TableId table;
   std::string_view name;  ///< The same in every version.

@@ -203,8 +203,11 @@ void Table::check() {
 void Table::convert(int version) {
   std::map<std::string_view, Column> converted;
   for (const ColumnSpec& spec : columns_of(id_)) {
-    if (!spec.is_in(version)) continue;
     const ColumnSpec* const old = find(spec.name);
+    if (spec.first == kOurs && old != nullptr) {
+      converted[spec.name] = std::move(edit(spec.name));
+    }
+    if (!spec.is_in(version)) continue;
     const bool respelled = old != nullptr ? old->absent != spec.absent : spec.is_reference();
     if (respelled) edit(spec.name);
     const auto loaded = columns_.find(spec.name);

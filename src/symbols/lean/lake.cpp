@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <re2/re2.h>
 #include <algorithm>
 #include <cstdint>
 #include <fstream>
@@ -9,6 +10,7 @@
 #include <nlohmann/json.hpp>
 
 #include "demangle/lean/lean_origin.h"
+#include "symbols/symbol_source.h"
 
 namespace profilt::lean {
 namespace {
@@ -49,6 +51,33 @@ void add_inputs(const Json& list, int depth, std::vector<std::pair<std::string, 
   }
 }
 
+/// The lakefile in either language, without its lines of comment.
+std::string configuration_of(const fs::path& root) {
+  static const RE2 comment(R"(\s*(#|--).*)");
+  std::error_code missing;
+  std::ifstream file(root /
+                     (fs::exists(root / "lakefile.lean", missing) ? "lakefile.lean" : "lakefile.toml"));
+  std::string text;
+  for (std::string line; std::getline(file, line);) {
+    if (!RE2::FullMatch(line, comment)) text += line + '\n';
+  }
+  return text;
+}
+
+/// The value of `key = "a/b"` or `key := "a" / "b"`.
+fs::path folder_of(const std::string& configuration, const std::string& key, const char* usual) {
+  static const RE2 part(R"(\s*/?\s*["']([^"']*)["'])");
+  re2::StringPiece rest = configuration;
+  if (configuration.find(key) == std::string::npos ||
+      !RE2::FindAndConsume(&rest, RE2(R"(\b)" + key + R"(\s*:?=)")))
+    return usual;
+  fs::path folder;
+  for (std::string name; RE2::Consume(&rest, part, &name);) folder /= name;
+  return folder.empty() ? usual : folder;
+}
+
+fs::path normal(const fs::path& folder) { return (folder / "").lexically_normal().parent_path(); }
+
 }  // namespace
 
 std::string lake_hash(std::string_view text) {
@@ -74,14 +103,15 @@ const std::pair<std::string, std::string>* Trace::input(std::string_view ending)
   return found != inputs.end() ? &*found : nullptr;
 }
 
-LinkedObjects linked_objects(const fs::path& program) {
-  constexpr std::string_view kObjects = "/build/ir/";
+// The trace has the paths at build time.
+LinkedObjects linked_objects(const Trace& program, const Package& package) {
+  const std::string folder = '/' + package.objects.filename().string() + '/';
   LinkedObjects objects;
-  for (const Trace trace(program.string() + ".trace"); const auto& [path, hash] : trace.inputs) {
-    const std::size_t start = path.rfind(kObjects);
+  for (const auto& [path, hash] : program.inputs) {
+    const std::size_t start = path.rfind(folder);
     const std::size_t end = path.rfind(".c.o");
     if (start < end && end != std::string::npos)
-      objects[path.substr(0, end).substr(start + kObjects.size())] = hash;
+      objects[path.substr(0, end).substr(start + folder.size())] = hash;
   }
   return objects;
 }
@@ -96,9 +126,51 @@ fs::path linking_toolchain(const fs::path& program) {
   return {};
 }
 
-std::vector<Package> packages_at(const fs::path& root) {
+bool Package::is_built() const {
+  std::error_code missing;
+  return fs::is_directory(modules, missing);
+}
+
+fs::path Package::binary_like(const fs::path& path) const {
+  for (const fs::path& folder : binaries) {
+    if (fs::path binary = folder / path.filename(); is_file(binary)) return binary;
+  }
+  return {};
+}
+
+bool has_lakefile(const fs::path& root) {
+  return is_file(root / "lakefile.toml") || is_file(root / "lakefile.lean");
+}
+
+Package package_at(const fs::path& root, const std::vector<fs::path>& recorded) {
+  if (is_file(root / "lib/lean/Init.ilean"))
+    return {"", root, root / "lib/lean", {}, {root / "bin", root / "lib", root / "lib/lean"}, true};
+  const std::string configuration = configuration_of(root);
+  const auto built_in = [&](const fs::path& build) {
+    const auto folder = [&](const char* key, const char* usual) {
+      return normal(build / folder_of(configuration, key, usual));
+    };
+    const fs::path modules = folder("leanLibDir", "lib/lean");
+    return Package{"",
+                   root,
+                   modules,
+                   folder("irDir", "ir"),
+                   {folder("binDir", "bin"), folder("nativeLibDir", "lib"), modules}};
+  };
+  const fs::path build = folder_of(configuration, "buildDir", "");
+  const bool is_computed = build.empty() && configuration.find("buildDir") != std::string::npos;
+  for (const fs::path& binary : is_computed ? recorded : std::vector<fs::path>()) {
+    if (!binary.native().starts_with(root.native() + '/')) continue;
+    if (Package package = built_in(binary.parent_path().parent_path()); package.is_built()) return package;
+  }
+  return built_in(root / (build.empty() ? ".lake/build" : build));
+}
+
+std::vector<Package> with_dependencies(Package first) {
+  const fs::path root = first.root;
   Json manifest = read_json(root / "lake-manifest.json");
-  std::vector<Package> packages{{parse_name(text_at(manifest, "name")).plain, root}};
+  first.name = parse_name(text_at(manifest, "name")).plain;
+  std::vector<Package> packages{std::move(first)};
   if (!manifest.is_object()) return packages;
   const std::string downloads = text_at(manifest, "packagesDir");
   for (const Json& package : manifest["packages"]) {
@@ -106,7 +178,7 @@ std::vector<Package> packages_at(const fs::path& root) {
     const fs::path place = text_at(package, "type") == "path"
                                ? root / text_at(package, "dir")
                                : root / downloads / name / text_at(package, "subDir");
-    packages.push_back({name, (place / "").lexically_normal().parent_path()});
+    packages.emplace_back(package_at(normal(place))).name = name;
   }
   return packages;
 }

@@ -24,20 +24,36 @@ struct Trace {
   std::string output;  ///< The hash of the file, or of a module's C code.
 };
 
-/// For each module that a program links, as "A/B", the hash of its object. Empty if that is not known.
-using LinkedObjects = std::map<std::string, std::string, std::less<>>;
-
-LinkedObjects linked_objects(const std::filesystem::path& program);
-
-/// The toolchain that linked `program`, or an empty path.
-std::filesystem::path linking_toolchain(const std::filesystem::path& program);
-
+/// Where a package or a toolchain keeps what was built from it.
 struct Package {
   std::string name;  ///< Empty if unknown.
   std::filesystem::path root;
+  std::filesystem::path modules;  ///< The folder of its .ilean files.
+  std::filesystem::path objects;
+  std::vector<std::filesystem::path> binaries;
+  bool is_toolchain = false;
+
+  [[nodiscard]] bool is_built() const;
+
+  /// Its program or library that is called as the file at `path` is, or an empty path.
+  [[nodiscard]] std::filesystem::path binary_like(const std::filesystem::path& path) const;
 };
 
-/// The package at `root`, and then its dependencies.
-std::vector<Package> packages_at(const std::filesystem::path& root);
+bool has_lakefile(const std::filesystem::path& root);
+
+/// A lakefile may compute its `buildDir`. Then one of the `recorded` binaries may show it.
+Package package_at(const std::filesystem::path& root,
+                   const std::vector<std::filesystem::path>& recorded = {});
+
+/// `first`, and then its dependencies, with their names.
+std::vector<Package> with_dependencies(Package first);
+
+/// For each module of `package` that `program` links, as "A/B", the hash of its object. Empty if that is not
+/// known.
+using LinkedObjects = std::map<std::string, std::string, std::less<>>;
+LinkedObjects linked_objects(const Trace& program, const Package& package);
+
+/// The toolchain that linked `program`, or an empty path.
+std::filesystem::path linking_toolchain(const std::filesystem::path& program);
 
 }  // namespace profilt::lean

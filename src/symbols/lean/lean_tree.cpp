@@ -13,8 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kBuild = ".lake/build";
-
 std::size_t hash_of(const std::string& text) { return std::hash<std::string>()(text); }
 
 std::string text_or_nothing(const std::string& path) try {
@@ -25,22 +23,13 @@ std::string text_or_nothing(const std::string& path) try {
 
 }  // namespace
 
-bool Tree::is_toolchain(const fs::path& root) { return is_file(root / "lib/lean/Init.ilean"); }
-
-bool Tree::is_package(const fs::path& root) {
-  std::error_code missing;
-  return fs::is_directory(root / kBuild / "lib", missing);
-}
-
-Tree::Tree(fs::path root, ThreadBudget& threads)
-    : root_(std::move(root)),
-      is_toolchain_(is_toolchain(root_)),
-      library_((is_toolchain_ ? root_ : root_ / kBuild) / "lib/lean") {
+Tree::Tree(Package package, ThreadBudget& threads) : package_(std::move(package)) {
   constexpr std::string_view kExtension = ".ilean";
   std::error_code error;
-  for (fs::recursive_directory_iterator next(library_, error), end; next != end; next.increment(error)) {
+  for (fs::recursive_directory_iterator next(package_.modules, error), end; next != end;
+       next.increment(error)) {
     const std::string_view path =
-        std::string_view(next->path().native()).substr(library_.native().size() + 1);
+        std::string_view(next->path().native()).substr(package_.modules.native().size() + 1);
     if (path.ends_with(kExtension) && next->is_regular_file(error))
       modules_.push_back({std::string(path.substr(0, path.size() - kExtension.size()))});
   }
@@ -63,7 +52,7 @@ std::map<std::string, std::string> Tree::unreadable() const {
 }
 
 std::string Tree::built(const Module& module, const char* extension) const {
-  return library_.native() + '/' + module.path + extension;
+  return package_.modules.native() + '/' + module.path + extension;
 }
 
 void Tree::read(std::uint32_t module, decltype(&read_declarations) reader, Entries& entries) {
@@ -83,18 +72,30 @@ void Tree::read(std::uint32_t module, decltype(&read_declarations) reader, Entri
 // A package may keep its sources in a folder of its choice. The trace has the path at build time.
 std::string Tree::source_of(const Module& module) const {
   const std::string file = '/' + module.path + ".lean";
-  if (is_toolchain_) {
-    return root_.native() + (module.path.starts_with("Lake") ? "/src/lean/lake" : "/src/lean") + file;
+  if (package_.is_toolchain) {
+    return package_.root.native() + (module.path.starts_with("Lake") ? "/src/lean/lake" : "/src/lean") + file;
   }
-  std::string usual = root_.native() + file;
+  std::string usual = package_.root.native() + file;
   if (is_file(usual)) return usual;
   const Trace trace(built(module, ".trace"));
   const std::string recorded = trace.input(file) != nullptr ? trace.input(file)->first : "";
   for (std::size_t slash = recorded.find('/'); slash != std::string::npos;
        slash = recorded.find('/', slash + 1)) {
-    if (std::string moved = root_.native() + recorded.substr(slash); is_file(moved)) return moved;
+    if (std::string moved = package_.root.native() + recorded.substr(slash); is_file(moved)) return moved;
   }
   return usual;
+}
+
+// Entries hold no names, so the few modules that export are read again.
+void Tree::add_exports(Module& module, Index& index) const {
+  const auto exports = find_exports(text_or_nothing(source_of(module)));
+  if (exports.empty()) return;
+  read_declarations(built(module, ".ilean"), [&](std::string_view printed, const Range& range) {
+    for (const auto& [symbol, line] : exports) {
+      if (range.first_line <= line && line <= range.line)
+        index.exports.emplace(symbol, Found{&module, range, parse_name(printed).plain});
+    }
+  });
 }
 
 void Tree::read_modules(std::size_t first, std::size_t step, Index& index) {
@@ -102,13 +103,7 @@ void Tree::read_modules(std::size_t first, std::size_t step, Index& index) {
   for (std::size_t module = first; module < modules_.size(); module += step) {
     const std::size_t before = entries.size();
     read(static_cast<std::uint32_t>(module), read_declarations, entries);
-    if (entries.size() == before) continue;
-    for (const auto& [symbol, line] : find_exports(text_or_nothing(source_of(modules_[module])))) {
-      for (const Entry& entry : std::span(entries).subspan(before)) {
-        if (entry.range.first_line <= line && line <= entry.range.line)
-          index.exports.emplace(symbol, Found{&modules_[module], entry.range});
-      }
-    }
+    if (entries.size() > before) add_exports(modules_[module], index);
   }
   std::ranges::sort(entries, {}, &Entry::plain);
 }
@@ -174,7 +169,7 @@ const Tree::Module& Tree::check(Module& module) const {
   if (trace.output.empty()) return module;
   module.object = "none";
   for (const char* extension : {".c.o.export.trace", ".c.o.noexport.trace"}) {
-    const Trace object(root_ / kBuild / "ir" / (module.path + extension));
+    const Trace object(package_.objects / (module.path + extension));
     if (const auto* code = object.input(".c"); code != nullptr && code->second == trace.output)
       module.object = object.output;
   }

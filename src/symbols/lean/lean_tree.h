@@ -28,13 +28,11 @@ class Tree {
   struct Found {
     Module* module;
     Range range;
+    std::string name = {};  ///< Of an export's declaration.
   };
 
-  static bool is_toolchain(const std::filesystem::path& root);
-  static bool is_package(const std::filesystem::path& root);
-
   /// Reads every module's declarations.
-  Tree(std::filesystem::path root, ThreadBudget& threads);
+  Tree(Package package, ThreadBudget& threads);
 
   std::vector<Found> find(const DeclaredName& name);
 
@@ -66,13 +64,12 @@ class Tree {
   [[nodiscard]] std::string built(const Module& module, const char* extension) const;
   [[nodiscard]] std::string source_of(const Module& module) const;
   void read(std::uint32_t module, decltype(&read_declarations) reader, Entries& entries);
+  void add_exports(Module& module, Index& index) const;
   void read_modules(std::size_t first, std::size_t step, Index& index);
   std::vector<Found> search(const Entries& entries, const DeclaredName& name);
   std::vector<Found> search_definitions(const DeclaredName& name);
 
-  std::filesystem::path root_;
-  bool is_toolchain_;
-  std::filesystem::path library_;
+  Package package_;
   std::vector<Module> modules_;
   Index index_;
   std::map<std::uint32_t, Entries> definitions_;

@@ -83,6 +83,13 @@ std::vector<std::optional<SourceText>> plan_source_pages(SitePlan& site, std::ve
     if (found[i].empty()) missing.push_back(file.path);
     sources[i] =
         read_source(found[i], file.is_verified() ? 0 : site.model.start_time_ms, options.audience, notes);
+    const auto is_outdated = [&](const SourceFile::Line& line) {
+      return site.model.functions[line.function].is_outdated;
+    };
+    if (sources[i] && sources[i]->is_newer && std::ranges::any_of(file.lines, is_outdated)) {
+      notes.back() += ", and it is not shown";  // Its build has changed too.
+      sources[i].reset();
+    }
     if (!sources[i] && !is_named) continue;
     site.pages[i] = page_name(i + 1, site.texts.path(file.path));
     ++written;
