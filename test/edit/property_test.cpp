@@ -71,13 +71,14 @@ struct Case {
   Arguments edit_flags{"--minify"};
 };
 
-/// Where the timeline starts follows from the rest, and the oldest versions do not say which thread is main.
+/// The timeline follows from the rest, and the oldest versions do not say which thread is main.
 json comparable(json unfolded, bool any_order) {
   json& threads = unfolded["threads"];
   if (any_order)
     std::sort(threads.begin(), threads.end(),
               [](const json& a, const json& b) { return a["tid"] < b["tid"]; });
   unfolded.erase("zero");
+  unfolded.erase("end");
   for (json& thread : threads) thread.erase("main");
   return unfolded;
 }

@@ -139,6 +139,7 @@ json plainly_edited(json profile, const SelectOptions& select, const EditOptions
   Range range;
   if (const double zero = profile["zero"]; select.from_ms || select.to_ms)
     range = {zero + select.from_ms.value_or(0), zero + select.to_ms.value_or(HUGE_VAL)};
+  if (range.from > profile["end"].get<double>()) return nullptr;
   std::size_t events = 0;
   keep_if(profile["threads"], [&](json& thread) {
     if (!is_listed(select.tids, thread["tid"]) || !is_listed(select.pids, thread["pid"])) return false;

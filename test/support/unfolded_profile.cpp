@@ -132,15 +132,19 @@ class Unfolder {
   const json& thread_;
 };
 
-double zero_of(const json& meta, const json& threads) {
-  if (meta.contains("profilingStartTime")) return meta["profilingStartTime"];
+std::pair<double, double> timeline_of(const json& meta, const json& threads) {
+  if (meta.contains("profilingStartTime")) return {meta["profilingStartTime"], meta["profilingEndTime"]};
   double zero = HUGE_VAL;
+  double last = -HUGE_VAL;
   for (const json& thread : threads) {
     for (const char* key : {"samples", "allocations"}) {
-      for (const json& event : thread[key]) zero = std::min(zero, event["time"].get<double>());
+      for (const json& event : thread[key]) {
+        zero = std::min(zero, event["time"].get<double>());
+        last = std::max(last, event["time"].get<double>());
+      }
     }
   }
-  return zero;
+  return {zero, last + meta.value("interval", 0.0)};
 }
 
 }  // namespace
@@ -148,8 +152,8 @@ double zero_of(const json& meta, const json& threads) {
 json unfold(const json& profile) {
   json threads = json::array();
   for (const json& thread : profile["threads"]) threads.push_back(Unfolder(profile, thread).run());
-  json unfolded{
-      {"zero", zero_of(profile["meta"], threads)}, {"threads", threads}, {"counters", json::array()}};
+  const auto [zero, end] = timeline_of(profile["meta"], threads);
+  json unfolded{{"zero", zero}, {"end", end}, {"threads", threads}, {"counters", json::array()}};
   for (const json& counter : profile.value("counters", json::array())) {
     const json& owner = counter.contains("sampleGroups") ? counter["sampleGroups"][0] : counter;
     unfolded["counters"].push_back({{"tid", at(threads, counter["mainThreadIndex"])["tid"]},

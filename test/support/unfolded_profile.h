@@ -9,7 +9,7 @@
 
 namespace profilt::test {
 
-/// `{"zero", "threads", "counters", "visible", "selected"}`. A thread has `samples`, `allocations` and
+/// `{"zero", "end", "threads", "counters", "visible", "selected"}`. A thread has `samples`, `allocations` and
 /// `markers` as lists of objects, a stack is a list of frames from the root, and threads are referred to by
 /// their tids.
 nlohmann::json unfold(const nlohmann::json& profile);

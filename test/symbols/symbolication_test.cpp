@@ -156,6 +156,16 @@ TEST_CASE("a binary without a build id is trusted only if it is older, or pointe
   raw["meta"]["startTime"] = 1e12;
   CHECK_THAT(program.symbolicate(raw), Has("resolved 0 of 1") && Has("newer than the recording"));
   CHECK_THAT(program.symbolicate(raw, {.directories = {program.dir.path()}}), Has("resolved 1 of 1"));
+
+  // It must be older than each of the recordings that were merged.
+  for (json& thread : raw["threads"]) thread.erase("markers");
+  const std::string earlier = program.dir.write("earlier.json", raw.dump());
+  raw["meta"]["startTime"] = 4e12;
+  const Outcome merged = run_profilt(
+      {"merge", program.dir.write("later.json", raw.dump()), earlier, "--no-symbolicate", "-o", program.out});
+  CAPTURE(merged.err);
+  REQUIRE(merged.status == 0);
+  CHECK_THAT(run_profilt({"top", program.out}).err, Has("newer than the recording"));
 }
 
 TEST_CASE("a batch shares its libraries between threads", "[threads]") {

@@ -109,7 +109,7 @@ void CommonUnits::describe(Plan& plan, std::vector<std::string>& notes) const {
     plan.meta[std::string(key)] = value.exists() ? json::literally(value.json()) : nullptr;
   };
   take(*finest_cpu_, "sampleUnits");
-  for (const std::string_view key : {std::string_view("interval"), kIntervalIsUnknown, kCounted})
+  for (const std::string_view key : {std::string_view("interval"), kIntervalIsUnknown, kCounted, kShownUnit})
     take(*quickest_, key);
   for (const MergedInput* input : sampled_) {
     if (!input->document->summary().has_times) take(*input->document, kTimesAreUnknown);

@@ -1,6 +1,7 @@
 #include "passes/merge/merge_profiles.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "format/compaction.h"
@@ -31,11 +32,17 @@ void list_products(std::span<const MergedInput> inputs, Plan& plan) {
 void merge_meta(std::span<const MergedInput> inputs, Plan& plan) {
   double end = 0;
   bool has_range = false;
+  double earliest = HUGE_VAL;
   for (const auto& [label, document] : inputs) {
     const json::Value meta = document->meta();
     const TimeSpan timeline = timeline_of(*document);
     end = std::max(end, timeline.end - timeline.start);
     has_range |= meta["profilingStartTime"].exists();
+    // A binary or a source that is newer than any recording may not be what all of them ran.
+    if (const double start = document->summary().start_time_ms; start > 0 && start < earliest) {
+      earliest = start;
+      plan.meta["startTime"] = json::literally(meta["startTime"].json());
+    }
     // The viewer would otherwise look up every input's names again.
     if (document->summary().symbolicated) plan.meta["symbolicated"] = json::literally("true");
   }
