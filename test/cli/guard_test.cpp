@@ -151,7 +151,7 @@ TEST_CASE("a command line that could be misread changes nothing") {
   CHECK(scene.run("profilt ./merge -o out.json", "", "out.json") == 0);
 }
 
-TEST_CASE("-q leaves only failures on stderr") {
+TEST_CASE("with -q, only failures reach stderr") {
   const Scene scene(uses().front());
   for (const char* line : {"top in --focus mix", "folded in --focus mix", "report in -o site",
                            "in --scrub -o a", "export in --format pprof -o b", "merge in other.json -o c"}) {
