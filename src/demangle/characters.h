@@ -9,6 +9,8 @@
 #include <string>
 #include <string_view>
 
+#include "json/utf8.h"
+
 namespace profilt {
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -88,12 +90,5 @@ constexpr std::optional<char32_t> parse_hex(std::string_view text, size_t digits
   }
   return value;
 }
-
-/// Writes at most four bytes and returns their end. A surrogate is written like any other code.
-char* write_utf8(char32_t code, char* out);
-void append_utf8(char32_t code, std::string& out);
-
-/// Removes the first character of `text`, unless it is malformed. Surrogates are let through.
-std::optional<char32_t> take_utf8(std::string_view& text);
 
 }  // namespace profilt

@@ -4,7 +4,7 @@
 #include <deque>
 #include <unordered_map>
 
-#include "format/stack_tree.h"
+#include "format/stack_finder.h"
 
 namespace profilt {
 namespace {
@@ -101,7 +101,9 @@ std::vector<Row> number_stacks(Table& stacks) {
       stacks.unknown_columns().empty() ? std::vector<Row>() : number_contents(stacks, {stacks.find("frame")});
   const std::vector<Row>& frames = contents.empty() ? stacks.indexes("frame") : contents;
   const std::vector<Row>& parents = stacks.indexes("prefix");
-  StackTree tree(stacks.size());
+  std::vector<StackNode> distinct;
+  distinct.reserve(stacks.size());
+  StackFinder tree(distinct);
   std::vector<Row> rows(stacks.size());
   for (Row row = 0; row < rows.size(); ++row) {
     rows[row] = tree.find_or_add(parents[row] == kNone ? kNone : rows[parents[row]], frames[row]);

@@ -8,7 +8,6 @@
 #include "format/gecko.h"
 #include "format/pointers.h"
 #include "format/tables/damage.h"
-#include "json/patch.h"
 #include "stream/pipeline.h"
 
 namespace profilt {
@@ -67,7 +66,7 @@ Document::Document(const Seekable& text, const Summary& summary, Purpose purpose
     return ChunkTask();
   };
   CountingSink nowhere;
-  run_pipeline(*text.open(0, UINT64_MAX), nowhere, {.filter = scan, .threads = &threads});
+  run_pipeline(*skeleton_of(text), nowhere, {.filter = scan, .threads = &threads});
 
   for (const Value member : root().children()) {
     if (is_one_of(member.key(), {"threads", "shared"}) && root()[member.key()] != member) {
@@ -162,14 +161,22 @@ SourcePtr Document::with_strings(std::function<void(Strings&)> edit) const {
                       next = std::size_t{0}, done = std::uint64_t{0}]() mutable -> SourcePtr {
     if (next >= owners.size()) return next++ == owners.size() ? text.open(done, UINT64_MAX) : nullptr;
     const Value owner = owners[next++];
-    json::Edits edits;
-    if (Strings strings(owner); strings.has_symbols()) {
-      edit(strings);
-      for (const auto& [old, now] : {std::pair(strings.stored(), strings.print()),
-                                     std::pair(owner[kKeptSymbols], strings.print_symbols())})
-        edits.push_back({old.begin() - done, old.end() - done, now->read_all()});
+    const auto strings = std::make_shared<Strings>(owner);
+    std::map<std::uint64_t, std::pair<Value, json::Later>> changes;
+    if (strings->has_symbols()) {
+      edit(*strings);
+      changes[strings->stored().begin()] = {strings->stored(), [strings] { return strings->print(); }};
+      changes[owner[kKeptSymbols].begin()] = {owner[kKeptSymbols],
+                                              [strings] { return strings->print_symbols(); }};
     }
-    return json::patch(text.open(std::exchange(done, owner.end()), owner.end()), std::move(edits));
+    std::vector<json::Later> parts;
+    for (const auto& [begin, change] : changes) {
+      parts.emplace_back([&text, from = std::exchange(done, change.first.end()), to = begin] {
+        return text.open(from, to);
+      });
+      parts.push_back(change.second);
+    }
+    return json::sequence(std::move(parts));
   });
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "format/pointers.h"
+#include "json/spelling.h"
 
 namespace profilt {
 namespace {
@@ -14,6 +15,7 @@ constexpr std::int64_t kMaxStrings = 1 << 23;
 constexpr std::size_t kMaxAddresses = 1 << 19;
 constexpr std::int64_t kIsScript = 1;
 constexpr std::int64_t kHasResource = 4;
+constexpr std::size_t kLongestNumber = 32;
 constexpr std::size_t kLongestAddress = sizeof R"("0xffffffff")";
 
 void mark(RowSet& rows, std::int64_t row, std::int64_t limit) {
@@ -99,14 +101,23 @@ void FunctionWatch::take_until(std::uint64_t offset) {
     if (!has_cells_) return;
   }
   for (const char c : bytes) {
-    if (c >= '0' && c <= '9' && number_ >= 0) number_ = std::min(10 * number_ + (c - '0'), kMaxStrings);
-    if (c == 't') number_ = 1;
-    if (c == '-' || c == 'n') number_ = -1;
-    if (c == ',' || c == ']') take_number();
+    if (c == ',' || c == ']') {
+      take_number();
+    } else if (c >= '0' && c <= '9' && spelled_.empty()) {
+      number_ = std::min(10 * number_ + (c - '0'), kMaxStrings);
+    } else if (c > ' ' && c != '[' && spelled_.size() < kLongestNumber) {
+      if (spelled_.empty() && (c == '.' || c == 'e' || c == 'E')) spelled_ = std::to_string(number_);
+      spelled_ += c;
+    }
   }
 }
 
 void FunctionWatch::take_number() {
+  if (!spelled_.empty()) {
+    const double value = json::to_number(spelled_);
+    number_ = value >= 0 ? static_cast<std::int64_t>(std::min<double>(value, kMaxStrings)) : -1;
+    spelled_.clear();
+  }
   const std::int64_t number = std::exchange(number_, 0);
   if (reading_ == Reading::kFrameFuncs) mark(used_funcs_, number, kMaxFuncs);
   if (reading_ == Reading::kNames && names_.size() < kMaxFuncs)

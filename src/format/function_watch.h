@@ -64,6 +64,7 @@ class FunctionWatch final : public json::Visitor {
   std::uint32_t row_ = 0;
   bool has_cells_ = false;
   std::int64_t number_ = 0;  // Negative for null and -1.
+  std::string spelled_;      // The cell so far, unless that is only digits.
   std::string entry_;
 
   RowSet used_funcs_;

@@ -68,15 +68,6 @@ Row ProfileBuilder::add_frame(Row function, std::uint32_t line) {
   return frame;
 }
 
-Row ProfileBuilder::add_stack(Row parent, Row frame) {
-  const Row stack = tree_.find_or_add(parent, frame);
-  if (stack == parents_.size()) {
-    parents_.push_back(parent);
-    frames_.push_back(frame);
-  }
-  return stack;
-}
-
 Row ProfileBuilder::add_thread(std::string name) {
   threads_.push_back({std::move(name), {}});
   return static_cast<Row>(threads_.size() - 1);
@@ -137,9 +128,9 @@ Spool ProfileBuilder::finish() && {
   ThreadBudget alone(1);
   const Document document(text, summarise(*text.open(0, text.size())), Document::Purpose::kWriting, alone);
 
-  add_rows(scope_.stacks, parents_.size());
-  scope_.stacks.edit_indexes("prefix") = std::move(parents_);
-  scope_.stacks.edit_indexes("frame") = std::move(frames_);
+  add_rows(scope_.stacks, stacks_.size());
+  std::ranges::transform(stacks_, scope_.stacks.edit_indexes("prefix").begin(), &StackNode::parent);
+  std::ranges::transform(stacks_, scope_.stacks.edit_indexes("frame").begin(), &StackNode::frame);
   for (Row number = 0; number < threads_.size(); ++number)
     fill(scope_.threads.emplace_back(document.thread_alone(number)).samples, threads_[number]);
   auto group = std::make_shared<Group>(

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "format/functions.h"
-#include "format/stack_tree.h"
+#include "format/stack_finder.h"
 #include "stream/spool.h"
 
 namespace profilt {
@@ -36,7 +36,7 @@ class ProfileBuilder {
   Row add_function(const FunctionText& function, std::uint32_t line = 0);
   Row add_frame(Row function, std::uint32_t line = 0);
   /// `parent` is kNone for a root. A stack that is there already is not added again.
-  Row add_stack(Row parent, Row frame);
+  Row add_stack(Row parent, Row frame) { return tree_.find_or_add(parent, frame); }
   Row add_thread(std::string name);
   void add_sample(Row thread, const Sample& sample) { threads_[thread].samples.push_back(sample); }
 
@@ -56,9 +56,8 @@ class ProfileBuilder {
   std::unique_ptr<Texts> texts_;
   Scope scope_;
   FunctionAdder functions_{scope_};
-  StackTree tree_;
-  std::vector<Row> parents_;
-  std::vector<Row> frames_;
+  std::vector<StackNode> stacks_;
+  StackFinder tree_{stacks_};
   std::vector<SampledThread> threads_;
 };
 

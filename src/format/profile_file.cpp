@@ -103,7 +103,7 @@ ProfileFile::ProfileFile(Input& input) : input_(input) {
   if (head == kSlabsMagic) slabs_.emplace(*input.open(Input::Pass::kLast));
   Probe probe;
   try {
-    summary_ = probe.run(*(slabs_ ? slabs_->json(SlabFile::Numbers::kOmitted) : input.open()));
+    summary_ = probe.run(*(slabs_ ? slabs_->skeleton() : input.open()));
   } catch (const BadInput& fault) {
     // Such as a log of JSON lines, or settings with comments. Damaged gzip data can look like anything.
     if (input.gzipped() || !probe.saw_something_else()) throw;
@@ -119,15 +119,11 @@ ProfileFile::ProfileFile(Input& input, std::string_view format, Spool json)
 
 SourcePtr ProfileFile::read_once() {
   if (!imported_from_.empty()) return text_->open(0, UINT64_MAX);
-  return slabs_ ? slabs_->json(SlabFile::Numbers::kPrinted) : input_.open(Input::Pass::kLast);
+  return slabs_ ? slabs_->open(0, UINT64_MAX) : input_.open(Input::Pass::kLast);
 }
 
 const Seekable& ProfileFile::text() {
-  if (!text_ && slabs_) {
-    auto spool = std::make_unique<Spool>();
-    spool->append(*slabs_->json(SlabFile::Numbers::kPrinted));
-    text_ = std::move(spool);
-  }
+  if (slabs_) return *slabs_;
   if (!text_) text_ = seekable(input_);
   return *text_;
 }

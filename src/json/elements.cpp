@@ -48,8 +48,10 @@ const char* end_of_value(const char* at, const char* end) {
 }  // namespace
 
 std::uint32_t to_index(std::string_view json) {
-  if (json == "null") return kNoIndex;
-  const double value = json.ends_with('e') ? kNull : to_number(json);
+  return json == "null" ? kNoIndex : index_of(json.ends_with('e') ? kNull : to_number(json));
+}
+
+std::uint32_t index_of(double value) {
   if (value == -1) return kNoIndex;
   return value >= 0 && value < kBadIndex && value == std::trunc(value) ? static_cast<std::uint32_t>(value)
                                                                        : kBadIndex;

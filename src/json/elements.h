@@ -19,6 +19,7 @@ inline constexpr std::uint32_t kNoIndex = UINT32_MAX;
 inline constexpr std::uint32_t kBadIndex = UINT32_MAX - 1;
 
 std::uint32_t to_index(std::string_view json);
+std::uint32_t index_of(double value);
 
 /// Appends each index and a comma. kNoIndex is spelled `none`.
 void append_indexes(std::string& out, std::span<const std::uint32_t> indexes, std::string_view none,

@@ -65,7 +65,9 @@ double to_number(std::string_view json) {
   }
   thread_local simdjson::dom::parser parser;
   double value = 0;
-  const simdjson::error_code error = parser.parse(json.data(), json.size()).get(value);
+  simdjson::error_code error = parser.parse(json.data(), json.size()).get(value);
+  // It refuses an integer beyond 64 bits, but not the same with an exponent.
+  if (error != simdjson::SUCCESS) error = parser.parse(std::string(json) + "e0").get(value);
   if (error == simdjson::MEMALLOC) throw std::bad_alloc();
   return error == simdjson::SUCCESS ? value : json.front() == '-' ? -HUGE_VAL : HUGE_VAL;
 }

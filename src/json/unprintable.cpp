@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "json/spelling.h"
+#include "json/utf8.h"
 
 namespace profilt::json {
 namespace {
@@ -22,12 +23,7 @@ std::string_view first_character(std::string_view text) {
   return is_utf8(character) ? character : "";
 }
 
-char32_t code_of(std::string_view character) {
-  char32_t code = static_cast<unsigned char>(character.front());
-  if (character.size() > 1) code &= 0x7fU >> character.size();
-  for (const char c : character.substr(1)) code = code << 6 | (static_cast<unsigned char>(c) & 0x3fU);
-  return code;
-}
+char32_t code_of(std::string_view character) { return take_utf8(character).value_or(0); }
 
 /// Copies plain ASCII. `append(rest)` deals with the start of anything else, and returns its size.
 template <typename Append>

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "format/stack_finder.h"
 #include "model/cost_kinds.h"
 
 namespace profilt {
@@ -47,11 +48,8 @@ struct Model {
     bool may_be_lost = false;    ///< Stacks that were cut may have had it, so its total is a lower bound.
   };
 
-  /// A node of the call tree. Equal stacks may occur more than once, and some have no sample below them.
-  struct Stack {
-    Index parent = kNone;  ///< Lower than this node's own index, or kNone for a root.
-    Index frame = 0;
-  };
+  /// Equal stacks may occur more than once, and some have no sample below them.
+  using Stack = StackNode;
 
   struct Sample {
     Index stack = 0;

@@ -9,13 +9,13 @@
 #include <utility>
 
 #include "format/functions.h"
+#include "format/stack_finder.h"
 #include "format/tables/events.h"
 #include "import/open_profile.h"
 #include "model/call_tree.h"
 #include "model/lost_roots.h"
 #include "model/model_reader.h"
 #include "model/runtime_costs.h"
-#include "model/stack_finder.h"
 #include "passes/range.h"
 
 namespace profilt {

@@ -77,8 +77,10 @@ bool Selection::keeps(const Thread& thread) const {
 }
 
 bool Selection::finds_anything_in(const Thread& thread) const {
-  const bool goes_by_stack = focus.size() + ignore.size() + hide.size() > 0;
-  return goes_by_stack ? events_in(thread) > 0 : !thread.empty();
+  const SelectOptions by_thread_and_time{options.threads,     options.tids, options.pids, options.from_ms,
+                                         options.to_ms,       {},           {},           {},
+                                         options.hide_runtime};
+  return options == by_thread_and_time ? !thread.empty() : events_in(thread) > 0;
 }
 
 void select_threads(Group& group, const Selection& selection) {

@@ -26,7 +26,7 @@ struct Selection {
   [[nodiscard]] bool is_everything() const;
   [[nodiscard]] bool keeps(const Thread& thread) const;
 
-  /// Whether what is left of a thread is worth having. Markers alone are, unless stacks were to be chosen.
+  /// Whether what is left of a thread is worth having. Markers alone are, unless samples were to be chosen.
   [[nodiscard]] bool finds_anything_in(const Thread& thread) const;
 
   SelectOptions options;

@@ -57,7 +57,7 @@ class Editor {
       const auto edit = [&] {
         edit_alone(*group);
         joined ? join_texts(*joined, std::move(*group)) : joined.swap(group);
-        if (upgrade_) join_all_scopes(*joined);
+        if (upgrade_) join_tables(*joined);
       };
       done < batch.size() ? document_.budget().run_both(
                                 edit, [&] { following = open(batch[done]); })
@@ -113,6 +113,17 @@ class Editor {
     drop_unused_rows(group);
   }
 
+  /// Threads mostly repeat each other's stacks, so equal rows are merged whenever the tables have grown by
+  /// half.
+  void join_tables(Group& group) {
+    constexpr Row kWorthMerging = 4 << 20;
+    join_all_scopes(group);
+    const Table& stacks = group.scopes.front().stacks;
+    if (group.shares_strings || stacks.size() < std::max(kWorthMerging, stacks_when_merged_ / 2 * 3)) return;
+    merge_equal_rows(group);
+    stacks_when_merged_ = stacks.size();
+  }
+
   void edit_joined(Group& group) {
     if (upgrade_) Upgrade::share(group);
     passes_.run(PassList::Stage::kJoined, group);
@@ -149,6 +160,7 @@ class Editor {
 
   std::vector<std::vector<Row>> batches_;  // The groups that become each one.
   std::size_t next_batch_ = 0;
+  Row stacks_when_merged_ = 0;
   std::optional<Group> waiting_;
   bool found_anything_ = false;
   bool saw_thread_ = false;
@@ -188,10 +200,11 @@ Contents contents_of(const Document& document) {
 }
 
 Planned edit_profile(const Document& document, const Edits& edits, Naming naming, EditReport& report,
-                     Faults faults) {
+                     Faults faults, SlabPacker* slabs) {
   if (document.thread_count() == 0) throw BadInput("it has no threads, so there is nothing to edit");
   const auto editor = std::make_shared<Editor>(document, edits, naming, report);
   Plan plan = editor->plan();
+  if (!edits.scrub.any()) plan.slabs = slabs;  // A scrubber sees all that is written.
   if (!plan.is_one_group && (faults == Faults::kFirst || plan.needs_threads_early())) {
     EditReport unused;
     plan.threads = rehearse({document, edits, naming, unused});

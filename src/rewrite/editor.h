@@ -52,9 +52,9 @@ struct Planned {
 };
 
 /// `report` is complete once the JSON has ended. Throws BadInput, now or while it is read. All arguments must
-/// outlive it.
+/// outlive it. For `slabs`, see Plan.
 Planned edit_profile(const Document& document, const Edits& edits, Naming naming, EditReport& report,
-                     Faults faults = Faults::kWhileReading);
+                     Faults faults = Faults::kWhileReading, SlabPacker* slabs = nullptr);
 
 /// The profile with the symbols and places in `naming`, and otherwise as it is. Nothing is demangled.
 /// `changed` is set once the JSON has ended, if a reader would see a change.

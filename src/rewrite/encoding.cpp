@@ -6,15 +6,22 @@
 
 namespace profilt {
 
-void encode(Source& json, const Encoding& encoding, Sink& sink, const std::function<void()>& prepare) {
-  const SourcePtr source = source_from([&](std::span<char> buffer) {
-    const std::size_t count = json.read(buffer);
+void encode_edited(const Document& document, const Edits& edits, Naming naming, Faults faults,
+                   const Encoding& encoding, Sink& sink, EditReport& report, bool& differs) {
+  std::optional<SlabPacker> packer;
+  if (encoding.slabs != nullptr) packer.emplace(*encoding.slabs);
+  const Planned edited = edit_profile(document, edits, naming, report, faults, packer ? &*packer : nullptr);
+  SourcePtr source = source_from([&](std::span<char> buffer) {
+    const std::size_t count = edited.json->read(buffer);
     encoding.progress->encoded(count);
     return count;
   });
-  const SourcePtr packed = encoding.slabs != nullptr ? pack_slabs(*source, *encoding.slabs) : nullptr;
-  run_pipeline(packed ? *packed : *source, sink,
-               {.gzip_level = encoding.gzip_level, .threads = encoding.threads, .prepare = prepare});
+  const Seekable& text = document.root().text();
+  const auto* const slabs = packer ? dynamic_cast<const SlabFile*>(&text) : nullptr;
+  if (packer) source = packer->pack(*source);
+  run_pipeline(*compared(*source, slabs != nullptr ? slabs->edited({}) : text.open(0, UINT64_MAX), differs),
+               sink,
+               {.gzip_level = encoding.gzip_level, .threads = encoding.threads, .prepare = edited.prepare});
 }
 
 int matching_level(Input& input) {
@@ -32,9 +39,9 @@ int matching_level(Input& input) {
   return 9;
 }
 
-SourcePtr compared(Source& source, const Seekable& original, bool& differs) {
+SourcePtr compared(Source& source, SourcePtr original, bool& differs) {
   differs = false;
-  return source_from([&source, other = original.open(0, UINT64_MAX), expected = std::string(),
+  return source_from([&source, other = std::move(original), expected = std::string(),
                       &differs](std::span<char> buffer) mutable {
     const std::size_t count = source.read(buffer);
     if (differs) return count;

@@ -6,6 +6,7 @@
 
 #include "format/slabs/slab_table.h"
 #include "os/thread_budget.h"
+#include "rewrite/editor.h"
 #include "rewrite/job_progress.h"
 #include "stream/input.h"
 #include "stream/output.h"
@@ -19,13 +20,14 @@ struct Encoding {
   JobProgress* progress = nullptr;
 };
 
-/// `prepare` is as in PipelineOptions.
-void encode(Source& json, const Encoding& encoding, Sink& sink, const std::function<void()>& prepare);
+/// Writes a document with edits. Sets `differs` unless its JSON, or else its slabs, are as they were.
+void encode_edited(const Document& document, const Edits& edits, Naming naming, Faults faults,
+                   const Encoding& encoding, Sink& sink, EditReport& report, bool& differs);
 
 /// The lowest level that compresses the start of a gzipped `input` about as well as it is compressed now.
 int matching_level(Input& input);
 
 /// Passes on the bytes of `source`, and sets `differs` unless they are all of `original`.
-SourcePtr compared(Source& source, const Seekable& original, bool& differs);
+SourcePtr compared(Source& source, SourcePtr original, bool& differs);
 
 }  // namespace profilt

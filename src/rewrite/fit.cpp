@@ -53,7 +53,7 @@ class Fitter {
     const std::string steps = fmt::format("{}", fmt::join(steps_, ", "));
     report.notes.push_back(fmt::format("to fit {:.0f} bytes, it was {}", limit_, steps));
     report.kept = best_.report.kept;
-    compared(*draft_->root().open(), document.root().text(), best_.differs)->drain();
+    compared(*draft_->root().open(), document.root().text().open(0, UINT64_MAX), best_.differs)->drain();
     best_.differs |= lossy_;
     best_.report = std::move(report);
     return std::move(best_);
@@ -65,9 +65,8 @@ class Fitter {
     Fitted fitted;
     CappedSink sink(fitted.bytes, cap);
     try {
-      const Planned edited = edit_profile(document, edits, naming, fitted.report);
-      encode(*compared(*edited.json, document.root().text(), fitted.differs), encoding_, sink,
-             edited.prepare);
+      encode_edited(document, edits, naming, Faults::kWhileReading, encoding_, sink, fitted.report,
+                    fitted.differs);
     } catch (const TooLarge&) {
       return HUGE_VAL;
     }

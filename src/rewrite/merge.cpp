@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "format/slabs/slab_packer.h"
 #include "format/upgrade/upgrade.h"
 #include "format/writer/profile_writer.h"
 #include "import/open_profile.h"
@@ -155,8 +156,9 @@ Outcome Rewriter::merge(const std::vector<std::string>& inputs, const Job& job, 
 
   const Document& joined = drafts.add(*write_profile(merge_profiles(merged, outcome.notes)));
   tracker.expect(to_write);
+  const SlabLayout layout = layout_for(overview.version, overview.layout);
   const Encoding encoding{output.container().gzipped ? level_ : 0,
-                          output.container().slabs ? &overview.layout : nullptr, &threads(), &tracker};
+                          output.container().slabs ? &layout : nullptr, &threads(), &tracker};
   const EditReport report =
       write(joined, edits_of_whole(edits_.options), {}, encoding, output, outcome.changed);
   output.commit();

@@ -14,7 +14,7 @@ namespace {
 
 /// The table at the start of the container holds every slab's size, so all edits come before any output.
 void rename_in_slabs(SlabFile& slabs, NameRewriter& names, Sink& sink, const PipelineOptions& options) {
-  json::Edits edits = names.edits(*slabs.json(SlabFile::Numbers::kOmitted));
+  json::Edits edits = names.edits(*slabs.skeleton());
   run_pipeline(*slabs.edited(std::move(edits)), sink, options);
 }
 
@@ -49,7 +49,7 @@ std::function<SourcePtr()> rereading(ProfileFile& profile) {
 /// Renaming leaves the binary columns unread, and they say which names are in use.
 std::size_t addresses_in_use(SlabFile& slabs, const Demangler& demangler) {
   NameRewriter names(demangler);
-  names.edits(*slabs.json(SlabFile::Numbers::kPrinted));
+  names.edits(*slabs.open(0, UINT64_MAX));
   return names.addresses_in_use();
 }
 
@@ -101,8 +101,8 @@ Outcome Rewriter::convert(const Job& job, Input& input, JobProgress& progress) {
   JobOutput output(job, guard_, destination_of(job, profile), {input.gzipped(), profile.slabs() != nullptr});
   const Level policy = job.in_place && input.gzipped() ? level_policy_ : Level::kAsGiven;
   const int level = policy == Level::kAsInput ? matching_level(input) : level_;
-  const SlabLayout one_slab;
-  const SlabLayout& layout = profile.slabs() != nullptr ? profile.slabs()->layout() : one_slab;
+  const SlabLayout layout = layout_for(std::max(profile.summary().version, edits_.version),
+                                       profile.slabs() != nullptr ? profile.slabs()->layout() : SlabLayout());
   const Encoding encoding{output.container().gzipped ? level : 0,
                           output.container().slabs ? &layout : nullptr, &threads(), &progress};
 
@@ -155,7 +155,7 @@ void Rewriter::write_renamed(ProfileFile& profile, const Encoding& encoding, Job
   if (patches_slabs) {
     rename_in_slabs(*slabs, names, output, pipeline);
   } else if (encoding.slabs != nullptr) {
-    SlabFile packed(*pack_slabs(*json, *encoding.slabs));
+    SlabFile packed(*SlabPacker(*encoding.slabs).pack(*json));
     rename_in_slabs(packed, names, output, pipeline);
   } else {
     pipeline.prepare = prepare;
@@ -203,8 +203,7 @@ EditReport Rewriter::write(const Document& document, const Edits& edits, Naming 
   }
   EditReport report;
   const Faults faults = output.can_be_taken_back() ? Faults::kWhileReading : Faults::kFirst;
-  const Planned edited = edit_profile(document, edits, naming, report, faults);
-  encode(*compared(*edited.json, document.root().text(), differs), encoding, output, edited.prepare);
+  encode_edited(document, edits, naming, faults, encoding, output, report, differs);
   return report;
 }
 

@@ -2,7 +2,9 @@
 
 #include <fcntl.h>
 #ifdef __linux__
+#include <endian.h>
 #include <linux/limits.h>
+#include <linux/posix_acl_xattr.h>
 #include <sys/xattr.h>
 #endif
 
@@ -26,18 +28,21 @@ bool set_access_list(const File& file, const std::string& list) {
   if (list.empty()) return fremovexattr(file.descriptor(), kAccessList) == 0;
   return fsetxattr(file.descriptor(), kAccessList, list.data(), list.size(), 0) == 0;
 }
-#else
-std::string access_list_of(const File&) { return ""; }
-bool set_access_list(const File&, const std::string&) { return false; }
-#endif
 
-/// After four bytes of version, each entry is eight, of which the third holds its rights.
 bool lets_all_read(const std::string& list) {
-  for (std::size_t rights = 6; rights < list.size(); rights += 8) {
-    if ((list[rights] & S_IROTH) == 0) return false;
+  posix_acl_xattr_entry entry{};
+  for (std::size_t at = sizeof(posix_acl_xattr_header); at + sizeof entry <= list.size();
+       at += sizeof entry) {
+    list.copy(reinterpret_cast<char*>(&entry), sizeof entry, at);
+    if ((le16toh(entry.e_perm) & S_IROTH) == 0) return false;
   }
   return true;
 }
+#else
+bool lets_all_read(const std::string&) { return true; }
+std::string access_list_of(const File&) { return ""; }
+bool set_access_list(const File&, const std::string&) { return false; }
+#endif
 
 }  // namespace
 

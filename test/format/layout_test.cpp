@@ -52,7 +52,7 @@ std::string slab_file(const std::vector<std::pair<std::uint32_t, std::string>>& 
 json expanded(const std::string& container) {
   MemorySource source(container);
   SlabFile slabs(source);
-  return json::parse(slabs.json(SlabFile::Numbers::kPrinted)->read_all());
+  return json::parse(slabs.open(0, UINT64_MAX)->read_all());
 }
 
 }  // namespace

@@ -15,15 +15,14 @@ namespace {
 /// The JSON that a container stands for, after its names were rewritten. Only the rewrite may fail.
 std::string through_slabs(std::string_view bytes, const Demangler& demangler) {
   SlabFile slabs(*own(std::string(bytes)));
-  const std::string renamed =
-      slabs.edited(NameRewriter(demangler).edits(*slabs.json(SlabFile::Numbers::kOmitted)))->read_all();
+  const std::string renamed = slabs.edited(NameRewriter(demangler).edits(*slabs.skeleton()))->read_all();
   std::optional<SlabFile> reread;
   try {
     reread.emplace(*own(renamed));
   } catch (const BadInput&) {
     std::abort();
   }
-  return reread->json(SlabFile::Numbers::kPrinted)->read_all();
+  return reread->open(0, UINT64_MAX)->read_all();
 }
 
 SymbolIndex invent_symbols(const Document& document) {

@@ -110,16 +110,17 @@ SelectOptions SelectFlags::resolve() const {
 }
 
 std::string SelectFlags::describe() const {
-  std::string text = chosen_.hide_runtime ? " --hide-runtime" : "";
-  for (const auto& [option, values] : {std::pair(" --thread ", &chosen_.threads),
-                                       {" --tid ", &chosen_.tids},
-                                       {" --pid ", &chosen_.pids},
-                                       {" --focus ", &chosen_.focus},
-                                       {" --ignore ", &chosen_.ignore},
-                                       {" --hide ", &chosen_.hide}}) {
-    for (const std::string& value : *values) text.append(option).append(value);
+  std::string text;
+  SelectFlags given = *this;
+  for (const Option& option : given.options()) {
+    const std::string name = ' ' + std::string(option.names);
+    if (const auto* flag = std::get_if<bool*>(&option.target); flag != nullptr && **flag) text += name;
+    if (const auto* value = std::get_if<std::string*>(&option.target); value != nullptr && !(*value)->empty())
+      text += name + ' ' + **value;
+    if (const auto* values = std::get_if<std::vector<std::string>*>(&option.target)) {
+      for (const std::string& value : **values) text.append(name).append(" ").append(value);
+    }
   }
-  if (!range_.empty()) text += " --range " + range_;
   return text.erase(0, 1);
 }
 

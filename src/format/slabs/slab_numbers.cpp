@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <charconv>
@@ -10,6 +11,7 @@
 #include <string>
 #include <utility>
 
+#include "json/elements.h"
 #include "json/spelling.h"
 
 namespace profilt {
@@ -21,7 +23,17 @@ struct ElementType {
   std::uint32_t size;
   void (*print)(const char* bytes, std::string& out);
   bool (*encode)(std::string_view cell, std::string& out);
+  void (*decode)(const char* bytes, std::span<double> numbers);
 };
+
+template <typename T>
+void decode(const char* bytes, std::span<double> numbers) {
+  for (double& number : numbers) {
+    T value;
+    std::memcpy(&value, std::exchange(bytes, bytes + sizeof value), sizeof value);
+    number = static_cast<double>(value);
+  }
+}
 
 template <typename T>
 void print(const char* bytes, std::string& out) {
@@ -56,7 +68,7 @@ bool encode(std::string_view cell, std::string& out) {
 
 template <typename T>
 constexpr ElementType element_type() {
-  return {sizeof(T), print<T>, encode<T>};
+  return {sizeof(T), print<T>, encode<T>, decode<T>};
 }
 
 constexpr std::array kTypes{
@@ -106,8 +118,26 @@ bool encode_number(std::string_view cell, std::uint32_t type, std::string& out) 
   return kTypes.at(type).encode(cell, out);
 }
 
-SourcePtr print_numbers(SourcePtr elements, std::uint32_t type) {
-  return std::make_unique<NumberPrinter>(std::move(elements), kTypes.at(type));
+SourcePtr NumberSlab::print() const { return std::make_unique<NumberPrinter>(bytes(), kTypes.at(type)); }
+
+void NumberSlab::read(std::span<double> numbers) const {
+  std::string stored(numbers.size() * element_size(type), 0);
+  bytes()->fill(stored);
+  kTypes.at(type).decode(stored.data(), numbers);
+}
+
+void NumberSlab::read(std::span<std::uint32_t> indexes) const {
+  if (type == kInt32Slab) {
+    bytes()->fill({reinterpret_cast<char*>(indexes.data()), indexes.size_bytes()});
+    for (std::uint32_t& index : indexes)
+      index = index > INT32_MAX && index != json::kNoIndex ? json::kBadIndex : index;
+    return;
+  }
+  std::vector<double> numbers(indexes.size());
+  read(numbers);
+  std::ranges::transform(numbers, indexes.begin(), [](double number) {
+    return std::isnan(number) ? json::kNoIndex : json::index_of(number);
+  });
 }
 
 }  // namespace profilt

@@ -28,11 +28,14 @@ std::optional<Spool> encode_array(const Spool& array, std::uint32_t type) {
   return encoded;
 }
 
-class Packer final : private json::Visitor {
- public:
-  explicit Packer(const SlabLayout& layout) : layout_(layout) {}
+}  // namespace
 
-  SourcePtr pack(Source& json) {
+class SlabPacker::Splitter final : private json::Visitor {
+ public:
+  explicit Splitter(SlabPacker& packer) : packer_(packer), layout_(packer.layout_) {}
+
+  /// Returns the root slab.
+  std::uint32_t split(Source& json) {
     json::Scanner scanner(*this);
     const Buffer buffer(1 << 16);
     while (const std::size_t count = json.read(buffer.span())) {
@@ -42,13 +45,7 @@ class Packer final : private json::Visitor {
     }
     scanner.finish();
 
-    const std::uint32_t root = store(texts_.front(), kJsonSlab);
-    const std::uint64_t table_end = slab_header(table_, root).size();
-    const std::uint64_t start = table_end + -table_end % kAlignment;
-    for (Triple& entry : table_) entry = slab_entry(entry[0], start + entry[1], entry[2]);
-    std::string header = slab_header(table_, root);
-    header.resize(start);
-    return json::sequence({json::literally(header), [data = data_] { return data->open(0, data->size()); }});
+    return packer_.store(*texts_.front().open(0, UINT64_MAX), kJsonSlab);
   }
 
  private:
@@ -59,7 +56,10 @@ class Packer final : private json::Visitor {
 
   bool begin(std::string_view pointer, json::Kind kind, std::uint64_t offset) override {
     const auto here = layout_.find(pointer);
-    const bool slab = here != layout_.end() && !pointer.empty() && kind < json::Kind::kString;
+    // An object in place of a binary array stands for one that has been added.
+    const bool slab =
+        here != layout_.end() && !pointer.empty() &&
+        (kind == json::Kind::kArray || (kind == json::Kind::kObject && here->second.contains(kJsonSlab)));
     open_.push_back({slab ? &here->second : nullptr, kind == json::Kind::kArray});
     if (slab) {
       take_until(offset);
@@ -75,9 +75,9 @@ class Packer final : private json::Visitor {
     open_.pop_back();
     if (value.types == nullptr) return;
     take_until(offset);
-    const std::uint32_t index = store_best(texts_.back(), value);
+    const std::string placeholder = add_best(texts_.back(), value);
     texts_.pop_back();
-    texts_.back().append(fmt::format(R"({{"$s":{}}})", index));
+    texts_.back().append(placeholder);
   }
 
   void take_until(std::uint64_t offset) {
@@ -86,32 +86,58 @@ class Packer final : private json::Visitor {
     rest_.remove_prefix(count);
   }
 
-  std::uint32_t store_best(const Spool& text, const Open& value) {
+  std::string add_best(const Spool& text, const Open& value) {
     for (const std::uint32_t type : *value.types) {
       const auto encoded = value.array && type != kJsonSlab ? encode_array(text, type) : std::nullopt;
-      if (encoded) return store(*encoded, type);
+      if (encoded) return packer_.add(*encoded->open(0, UINT64_MAX), type);
     }
-    return store(text, kJsonSlab);
+    return packer_.add(*text.open(0, UINT64_MAX), kJsonSlab);
   }
 
-  std::uint32_t store(const Spool& bytes, std::uint32_t type) {
-    data_->append(std::string(-data_->size() % element_size(type), '\0'));
-    table_.push_back(slab_entry(type, data_->size(), bytes.size()));
-    data_->append(*bytes.open(0, bytes.size()));
-    return static_cast<std::uint32_t>(table_.size() - 1);
-  }
-
+  SlabPacker& packer_;
   const SlabLayout& layout_;
   std::vector<Open> open_;
   std::vector<Spool> texts_ = std::vector<Spool>(1);  // Of the slabs that have begun, the root first.
   std::string_view rest_;
   std::uint64_t taken_ = 0;
-  std::vector<Triple> table_;
-  std::shared_ptr<Spool> data_ = std::make_shared<Spool>();
 };
 
-}  // namespace
+SlabLayout layout_for(int version, SlabLayout input) {
+  constexpr int kFirstWithTypedStacks = 70;
+  input["/threads"].insert(kJsonSlab);
+  if (version < kFirstWithTypedStacks) return input;
+  for (const char* column :
+       {"/shared/stackTable/frame", "/shared/stackTable/prefixOffset", "/shared/frameTable/func"})
+    input[column] = {kInt32Slab};
+  input["/shared/stringArray"].insert(kJsonSlab);
+  return input;
+}
 
-SourcePtr pack_slabs(Source& json, const SlabLayout& layout) { return Packer(layout).pack(json); }
+bool SlabPacker::wants_integers(std::string_view pointer) const {
+  const auto types = layout_.find(pointer);
+  return types != layout_.end() && types->second == std::set{kInt32Slab};
+}
+
+std::uint32_t SlabPacker::store(Source& bytes, std::uint32_t type) {
+  data_->append(std::string(-data_->size() % element_size(type), '\0'));
+  const std::uint64_t offset = data_->size();
+  data_->append(bytes);
+  table_.push_back(slab_entry(type, offset, data_->size() - offset));
+  return static_cast<std::uint32_t>(table_.size() - 1);
+}
+
+std::string SlabPacker::add(Source& bytes, std::uint32_t type) {
+  return fmt::format(R"({{"$s":{}}})", store(bytes, type));
+}
+
+SourcePtr SlabPacker::pack(Source& json) {
+  const std::uint32_t root = Splitter(*this).split(json);
+  const std::uint64_t table_end = slab_header(table_, root).size();
+  const std::uint64_t start = table_end + -table_end % kAlignment;
+  for (Triple& entry : table_) entry = slab_entry(entry[0], start + entry[1], entry[2]);
+  std::string header = slab_header(table_, root);
+  header.resize(start);
+  return json::sequence({json::literally(header), [data = data_] { return data->open(0, data->size()); }});
+}
 
 }  // namespace profilt

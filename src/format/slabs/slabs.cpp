@@ -38,13 +38,17 @@ class PlaceholderFinder final : public json::Visitor {
     std::string pointer;
   };
 
-  bool begin(std::string_view pointer, json::Kind /*kind*/, std::uint64_t offset) override {
+  PlaceholderFinder(const Spool& file, std::uint64_t start) : file_(file), start_(start) {}
+
+  bool begin(std::string_view pointer, json::Kind kind, std::uint64_t offset) override {
     if (!open_.empty() && ++open_.back().children == 1 && pointer.ends_with("/$s")) {
       open_.back().index_begin = offset;
       open_.back().pointer = pointer.substr(0, std::min(pointer.rfind('/'), kMaxPointer));
     }
     open_.push_back({offset});
-    return true;
+    // Most of the text is arrays of numbers, which the scanner passes far sooner unasked.
+    constexpr std::size_t kDeepestColumn = 5;
+    return kind != json::Kind::kArray || open_.size() > kDeepestColumn || !holds_only_numbers(offset);
   }
 
   void end(std::uint64_t offset) override {
@@ -60,6 +64,21 @@ class PlaceholderFinder final : public json::Visitor {
   std::vector<Value> found;
 
  private:
+  [[nodiscard]] bool holds_only_numbers(std::uint64_t array) const {
+    std::array<char, 4096> piece;
+    for (std::uint64_t at = start_ + array + 1; const std::size_t count = file_.read_at(at, piece);
+         at += count) {
+      const char* const end = piece.data() + count;
+      const char* const stop = std::find_if(std::as_const(piece).data(), end, [](char c) {
+        return c == ']' || c == '{' || c == '"' || c == '[';
+      });
+      if (stop != end) return *stop == ']';
+    }
+    return false;
+  }
+
+  const Spool& file_;
+  std::uint64_t start_;
   std::vector<Value> open_;
 };
 
@@ -71,6 +90,8 @@ SlabFile::SlabFile(Source& source) {
   for (Slab& slab : slabs_) {
     if (slab.type == kJsonSlab) find_references(slab);
   }
+  std::uint64_t budget = 4 * spool_.size();
+  lay_out(root_, "", 0, budget);
 }
 
 void SlabFile::read_table(Source& source) {
@@ -123,7 +144,7 @@ void SlabFile::read_slabs(Source& source) {
 
 void SlabFile::find_references(Slab& slab) const {
   const std::string name = "slab " + std::to_string(&slab - slabs_.data());
-  PlaceholderFinder finder;
+  PlaceholderFinder finder(spool_, slab.offset);
   try {
     json::scan(*bytes_of(slab), finder);
   } catch (const BadInput& fault) {
@@ -144,37 +165,48 @@ void SlabFile::find_references(Slab& slab) const {
   }
 }
 
-SourcePtr SlabFile::json(Numbers numbers) {
-  if (segments_.empty() || numbers != numbers_) {
-    numbers_ = numbers;
-    segments_.clear();
-    std::uint64_t budget = 4 * spool_.size();
-    lay_out(root_, "", 0, budget);
-  }
-  return concatenate([this, next = std::size_t{0}]() mutable -> SourcePtr {
-    if (next == segments_.size()) return nullptr;
-    const Segment& segment = segments_[next++];
+std::vector<SlabFile::Segment>::const_iterator SlabFile::segment_at(std::uint64_t offset) const {
+  return std::ranges::partition_point(
+      segments_, [&](const Segment& segment) { return segment.text_offset + segment.size <= offset; });
+}
+
+SourcePtr SlabFile::read(std::uint64_t begin, std::uint64_t end, bool with_numbers) const {
+  return concatenate([this, begin, end, with_numbers, next = segment_at(begin)]() mutable -> SourcePtr {
+    if (begin >= end || next == segments_.end() || next->text_offset >= end) return nullptr;
+    const Segment& segment = *next++;
     const Slab& slab = slabs_[segment.slab];
-    const std::uint64_t begin = slab.offset + segment.slab_offset;
-    return slab.type == kJsonSlab ? spool_.open(begin, begin + segment.size) : as_text(slab);
+    if (slab.type != kJsonSlab)
+      return segment.is_omitted && !with_numbers ? own("[]") : numbers_of(slab).print();
+    const std::uint64_t start = std::uint64_t{slab.offset} + segment.slab_offset;
+    return spool_.open(start + (std::max(begin, segment.text_offset) - segment.text_offset),
+                       start + std::min(end - segment.text_offset, segment.size));
   });
+}
+
+std::optional<NumberSlab> SlabFile::numbers_at(std::uint64_t offset) const {
+  const auto segment = segment_at(offset);
+  if (segment == segments_.end() || slabs_[segment->slab].type == kJsonSlab) return std::nullopt;
+  return numbers_of(slabs_[segment->slab]);
 }
 
 // A slab may be used more than once, so without `budget` a small file could stand for an endless text.
 void SlabFile::lay_out(std::uint32_t index, const std::string& pointer, int depth, std::uint64_t& budget) {
-  Slab& slab = slabs_[index];
+  const Slab& slab = slabs_[index];
   if (depth > kMaxNesting || slab.size > budget || segments_.size() > 3 * kMaxSlabs) {
     damaged("its slabs contain themselves, or repeat each other too often");
   }
   budget -= slab.size;
-  // Only where a slab is first used, since its text must be the same at each use.
-  if (!std::exchange(slab.laid_out, true)) slab.describes_names = describes_names(pointer);
   layout_[pointer].insert(slab.type);
   const auto add = [&](std::uint32_t from, std::uint64_t size) {
     const std::uint64_t offset = segments_.empty() ? 0 : segments_.back().text_offset + segments_.back().size;
     if (size > 0) segments_.push_back({offset, size, index, from});
   };
-  if (slab.type != kJsonSlab) return add(0, as_text(slab)->drain());
+  if (slab.type != kJsonSlab) {
+    const bool is_omitted = !describes_names(pointer);
+    add(0, is_omitted ? sizeof "[]" - 1 : numbers_of(slab).print()->drain());
+    segments_.back().is_omitted = is_omitted;
+    return;
+  }
   std::uint32_t done = 0;
   for (const Reference& reference : slab.references) {
     add(done, reference.begin - done);
@@ -190,10 +222,7 @@ std::vector<json::Edits> SlabFile::edits_by_slab(json::Edits edits) const {
 
   std::vector<json::Edits> by_slab(slabs_.size());
   for (json::Edit& edit : edits) {
-    const Segment& segment =
-        *std::prev(std::partition_point(segments_.begin(), segments_.end(), [&](const Segment& other) {
-          return other.text_offset <= edit.begin;
-        }));
+    const Segment& segment = *segment_at(edit.begin);
     if (edit.end > segment.text_offset + segment.size || uses[segment.slab] > 1) {
       throw BadInput("slab " + std::to_string(segment.slab) +
                      " is shared or split in a way that cannot be rewritten; save the profile as JSON");
@@ -213,17 +242,15 @@ SourcePtr SlabFile::edited(json::Edits edits) const {
   std::uint64_t offset = slab_header(table, root_).size();
   for (const std::uint32_t index : file_order()) {
     const Slab& slab = slabs_[index];
-    const bool printed = slab.type != kJsonSlab && !by_slab[index].empty();
-    const std::uint32_t type = printed ? kJsonSlab : slab.type;
-    std::uint64_t size = printed ? as_text(slab)->drain() : slab.size;
+    std::uint64_t size = slab.size;
     for (const json::Edit& edit : by_slab[index]) size = size + edit.text.size() - (edit.end - edit.begin);
 
-    if (const std::uint64_t padding = -offset % element_size(type); padding > 0) {
+    if (const std::uint64_t padding = -offset % element_size(slab.type); padding > 0) {
       parts.push_back(own(std::string(padding, '\0')));
       offset += padding;
     }
-    table[index] = slab_entry(type, offset, size);
-    parts.push_back(json::patch(printed ? as_text(slab) : bytes_of(slab), std::move(by_slab[index])));
+    table[index] = slab_entry(slab.type, offset, size);
+    parts.push_back(json::patch(bytes_of(slab), std::move(by_slab[index])));
     offset += size;
   }
 
@@ -247,9 +274,19 @@ SourcePtr SlabFile::bytes_of(const Slab& slab) const {
   return spool_.open(slab.offset, std::uint64_t{slab.offset} + slab.size);
 }
 
-SourcePtr SlabFile::as_text(const Slab& slab) const {
-  return numbers_ == Numbers::kOmitted && !slab.describes_names ? own("[]")
-                                                                : print_numbers(bytes_of(slab), slab.type);
+NumberSlab SlabFile::numbers_of(const Slab& slab) const {
+  return {slab.type, &spool_, slab.offset, slab.size / element_size(slab.type)};
+}
+
+SourcePtr skeleton_of(const Seekable& text) {
+  const auto* const slabs = dynamic_cast<const SlabFile*>(&text);
+  return slabs != nullptr ? slabs->skeleton() : text.open(0, UINT64_MAX);
+}
+
+std::optional<NumberSlab> binary_array(json::Value value) {
+  const auto* const slabs =
+      value.is(json::Kind::kArray) ? dynamic_cast<const SlabFile*>(&value.text()) : nullptr;
+  return slabs != nullptr ? slabs->numbers_at(value.begin()) : std::nullopt;
 }
 
 }  // namespace profilt

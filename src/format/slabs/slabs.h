@@ -1,11 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "format/slabs/slab_numbers.h"
 #include "format/slabs/slab_table.h"
+#include "json/outline.h"
 #include "json/patch.h"
 #include "stream/source.h"
 #include "stream/spool.h"
@@ -15,26 +18,25 @@ namespace profilt {
 /// A JsonSlabs file: JSON in which {"$s": N} stands for slab N, which is more JSON or an array of binary
 /// numbers.
 ///
-/// It is presented as the one JSON text that it stands for, so nothing else needs to know this container. New
-/// names are carried back to the slabs; any other change goes through `pack_slabs`. Sources must not outlive
-/// it.
-class SlabFile {
+/// Its offsets are those of its skeleton: the one JSON text that it stands for, but with `[]` for each binary
+/// array, except the few that say how to read a name. `open` prints the arrays in its range, and so gives
+/// more bytes than the range has. Sources must not outlive it.
+class SlabFile final : public Seekable {
  public:
   /// Reads all of `source` into a spool and checks it. Throws BadInput.
   explicit SlabFile(Source& source);
 
-  enum class Numbers {
-    kOmitted,  ///< Binary arrays appear empty, which is quicker, except those that say how to read a name.
-    kPrinted,
-  };
+  [[nodiscard]] SourcePtr open(std::uint64_t begin, std::uint64_t end) const override {
+    return read(begin, end, true);
+  }
+  [[nodiscard]] SourcePtr skeleton() const { return read(0, UINT64_MAX, false); }
 
-  [[nodiscard]] SourcePtr json(Numbers numbers);
+  /// The binary array that starts at `offset`, if one does.
+  [[nodiscard]] std::optional<NumberSlab> numbers_at(std::uint64_t offset) const;
 
-  /// The container, with `edits` to the text that `json` gave last. An edited binary array becomes a JSON
-  /// slab.
+  /// The container, with `edits` to the strings of its skeleton. Any other change goes through SlabPacker.
   [[nodiscard]] SourcePtr edited(json::Edits edits) const;
 
-  /// Complete once `json` has been called.
   [[nodiscard]] const SlabLayout& layout() const { return layout_; }
 
  private:
@@ -50,8 +52,6 @@ class SlabFile {
     std::uint32_t offset;
     std::uint32_t size;
     std::vector<Reference> references;
-    bool laid_out = false;
-    bool describes_names = false;
   };
 
   /// A stretch of the JSON text that comes from one slab.
@@ -60,6 +60,7 @@ class SlabFile {
     std::uint64_t size;
     std::uint32_t slab;
     std::uint32_t slab_offset;
+    bool is_omitted = false;
   };
 
   void read_table(Source& source);
@@ -69,14 +70,22 @@ class SlabFile {
   [[nodiscard]] std::vector<std::uint32_t> file_order() const;
   [[nodiscard]] std::vector<json::Edits> edits_by_slab(json::Edits edits) const;
   [[nodiscard]] SourcePtr bytes_of(const Slab& slab) const;
-  [[nodiscard]] SourcePtr as_text(const Slab& slab) const;
+  [[nodiscard]] NumberSlab numbers_of(const Slab& slab) const;
+  [[nodiscard]] std::vector<Segment>::const_iterator segment_at(std::uint64_t offset) const;
+  [[nodiscard]] SourcePtr read(std::uint64_t begin, std::uint64_t end, bool with_numbers) const;
 
   Spool spool_;
   std::vector<Slab> slabs_;
   std::uint32_t root_ = 0;
-  Numbers numbers_ = Numbers::kOmitted;
+
   std::vector<Segment> segments_;
   SlabLayout layout_;
 };
+
+/// What an outline of `text` is made from.
+SourcePtr skeleton_of(const Seekable& text);
+
+/// The binary array that a value of such an outline is, if it is one.
+std::optional<NumberSlab> binary_array(json::Value value);
 
 }  // namespace profilt

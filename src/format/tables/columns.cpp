@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "format/slabs/slab_packer.h"
 #include "format/tables/damage.h"
 #include "json/compose.h"
 #include "json/spelling.h"
@@ -62,10 +63,10 @@ std::vector<Row> stored_indexes(const StoredTable& table, const ColumnSpec& spec
 std::vector<double> stored_numbers(const StoredTable& table, const ColumnSpec& spec) {
   const bool flagged = spec.flag != 0;
   const std::vector<Row> flags = flagged ? flags_of(table) : std::vector<Row>();
-  std::vector<double> numbers(table.size);
-  StoredCells cells(table, &spec, spec.key());
+  std::vector<double> numbers(table.size, 1);
+  if (spec.absent != Absent::kOnlyFlag) StoredCells(table, &spec, spec.key()).read_numbers(numbers);
   for (Row row = 0; row < table.size; ++row) {
-    const double number = spec.absent == Absent::kOnlyFlag ? 1 : json::to_number(cells.next());
+    const double number = numbers[row];
     const bool absent =
         flagged ? (flags[row] & spec.flag) == 0 : spec.absent == Absent::kMinusOne && number == -1;
     numbers[row] = absent ? json::kNull : number;
@@ -77,6 +78,7 @@ template <typename T, typename ReadStored>
 std::vector<T> read_column(const Rows& rows, T none, ReadStored read_stored) {
   std::vector<T> values;
   for (const StoredTable& table : rows.stored()) {
+    if (!table.has_kept_rows() && rows.stored().size() > 1) continue;
     std::vector<T> part = read_stored(table);
     if (!table.kept.empty()) keep_rows(part, table.kept);
     if (values.empty()) {
@@ -94,17 +96,36 @@ std::string_view spelling_of_none(const ColumnSpec& spec) {
   return spec.absent >= Absent::kZero ? "0" : "null";
 }
 
-SourcePtr print_indexes(const std::vector<Row>& indexes, const ColumnSpec& spec) {
-  return json::generated_array([&indexes, &spec, row = Row{0}](std::string& out) mutable {
-    std::array<Row, 2048> piece;
-    const std::size_t count = std::min(piece.size(), indexes.size() - row);
-    for (std::size_t i = 0; i < count; ++i, ++row) {
-      piece[i] =
-          spec.absent == Absent::kZeroOffset && indexes[row] != kNone ? row - indexes[row] : indexes[row];
+/// Puts the next piece of `indexes` in `piece` as it is stored, but with kNone for none.
+std::span<Row> next_piece(const std::vector<Row>& indexes, const ColumnSpec& spec, Row& row,
+                          std::span<Row> piece) {
+  piece = piece.first(std::min(piece.size(), indexes.size() - row));
+  for (Row& index : piece) {
+    index = spec.absent == Absent::kZeroOffset && indexes[row] != kNone ? row - indexes[row] : indexes[row];
+    ++row;
+  }
+  return piece;
+}
+
+SourcePtr print_indexes(const std::vector<Row>& indexes, const ColumnSpec& spec, SlabPacker* slabs) {
+  using Piece = std::array<Row, 2048>;
+  const std::string_view none = spelling_of_none(spec);
+  if (slabs == nullptr || (none == "null" && spec.absent != Absent::kNever)) {
+    return json::generated_array([&indexes, &spec, none, row = Row{0}](std::string& out) mutable {
+      Piece piece;
+      json::append_indexes(out, next_piece(indexes, spec, row, piece), none);
+      return row < indexes.size();
+    });
+  }
+  const SourcePtr bytes = generate([&, row = Row{0}](std::string& out) mutable {
+    for (Piece room; row < indexes.size() && out.size() < 1 << 16;) {
+      const std::span<Row> piece = next_piece(indexes, spec, row, room);
+      if (none == "0") std::ranges::replace(piece, kNone, 0);
+      out.append(reinterpret_cast<const char*>(piece.data()), piece.size_bytes());
     }
-    json::append_indexes(out, std::span(piece).first(count), spelling_of_none(spec));
     return row < indexes.size();
   });
+  return own(slabs->add(*bytes, kInt32Slab));
 }
 
 }  // namespace
@@ -125,15 +146,15 @@ std::vector<double> read_numbers(const Rows& rows, const ColumnSpec& spec) {
                      [&](const StoredTable& table) { return stored_numbers(table, spec); });
 }
 
-SourcePtr print_column(const Table& table, const ColumnSpec* spec, std::string_view key) {
+SourcePtr print_column(const Table& table, const ColumnSpec* spec, std::string_view key, SlabPacker* slabs) {
   if (table.size() == 0) return own("[]");
   const Table::Column* column = spec != nullptr ? table.computed(*spec) : nullptr;
-  if (column != nullptr && !column->indexes.empty()) return print_indexes(column->indexes, *spec);
+  if (column != nullptr && !column->indexes.empty()) return print_indexes(column->indexes, *spec, slabs);
   if (column == nullptr && spec != nullptr && table.id() == TableId::kStacks) {
     // Every known column of this longest table holds indexes, which go many times faster than cells.
     const auto indexes =
         std::make_shared<std::vector<Row>>(read_indexes(table.rows(), *spec, json::kBadIndex));
-    return source_from([indexes, text = print_indexes(*indexes, *spec)](std::span<char> buffer) {
+    return source_from([indexes, text = print_indexes(*indexes, *spec, slabs)](std::span<char> buffer) {
       return text->read(buffer);
     });
   }

@@ -9,6 +9,8 @@
 
 namespace profilt {
 
+class SlabPacker;
+
 /// Throws DamagedProfile: `place`, such as "frameTable.func[3]", holds `cell`, which is no index below
 /// `limit`.
 [[noreturn]] void refuse_index(const std::string& place, std::string_view cell, Row limit);
@@ -19,7 +21,9 @@ std::vector<Row> read_indexes(const Rows& rows, const ColumnSpec& spec, Row limi
 std::vector<double> read_numbers(const Rows& rows, const ColumnSpec& spec);
 
 /// The column as a JSON array. The table must outlive the source, and its flags be settled.
-SourcePtr print_column(const Table& table, const ColumnSpec* spec, std::string_view key);
+/// With `slabs`, indexes go there as 32-bit integers if they can, and the JSON only stands for them.
+SourcePtr print_column(const Table& table, const ColumnSpec* spec, std::string_view key,
+                       SlabPacker* slabs = nullptr);
 
 /// The elements of `values` for which `mask` is true, or that `rows` names.
 template <typename T>

@@ -6,7 +6,9 @@
 #include <numeric>
 #include <utility>
 
+#include "format/slabs/slabs.h"
 #include "format/tables/damage.h"
+#include "json/spelling.h"
 
 namespace profilt {
 namespace {
@@ -21,6 +23,7 @@ Row checked_size(std::uint64_t rows) {
 }
 
 Row count_elements(Value array) {
+  if (const auto binary = binary_array(array)) return checked_size(binary->count);
   return array.is(Kind::kArray) ? checked_size(json::Elements(array.open()).count()) : 0;
 }
 
@@ -30,7 +33,9 @@ StoredTable::StoredTable(Value table) : object(table) {
   const Value length = object["length"];
   std::uint64_t room = 0;
   for (const Value column : object.children()) {
-    if (column.is(Kind::kArray)) room = std::max(room, (column.end() - column.begin() - 1) / 2);
+    const auto binary = binary_array(column);
+    if (column.is(Kind::kArray))
+      room = std::max(room, binary ? binary->count : (column.end() - column.begin() - 1) / 2);
     if (!length.number()) size = std::max(size, count_elements(column));
   }
   if (!length.number()) return;
@@ -114,6 +119,8 @@ StoredCells::StoredCells(const StoredTable& table, const ColumnSpec* spec, std::
     if (!table.has(key_) && other.name == spec->name && table.has(other.key())) key_ = other.key();
   }
   if (!table.has(key_) || table.size == 0) return;
+  binary_ = binary_array(table.object[key_]);
+  if (binary_ && binary_->count < table.size) binary_.reset();
   const Value position = table.object["schema"][key_];
   if (position.exists()) position_ = json::to_index(position.json());
   elements_.emplace(table.object[position_ ? "data" : key_].open());
@@ -149,12 +156,19 @@ std::string_view StoredCells::next() {
   return !cell.empty() ? cell : spec_ != nullptr ? spec_->fill : "null";
 }
 
+void StoredCells::read_numbers(std::span<double> numbers) {
+  if (binary_) return binary_->read(numbers);
+  for (double& number : numbers) number = json::to_number(next());
+}
+
 void StoredCells::read_indexes(std::span<Row> indexes) {
+  if (binary_) return binary_->read(indexes);
   if (elements_ && !position_) row_ = static_cast<Row>(elements_->read_indexes(indexes));
   for (Row& index : indexes.subspan(row_)) index = json::to_index(next());
 }
 
 void StoredCells::check_length() {
+  if (binary_) return;
   const std::uint64_t count = elements_ ? elements_->count() : 0;
   if (count < table_->size && !may_end_at(count)) too_short(count);
 }
@@ -169,7 +183,7 @@ Cells::Cells(const Rows& rows, const ColumnSpec* spec, std::string_view key)
 std::string_view Cells::next_kept() {
   while (true) {
     const StoredTable& table = rows_.stored()[table_];
-    if (stored_row_ == table.size) {
+    if (stored_row_ == table.size || (stored_row_ == 0 && !table.has_kept_rows())) {
       stored_.reset();
       stored_row_ = 0;
       ++table_;

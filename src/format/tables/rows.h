@@ -2,11 +2,13 @@
 
 // Which rows of the input a table has now, and their cells as they are written there.
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "format/slabs/slab_numbers.h"
 #include "format/tables/schema.h"
 #include "json/outline.h"
 
@@ -21,6 +23,10 @@ struct StoredTable {
 
   /// Whether it has an array for the column, even an empty one.
   [[nodiscard]] bool has(std::string_view key) const;
+
+  [[nodiscard]] bool has_kept_rows() const {
+    return kept.empty() || std::find(kept.begin(), kept.end(), true) != kept.end();
+  }
 
   json::Value object;
   Row size = 0;
@@ -68,6 +74,9 @@ class StoredCells {
   /// Reads all of them as `json::to_index` does.
   void read_indexes(std::span<Row> indexes);
 
+  /// Reads all of them as `json::to_number` does.
+  void read_numbers(std::span<double> numbers);
+
   /// Throws DamagedProfile if it is short.
   void check_length();
 
@@ -82,6 +91,7 @@ class StoredCells {
   const ColumnSpec* spec_;
   std::string key_;
   std::optional<json::Elements> elements_;
+  std::optional<NumberSlab> binary_;     // If it is one, with a number for every row.
   std::optional<std::size_t> position_;  // Within a row, if the table is stored by rows.
   std::vector<json::Child> row_cells_;
   Row row_ = 0;

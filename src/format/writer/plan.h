@@ -10,6 +10,8 @@
 
 namespace profilt {
 
+class SlabPacker;
+
 /// A counter, or a record of the profiler's own overhead.
 struct Track {
   json::Value object;
@@ -59,6 +61,9 @@ struct Plan {
   json::Changes meta;
   std::map<std::string, std::vector<Track>> tracks;    ///< By their key in the profile.
   std::map<std::string, std::vector<Row>> selections;  ///< Threads, by their key in `meta`.
+
+  /// If set, the JSON is for this packer alone, which gets the long columns without their being printed.
+  SlabPacker* slabs = nullptr;
 
   /// Gives the groups in order, and then nothing.
   std::function<std::optional<Group>()> next_group;

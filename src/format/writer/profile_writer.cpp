@@ -14,20 +14,21 @@ namespace {
 using enum TableId;
 
 /// A table that the input lacks is written only once it has columns.
-void add_table(json::Changes& changes, Table& table) {
+void add_table(json::Changes& changes, Table& table, SlabPacker* slabs = nullptr) {
   if (!table.object().exists() && table.known_columns().empty()) return;
-  changes[std::string(key_of(table.id()))] = [&table] { return write_table(table); };
+  changes[std::string(key_of(table.id()))] = [&table, slabs] { return write_table(table, slabs); };
 }
 
 /// Puts the tables that a thread or `shared` may hold in `changes`, or takes them out.
-void place_tables(json::Changes& changes, Scope& scope, bool strings, bool tables) {
+void place_tables(json::Changes& changes, Scope& scope, bool strings, bool tables,
+                  SlabPacker* slabs = nullptr) {
   json::Later& written = changes[std::string(key_of(kStrings))];
   if (strings) written = [&scope] { return scope.strings().print(); };
   json::Later& symbols = changes[std::string(kKeptSymbols)];
   if (strings && scope.strings().has_symbols())
     symbols = [&scope] { return scope.strings().print_symbols(); };
   for (const TableId id : {kStacks, kFrames, kFuncs, kNatives, kResources}) {
-    tables ? add_table(changes, scope.table(id)) : void(changes[std::string(key_of(id))] = nullptr);
+    tables ? add_table(changes, scope.table(id), slabs) : void(changes[std::string(key_of(id))] = nullptr);
   }
 }
 
@@ -46,10 +47,10 @@ SourcePtr write_thread(const Group& group, Scope& scope, Thread& thread) {
   return json::changed(thread.object, changes);
 }
 
-SourcePtr write_shared(Group& group) {
+SourcePtr write_shared(Group& group, SlabPacker* slabs) {
   if (group.scopes.empty()) return group.shared.open();
   json::Changes changes;
-  place_tables(changes, group.scopes.front(), true, group.shares_tables);
+  place_tables(changes, group.scopes.front(), true, group.shares_tables, slabs);
   add_table(changes, group.texts->sources);
   add_table(changes, group.texts->source_locations);
   return json::changed(group.shared, changes);
@@ -79,7 +80,7 @@ class Writer final : public Source {
     json::Changes changes = plan_.changes;
     if (plan_.is_one_group) {
       advance();
-      changes["shared"] = [this] { return write_shared(*group_); };
+      changes["shared"] = [this] { return write_shared(*group_, plan_.slabs); };
     }
     if (plan_.root["threads"].is(json::Kind::kArray)) changes["threads"] = [this] { return write_threads(); };
     if (plan_.root["meta"].exists()) changes["meta"] = [this] { return write_meta(); };

@@ -1,5 +1,6 @@
 #include "format/writer/table_writer.h"
 
+#include <fmt/format.h>
 #include "format/tables/columns.h"
 
 namespace profilt {
@@ -12,7 +13,7 @@ bool is_left_empty(const Table& table, std::string_view key) {
          json::Elements(table.object()[key].open()).next_shortened().empty();
 }
 
-json::Changes changes_to(const Table& table) {
+json::Changes changes_to(const Table& table, SlabPacker* slabs = nullptr) {
   const json::Value object = table.object();
   const bool moved = !table.rows().untouched();
   json::Changes changes;
@@ -21,10 +22,15 @@ json::Changes changes_to(const Table& table) {
   }
   const auto write = [&](const ColumnSpec* spec, std::string_view key) {
     const bool computed = spec != nullptr && table.computed(*spec) != nullptr;
-    const bool copied =
-        !computed && object[key].is(json::Kind::kArray) && (!moved || is_left_empty(table, key));
+    const bool is_binary =
+        slabs != nullptr && slabs->wants_integers(fmt::format("/shared/{}/{}", key_of(table.id()), key));
+    const bool copied = !computed && !(is_binary && table.id() == TableId::kStacks) &&
+                        object[key].is(json::Kind::kArray) && (!moved || is_left_empty(table, key));
     changes.erase(std::string(key));
-    if (!copied) changes.emplace(key, [&table, spec, key] { return print_column(table, spec, key); });
+    if (!copied)
+      changes.emplace(key, [&table, spec, key, to = is_binary ? slabs : nullptr] {
+        return print_column(table, spec, key, to);
+      });
   };
   for (const ColumnSpec* spec : table.known_columns()) {
     if (spec->absent != Absent::kOnlyFlag) write(spec, spec->key());
@@ -37,9 +43,9 @@ json::Changes changes_to(const Table& table) {
 
 }  // namespace
 
-SourcePtr write_table(Table& table) {
+SourcePtr write_table(Table& table, SlabPacker* slabs) {
   table.settle_flags();
-  return json::changed(table.object(), changes_to(table));
+  return json::changed(table.object(), changes_to(table, slabs));
 }
 
 SourcePtr write_table(const Markers& markers) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "format/slabs/slab_packer.h"
 #include "format/tables/markers.h"
 #include "format/tables/table.h"
 #include "json/compose.h"
@@ -7,7 +8,8 @@
 namespace profilt {
 
 /// The table as JSON, in which whatever has not changed keeps its bytes. It must outlive the source.
-SourcePtr write_table(Table& table);
+/// `slabs` is for one of the shared tables; see Plan.
+SourcePtr write_table(Table& table, SlabPacker* slabs = nullptr);
 SourcePtr write_table(const Markers& markers);
 
 }  // namespace profilt

@@ -5,7 +5,7 @@
 #include <protozero/pbf_builder.hpp>
 #include <unordered_map>
 
-#include "model/stack_finder.h"
+#include "format/stack_finder.h"
 
 namespace profilt {
 namespace {

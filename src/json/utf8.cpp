@@ -1,5 +1,8 @@
-#include "demangle/characters.h"
+#include "json/utf8.h"
 
+#include <bit>
+
+#include <array>
 #include <bit>
 
 namespace profilt {
@@ -31,7 +34,7 @@ std::optional<char32_t> take_utf8(std::string_view& text) {
   const size_t length = std::max<size_t>(ones, 1);
   char32_t code = lead & (0x7fU >> ones);
   for (size_t i = 1; i < length; ++i) {
-    if (!is_utf8_continuation(peek(text, i))) return std::nullopt;
+    if (i >= text.size() || (text[i] & 0xc0) != 0x80) return std::nullopt;
     code = (code << 6) | (static_cast<unsigned char>(text[i]) & 0x3fU);
   }
   if (code > 0x10ffff || utf8_length(code) != length) return std::nullopt;
