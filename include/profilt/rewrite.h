@@ -32,6 +32,8 @@ struct SelectOptions {
   std::vector<std::string> ignore;  ///< Drops those that do.
   std::vector<std::string> hide;    ///< Removes matching frames, and a sample that has no others.
   bool hide_runtime = false;        ///< Charges Lean's runtime, the allocator and GMP to their callers.
+  /// Expressions for the names of interval markers. Keeps the samples that lie within one of their thread.
+  std::vector<std::string> during = {};
 
   bool operator==(const SelectOptions&) const = default;
 };

@@ -64,7 +64,8 @@ Selection::Selection(const SelectOptions& chosen)
       threads(compile_patterns("--thread", chosen.threads)),
       focus(compile_patterns("--focus", chosen.focus)),
       ignore(compile_patterns("--ignore", chosen.ignore)),
-      hide(compile_patterns("--hide", chosen.hide)) {
+      hide(compile_patterns("--hide", chosen.hide)),
+      during(compile_patterns("--during", chosen.during)) {
   if (!(chosen.from_ms.value_or(0) < chosen.to_ms.value_or(HUGE_VAL)))
     throw Error("--range: the start must come before the end");
 }

@@ -34,6 +34,7 @@ struct Selection {
   std::vector<Pattern> focus;
   std::vector<Pattern> ignore;
   std::vector<Pattern> hide;
+  std::vector<Pattern> during;
 };
 
 /// Throws Error, naming `option`, if one is not valid.

@@ -5,6 +5,7 @@
 #include "format/tables/references.h"
 #include "format/upgrade/upgrade.h"
 #include "passes/drop_markers.h"
+#include "passes/during.h"
 #include "passes/lean_functions.h"
 #include "passes/merge/merge_threads.h"
 #include "passes/range.h"
@@ -92,6 +93,8 @@ constexpr Entry kPasses[] = {
      each_group<[](Group& group, Context& c) { select_threads(group, c.edits.selection); }>},
     {kAlone, scrubs,
      each_group<[](Group& group, Context& c) { c.scrubber->drop_private(group); }>},
+    {kAlone, [](const Edits& e) { return !e.selection.during.empty(); },
+     each_scope<[](Scope& scope, Context& c) { keep_during(scope, c.document, c.edits.selection.during); }>},
     {kAlone, [](const Edits& e) { return e.options.no_markers; },
      each_scope<[](Scope& scope, Context&) { drop_all_markers(scope); }>},
     {kAlone, [](const Edits& e) { return e.selection.has_range(); }, cut_range},

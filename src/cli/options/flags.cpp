@@ -89,6 +89,8 @@ std::vector<Option> SelectFlags::options() {
        {"--tid", "ID", "Keep only this thread; may be repeated", &chosen_.tids},
        {"--pid", "ID", "Keep only this process; may be repeated", &chosen_.pids},
        {"--range", "FROM..TO", "Keep only this time, such as 1.5s..2s, 200ms.. or ..10", &range_},
+       {"--during", "REGEX", "Keep only samples within a matching interval marker of their thread",
+        &chosen_.during},
        {"--focus", "REGEX", "Keep only samples that pass through a matching function", &chosen_.focus},
        {"--ignore", "REGEX", "Drop samples that pass through a matching function", &chosen_.ignore},
        {"--hide", "REGEX", "Charge matching functions to their callers", &chosen_.hide},
