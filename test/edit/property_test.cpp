@@ -17,10 +17,19 @@ namespace {
 
 using nlohmann::json;
 
+/// Makes f1 and lean_alloc, which share a library and a file, two of Lean's that both print as "f1 [λ]".
+json with_alike_symbols(json value) {
+  if (value == "f1" || value == "lean_alloc") return value == "f1" ? "l_f1___lam__0" : "l_f1___lam__1";
+  if (!value.is_structured()) return value;
+  for (json& part : value) part = with_alike_symbols(std::move(part));
+  return value;
+}
+
 /// A generated profile, and options for it both as the library and as the command take them.
 struct Case {
   Case(unsigned seed, int version)
-      : dice(seed * 100 + static_cast<unsigned>(version)), profile(generate_profile(seed, version)) {
+      : dice(seed * 100 + static_cast<unsigned>(version)),
+        profile(with_alike_symbols(generate_profile(seed, version))) {
     const bool slabs = version >= 60 && dice.one_in(3);
     input = dir.write("in", slabs ? as_slabs(profile) : profile.dump(dice.one_in(3) ? 1 : -1));
     if (seed % 5 != 0) choose();

@@ -53,7 +53,8 @@ TEST_CASE("--during means the same in edits and views, in every layout") {
   for (const int version : kLayouts) {
     CAPTURE(version);
     const Edited edited(generate_profile(3, version), {"--during", "."});
-    CHECK(top_of(edited.output)["total"] == top_of(edited.input, {"--during", "."})["total"]);
+    const json total = top_of(edited.input, {"--during", "."})["total"];
+    CHECK(total == (edited.outcome.status == 0 ? top_of(edited.output)["total"] : json(0)));
   }
 }
 

@@ -193,8 +193,7 @@ class Generator {
       add_row(tables["nativeSymbols"], native);
     }
     int place = 0;
-    for (const char* name : {"f0", "f1", "f2", "f3", "f4", "f5", "l_A_b", "l_A_b___lam__0", "l_A_b___lam__1",
-                             "lean_alloc", "lean_free"})
+    for (const char* name : {"f0", "f1", "f2", "f3", "f4", "f5", "l_A_b", "lean_alloc", "lean_free"})
       add_func(tables, name, place++);
     for (int count = 8 + dice_.below(12); count > 0; --count) add_frame(tables);
     const int stacks = 10 + dice_.below(30);

@@ -28,8 +28,7 @@ std::vector<unsigned> seeds(unsigned count);
 
 /// A small symbolicated profile that uses every kind of reference, with unused and repeated rows, unknown
 /// columns, weights and empty threads. Its threads are "main" or "worker N", with tids from 100 and pids 1
-/// and 2. Its functions are f0 to f5, l_A_b, two of its literals that print alike, and two of Lean's runtime.
-/// It lasts about 20 ms.
+/// and 2. Its functions are f0 to f5, l_A_b and two of Lean's runtime. It lasts about 20 ms.
 nlohmann::json generate_profile(unsigned seed, int version);
 
 }  // namespace profilt::test
