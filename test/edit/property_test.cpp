@@ -132,6 +132,11 @@ TEST_CASE("an edit agrees with top and with a plain implementation, and a second
   }
 }
 
+TEST_CASE("upgrading does not part a function with a file by thread") {
+  const Edited upgraded(generate_profile(12, GENERATE(56, 57)), {"--upgrade"});
+  CHECK(top_of(upgraded.output)["functions"].size() == top_of(upgraded.input)["functions"].size());
+}
+
 TEST_CASE("an edit does not depend on the number of threads that plan and write it", "[threads]") {
   json profile = generate_profile(1, 49);
   const json threads = profile["threads"];

@@ -17,7 +17,9 @@ using enum TableId;
 void name_sources(Scope& scope, int version) {
   Table& sources = scope.texts->sources;
   if (!sources.has("filename")) sources = Table(kSources, version);
+  // Threads that share strings must share sources, or each would have its own functions.
   std::unordered_map<Row, Row> source_of;
+  for (Row source = 0; const Row name : sources.indexes("filename")) source_of.emplace(name, source++);
   std::vector<Row> rows = scope.funcs.indexes("fileName");
   for (Row& row : rows) {
     if (row == kNone) continue;
