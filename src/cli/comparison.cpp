@@ -7,6 +7,7 @@
 #include <cmath>
 #include <filesystem>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include "cli/command.h"
@@ -130,7 +131,7 @@ bool Runs::count(const Load& load, std::span<Changes> counters, bool strict) {
 std::shared_ptr<Input> Runs::median_run(Side side) const {
   std::vector<Run> runs = runs_;
   std::erase_if(runs, [&](const Run& run) { return run.side != side; });
-  std::ranges::stable_sort(runs, {}, &Run::whole);
+  std::ranges::sort(runs, {}, [](const Run& run) { return std::tie(run.whole, run.path); });
   return runs.at(runs.size() / 2).open();
 }
 

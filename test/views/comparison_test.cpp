@@ -151,8 +151,10 @@ TEST_CASE("namesakes in different files stay apart, wherever the checkout is") {
   };
   for (const std::string root : {"/x/", "/ci/job/y/", ""}) {
     const Sides sides(in("/x/", 100, 300), in(root, 350, 100));
+    const std::string expected =
+        std::string("250 ").append(root).append("a/util.c -200 ").append(root).append("b/util.c ");
     for (const char* by : {"function", "declaration", "line", "file"})
-      CHECK(sides.changes({"--by", by}) == "250 " + root + "a/util.c -200 " + root + "b/util.c ");
+      CHECK(sides.changes({"--by", by}) == expected);
     CHECK_THAT(sides.top().out, Has("churn in a/util.c\n") && Has("churn in b/util.c\n"));
   }
   CHECK(Sides(in("/x/", 0, 200), in("/x/", 250, 0)).changes() == "250 /x/a/util.c -200 /x/b/util.c ");
@@ -173,7 +175,7 @@ TEST_CASE("a function stays paired when its lines or its file change, or when on
 
 TEST_CASE("a line of Lean stays paired when its declaration moves") {
   const json base = sampled_profile({{"l_A_f@/x/A.lean", 30}});
-  json lower = base;
+  json lower = sampled_profile({{"l_A_f@/x/A.lean", 30}});
   lower["threads"][0]["frameTable"]["line"] = {7};
   CHECK(Sides(base, lower).changes({"--by", "line"}).empty());
 }
