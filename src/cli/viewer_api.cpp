@@ -1,10 +1,9 @@
 #include "cli/viewer_api.h"
 
-#include <algorithm>
 #include <filesystem>
 #include <nlohmann/json.hpp>
-#include <set>
 
+#include "json/plain_text.h"
 #include "model/read_profile.h"
 #include "os/file.h"
 #include "views/html/source_finder.h"
@@ -16,16 +15,10 @@ using Json = nlohmann::json;
 
 constexpr std::uintmax_t kLargestSource = 64'000'000;
 
-std::vector<std::string> files_named_by(const std::string& profile) {
+FunctionsByFile files_named_by(const std::string& profile) {
   Input input(profile);
-  const Model model = read_profile(input, {std::make_shared<Driver>(RewriteOptions{
-                                              .symbols = {.enabled = false}, .sources = {.enabled = false}})})
-                          .model;
-  std::set<std::string> files;
-  for (const Model::Function& function : model.functions) {
-    if (!function.file.empty()) files.insert(function.file);
-  }
-  return {files.begin(), files.end()};
+  const RewriteOptions as_served{.symbols = {.enabled = false}, .sources = {.enabled = false}};
+  return functions_by_file(read_profile(input, {std::make_shared<Driver>(as_served)}).model);
 }
 
 std::string read_text(const std::string& path) {
@@ -78,10 +71,9 @@ std::optional<std::string> ViewerApi::answer(const std::string& endpoint, const 
 std::string ViewerApi::read_source(const std::string& recorded) {
   const std::lock_guard lock(mutex_);
   if (!named_files_) named_files_ = files_named_by(profile_);
-  const std::vector<std::string>& named = *named_files_;
-  const auto found = std::lower_bound(named.begin(), named.end(), recorded);
-  if (found == named.end() || *found != recorded) throw Error("the profile names no such file");
-  const std::string path = find_sources(named, directories_)[static_cast<std::size_t>(found - named.begin())];
+  const std::string wanted = normal_path(recorded);
+  if (!named_files_->contains(wanted)) throw Error("the profile names no such file");
+  const std::string path = find_sources(*named_files_, directories_).at(wanted);
   if (path.empty()) throw Error("the file is not inside any --source-dir that profilt was given");
   return read_text(path);
 }

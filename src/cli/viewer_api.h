@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "views/html/source_evidence.h"
+
 namespace profilt::cli {
 
 /// Answers what the Firefox Profiler asks its symbol server. Requests and replies are JSON; a failure is a
@@ -24,7 +26,7 @@ class ViewerApi {
   std::string profile_;
   std::vector<std::string> directories_;
   std::mutex mutex_;
-  std::optional<std::vector<std::string>> named_files_;  // Sorted.
+  std::optional<FunctionsByFile> named_files_;
 };
 
 }  // namespace profilt::cli

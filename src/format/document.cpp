@@ -180,19 +180,6 @@ SourcePtr Document::with_strings(std::function<void(Strings&)> edit) const {
   });
 }
 
-SourcePtr Document::without_stacks() const {
-  const auto rest_of = [](Value owner) {
-    return json::changed(owner, {{std::string(key_of(kStacks)), nullptr}});
-  };
-  const auto threads = [this, rest_of] {
-    return json::array_of([this, rest_of, next = Row{0}]() mutable {
-      return next < thread_count() ? rest_of(threads_[next++].thread) : nullptr;
-    });
-  };
-  return json::changed(root(),
-                       {{"threads", threads}, {"shared", [this, rest_of] { return rest_of(shared_); }}});
-}
-
 Thread Document::thread_alone(Row number) const { return open_thread(number, limits_); }
 
 Scope Document::open_scope(Value owner, Texts& texts, Limits& limits) const {

@@ -43,9 +43,6 @@ class Document {
   /// The JSON of the profile, of any layout, with `edit` made to each string table.
   [[nodiscard]] SourcePtr with_strings(std::function<void(Strings&)> edit) const;
 
-  /// The JSON of the profile, but for its stack tables, which are most of it and hold no text.
-  [[nodiscard]] SourcePtr without_stacks() const;
-
   /// A thread without the tables that it refers to, so its indexes mean nothing. Reads nothing yet.
   [[nodiscard]] Thread thread_alone(Row number) const;
 

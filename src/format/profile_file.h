@@ -16,6 +16,7 @@ inline constexpr std::string_view kIntervalIsUnknown = "intervalIsUnknown";
 inline constexpr std::string_view kTimesAreUnknown = "timesAreUnknown";
 inline constexpr std::string_view kCounted = "counted";
 inline constexpr std::string_view kShownUnit = "shownUnit";
+inline constexpr std::string_view kProcessesHaveLabels = "processesHaveLabels";  ///< As "run1: app".
 
 /// What decides how a profile is treated.
 struct Summary {

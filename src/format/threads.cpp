@@ -1,8 +1,13 @@
 #include "format/threads.h"
+#include "json/spelling.h"
 
 namespace profilt {
 
-std::string process_name_of(const Thread& thread) { return thread.object["processName"].string(); }
+std::string process_name_of(const Thread& thread) {
+  const auto changed = thread.changes.find("processName");
+  if (changed == thread.changes.end()) return thread.object["processName"].string();
+  return changed->second ? json::unquote_lossy(changed->second()->read_all()) : "";
+}
 
 Lifetime lifetime_of(const Thread& thread) {
   return {thread.object["registerTime"].number(), thread.object["unregisterTime"].number()};

@@ -29,17 +29,19 @@ void LeanDeclarations::describe(Model::Function& function, std::string_view symb
   const bool has_place = function.file.ends_with(".lean");
   static const lean::Placement unplaced;
   const lean::Placement& placement = sources_ != nullptr ? sources_->place(symbol) : unplaced;
-  if (has_place && function.file == placement.function.file)
+  if (has_place && function.file == scrubbed(placement.function.file))
     function.lines = lines_of(placement.function.range);
   holds_places_ |= has_place && placement.function.file.empty();
   function.is_outdated = !placement.function.stale_file.empty();
-  if (!placement.site.file.empty()) function.site = {lines_of(placement.site.range), placement.site.file};
+  if (!placement.site.file.empty())
+    function.site = {lines_of(placement.site.range), scrubbed(placement.site.file)};
 
   if (!names_all_ && symbol.find("spec") == std::string_view::npos) return;
   const std::optional<lean::Origin> origin = lean::origin_of(symbol);
   if (!origin) {
     function.declaration = exported_as(symbol);
     if (function.declaration.empty() && has_place) function.declaration = held_declaration(function);
+    function.declaration = scrubbed(function.declaration, TextKind::kFunction);
     return;
   }
   function.is_specialisation = !origin->site.empty();
@@ -49,6 +51,11 @@ void LeanDeclarations::describe(Model::Function& function, std::string_view symb
   if (!placement.site.file.empty()) return;
   if (function.site.file.empty() && (names_all_ || holds_places_)) function.site = held_site(*origin);
   if (sources_ != nullptr && !function.site.file.empty()) sources_->excuse(placement.site);
+}
+
+std::string LeanDeclarations::scrubbed(std::string text, TextKind kind) const {
+  if (scrubber_ != nullptr) scrubber_->scrub(text, kind);
+  return text;
 }
 
 std::string LeanDeclarations::exported_as(std::string_view symbol) const {
@@ -66,7 +73,8 @@ void LeanDeclarations::read_held_places() {
       for (Row func = 0; func < functions.size(); ++func) {
         const FunctionText& text = functions[func];
         if (!text.file.ends_with(".lean")) continue;
-        const Model::Place place{{line_of(scope.funcs.numbers("lineNumber")[func])}, std::string(text.file)};
+        const Model::Place place{{line_of(scope.funcs.numbers("lineNumber")[func])},
+                                 scrubbed(std::string(text.file))};
         if (place.line != 0 && seen.insert(std::string(text.symbol_or_name()) + '\0' + place.file).second)
           hold(text.symbol_or_name(), place);
       }

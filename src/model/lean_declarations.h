@@ -9,6 +9,7 @@
 #include "demangle/lean/lean_origin.h"
 #include "format/document.h"
 #include "model/model.h"
+#include "passes/scrub/text_scrubber.h"
 #include "symbols/lean/lean_sources.h"
 
 namespace profilt {
@@ -23,9 +24,9 @@ inline std::uint32_t line_of(double cell) {
 class LeanDeclarations {
  public:
   /// `sources` may be null, and the arguments must outlive this. Unless `names_all`, only sites are sure to
-  /// be described.
-  LeanDeclarations(const Document& document, lean::Sources* sources, bool names_all)
-      : document_(document), sources_(sources), names_all_(names_all) {}
+  /// be described. If the profile has been scrubbed, `scrubber` does the same to what this adds.
+  LeanDeclarations(const Document& document, lean::Sources* sources, bool names_all, TextScrubber* scrubber)
+      : document_(document), sources_(sources), names_all_(names_all), scrubber_(scrubber) {}
 
   /// `function` has what the profile says of its place and its site.
   void describe(Model::Function& function, std::string_view symbol);
@@ -37,6 +38,7 @@ class LeanDeclarations {
     Model::Place place;
   };
 
+  [[nodiscard]] std::string scrubbed(std::string text, TextKind kind = TextKind::kFile) const;
   [[nodiscard]] std::string exported_as(std::string_view symbol) const;
   void read_held_places();
   void hold(std::string_view symbol, const Model::Place& place);
@@ -46,6 +48,7 @@ class LeanDeclarations {
   const Document& document_;
   lean::Sources* sources_;
   bool names_all_;
+  TextScrubber* scrubber_;
   bool holds_places_ = false;  // Whether one has been met.
   bool has_read_ = false;
   std::multimap<std::string, Held> held_by_name_;

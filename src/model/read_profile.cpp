@@ -51,7 +51,8 @@ class Reader {
         weighing_(document, selection_, reading.weight, reading.is_compared,
                   [&] { return leaves_only_allocations(document, reading.edits, naming); }),
         frames_(loaded_.model, *naming.demangler,
-                {document, naming.lean_sources, need == Need::kDeclarations || need == Need::kRuntimeCosts}),
+                {document, naming.lean_sources, need == Need::kDeclarations || need == Need::kRuntimeCosts,
+                 reading.edits.scrubs_texts_later ? nullptr : reading.edits.text_scrubber.get()}),
         passes_({document, reading.edits, naming,
                  [this](Scope& scope) { lost_roots_.before_selecting(scope); },
                  need == Need::kRuntimeCosts
@@ -205,7 +206,6 @@ class Reader {
 Loaded read_opened(ProfileFile& profile, const Reading& reading, Need need, const Counter& count) {
   Driver& driver = *reading.driver;
   const Document document(profile.text(), profile.summary(), Document::Purpose::kViewing, driver.threads());
-  if (reading.inspect) reading.inspect(document);
   const ResolvedNames resolved = driver.resolve(profile, document);
   const Naming naming = resolved.naming();
   Reader reader(document, naming, reading, need);

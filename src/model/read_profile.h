@@ -18,7 +18,6 @@ struct Reading {
   std::shared_ptr<Driver> driver;
   Edits edits = {};
   Weight weight = Weight::kAsViewer;
-  std::function<void(const Document&)> inspect;  ///< If set, sees a Firefox profile before it is read.
   bool is_compared = false;  ///< Asks for the duration, and for what thinning did to the weight of a sample.
 };
 

@@ -79,6 +79,7 @@ Pass scrub(Context& context) {
 }
 
 bool scrubs(const Edits& edits) { return edits.scrub.any(); }
+bool scrubs_texts(const Edits& edits) { return scrubs(edits) && !edits.scrubs_texts_later; }
 bool selects(const Edits& edits) { return !edits.selection.is_everything(); }
 
 struct Entry {
@@ -104,7 +105,7 @@ constexpr Entry kPasses[] = {
      each_scope<[](Scope& scope, Context& c) { drop_short_markers(scope, c.edits.options.min_marker_ms); }>},
     {kAlone, [](const Edits& e) { return e.marker_thinner.has_value(); }, thin_markers},
     {kAlone, nullptr, name},
-    {kAlone, scrubs,
+    {kAlone, scrubs_texts,
      each_group<[](Group& group, Context& c) { c.scrubber->number_directories(group); }>},
     {kAlone, nullptr, each_scope<select_by_function>},
     {kAlone, nullptr, each_scope<place_last>},
@@ -112,7 +113,7 @@ constexpr Entry kPasses[] = {
     {kJoined, [](const Edits& e) { return e.options.merge_threads; },
      each_group<[](Group& group, Context& c) { merge_threads(group, c.edits.merge_processes); }>},
     {kJoined, nullptr, each_group<demangle>},
-    {kJoined, scrubs, scrub},
+    {kJoined, scrubs_texts, scrub},
 };
 // clang-format on
 
@@ -133,8 +134,11 @@ bool Edits::any() const {
 }
 
 PassList::PassList(PassContext context) : context_(std::make_unique<PassContext>(std::move(context))) {
-  if (scrubs(context_->edits))
-    context_->scrubber = std::make_shared<Scrubber>(context_->document, context_->edits.scrub);
+  if (const Edits& edits = context_->edits; scrubs(edits)) {
+    context_->scrubber = std::make_shared<Scrubber>(
+        context_->document,
+        edits.text_scrubber ? edits.text_scrubber : std::make_shared<TextScrubber>(edits.scrub));
+  }
   for (const Entry& pass : kPasses) {
     if (pass.is_asked == nullptr || pass.is_asked(context_->edits))
       passes_.emplace_back(pass.stage, pass.start(*context_));
@@ -158,7 +162,7 @@ SourcePtr PassList::run(SourcePtr json) const {
 }
 
 std::vector<std::string> PassList::notes() const {
-  return context_->scrubber ? context_->scrubber->notes() : std::vector<std::string>();
+  return scrubs_texts(context_->edits) ? context_->scrubber->notes() : std::vector<std::string>();
 }
 
 }  // namespace profilt

@@ -19,6 +19,7 @@
 namespace profilt {
 
 class Scrubber;
+class TextScrubber;
 
 /// What is to be done to a profile's structure.
 struct Edits {
@@ -40,6 +41,10 @@ struct Edits {
   bool may_keep_nothing = false;
   std::optional<MarkerThinner> marker_thinner;
   double sample_share = 1;
+
+  // Set by a view.
+  std::shared_ptr<TextScrubber> text_scrubber;  ///< So that profiles read in turn number their places alike.
+  bool scrubs_texts_later = false;              ///< With that one, once it has found its sources.
 };
 
 /// What the passes know of one profile, and what they learn. All that it refers to must outlive them.

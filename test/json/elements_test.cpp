@@ -8,7 +8,7 @@
 #include "format/tables/string_table.h"
 #include "json/compose.h"
 #include "json/spelling.h"
-#include "json/string_filter.h"
+#include "json/tokens.h"
 #include "stream/spool.h"
 #include "support/catch.h"
 
@@ -118,14 +118,26 @@ TEST_CASE("a very long string is cut between characters, and written whole") {
   CHECK((strings.print()->read_all() == '[' + literal + R"(",7,"\ud800\u0041"])"));
 }
 
-TEST_CASE("a string filter sees each value with its key, for any split") {
-  const std::string text = R"({"a":"x\\","b\"":["\":",1,"y"],"c":{"d":""}})";
-  const std::size_t piece = GENERATE(1U, 3U, 100U);
-  std::string out;
-  json::StringFilter filter(
-      [](std::string_view key, std::string& value) { return !(value += key).starts_with('y'); });
-  for (std::size_t at = 0; at < text.size(); at += piece) filter.feed(text.substr(at, piece), out);
-  CHECK(out == R"({"a":"x\\a","b\"":["\":b\\\"",1,"y"],"c":{"d":"d"}})");
+TEST_CASE("tokens are copied and skipped whole, wherever a read ends") {
+  const std::string middle = R"("x\\\"]", {"}":["\\",{}]} ,[1,"[",2],true,"y"])";
+  for (std::size_t size = 0; size <= middle.size(); ++size) {
+    const std::string numbers = std::string((1 << 16) - size - 2, '1') + ',';
+    json::Tokens tokens(own('[' + numbers + middle));
+    std::string out(1, tokens.take());
+    while (!tokens.copy_scalars(out)) continue;
+    out += tokens.literal();
+    out += tokens.take();
+    while (!tokens.copy_container(out)) continue;
+    tokens.take();
+    tokens.skip();
+    out += tokens.take();
+    tokens.copy_scalar(out);
+    tokens.take();
+    tokens.skip();
+    out += tokens.take();
+    CHECK((out == '[' + numbers + R"("x\\\"]",{"}":["\\",{}]},true])"));
+    CHECK(tokens.peek() == 0);
+  }
 }
 
 }  // namespace

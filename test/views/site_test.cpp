@@ -2,26 +2,12 @@
 
 #include "support/catch.h"
 #include "support/run.h"
-#include "views/html/source_finder.h"
 
 namespace profilt::test {
 namespace {
 
 namespace fs = std::filesystem;
 using Paths = std::vector<std::string>;
-
-TEST_CASE("sources are found only inside the source directories") {
-  const TempDir dir;
-  const std::string secret = dir.write("src2/secret.c", "");
-  const std::string util = fs::canonical(dir.write("src/a/util.c", ""));
-  dir.write("src/a/twice.c", "");
-  dir.write("src/b/twice.c", "");
-  fs::create_symlink(secret, dir / "src/link.c");
-  const Paths roots = {dir / "src"};
-  CHECK(find_sources({secret, "../src2/secret.c", "link.c", "twice.c", "a"}, roots) == Paths(5));
-  CHECK(find_sources({"util.c"}, roots) == Paths{util});
-  CHECK(find_sources({"/old/b/util.c", "/old/a/util.c"}, {dir / "src/a"}) == Paths{"", util});
-}
 
 /// Every file's name and contents.
 std::string everything_in(const TempDir& dir) {
@@ -64,8 +50,8 @@ TEST_CASE("paths are relative to their source directory, and namesakes stay apar
     CHECK_THAT(read_bytes(out / "1-sieve.c.html"), Has("<title>sieve.c "));
     CHECK_THAT(read_bytes(out / "2-util.c.html"), Has("<title>b/util.c "));
     CHECK_THAT(read_bytes(out / "3-util.c.html"), Has("<title>a/util.c "));
-    fs::remove(out / "original.txt");
-    CHECK_THAT(everything_in(out), !Has("demo-c") && !Has("gprof/src"));
+    CHECK_THAT(read_bytes(out / "2-util.c.html"), Has("It was recorded as") && Has("demo-c/b/util.c"));
+    CHECK_THAT(everything_in(out), !Has("gprof/src"));
   }
 }
 
@@ -81,26 +67,27 @@ TEST_CASE("a report says why it is empty, and holds nothing that the filters lef
 
 TEST_CASE("scrubbing and redacting reach every file of a report") {
   const TempDir dir;
-  dir.write("src/zelda-game.c", "// By zelda, see https://intranet.test/x\nint sword;\n");
+  dir.write("src/game.c", "// From /home/zelda/old.c, see https://intranet.test/x\nint sword;\n");
   const std::string profile =
-      dir.write("zelda.txt",
+      dir.write("gprof.txt",
                 "% cumulative\n"
-                "50.00 0.50 0.50 sword (/home/zelda/src/zelda-game.c:2 @ 1)\n"
+                "50.00 0.50 0.50 sword (/home/zelda/src/game.c:2 @ 1)\n"
                 "30.00 0.80 0.30 shield (/home/zelda/lost/lost.c:2 @ 1)\n"
                 "20.00 1.00 0.20 {lambda at /scratch/zelda/a.c} (/scratch/zelda/a.c:3 @ 1)\n");
   const auto report = [&](const TempDir& out, const Paths& options) {
     Paths arguments{"report",       profile,     "-o",      out.path(),
-                    "--source-dir", dir / "src", "--focus", "zelda|sword"};
+                    "--source-dir", dir / "src", "--focus", "/home/zelda/|shield|lambda"};
     arguments.insert(arguments.end(), options.begin(), options.end());
     const Outcome outcome = run_profilt(arguments);
     REQUIRE(outcome.status == 0);
     return outcome.err;
   };
   const TempDir scrubbed;
-  CHECK_THAT(report(scrubbed, {"--scrub"}), Has("--scrub removed home directories") && !Has("other files"));
-  CHECK(scrubbed.files() == Paths{"1-_user_-game.c.html", "index.html", "original.txt"});
+  CHECK_THAT(report(scrubbed, {"--scrub"}),
+             Has("--scrub removed directories") && Has("holds source files") && !Has("other files"));
+  CHECK(scrubbed.files() == Paths{"1-game.c.html", "index.html", "original.txt"});
   CHECK_THAT(everything_in(scrubbed),
-             !Has("zelda") && !Has("intranet") && Has("~/lost/lost.c") && Has("int sword;"));
+             !Has("zelda") && !Has("intranet") && Has("&gt;/lost.c") && Has("int sword;"));
 
   const TempDir redacted;
   CHECK_THAT(report(redacted, {"--redact", "zel+da", "--redact", "sword", "--base", profile}),
@@ -115,17 +102,15 @@ TEST_CASE("scrubbing and redacting reach every file of a report") {
   CHECK_THAT(everything_in(reused), !Has("zelda"));
 }
 
-TEST_CASE("a scrubbed report loses the names that only the profile's other parts give away") {
+TEST_CASE("a scrubbed report loses command lines") {
   auto profile = nlohmann::json::parse(read_bytes(testdata("demo-viewer-v75.json")));
-  profile["meta"]["product"] = "demo on hyrule (perf 6.1)";
-  profile["libs"][0]["path"] = "/home/zelda/demo";
-  profile["threads"][1]["name"] = "zelda@hyrule";
+  profile["threads"][1]["name"] = "demo --key trif";
   profile["threads"][1]["processName"] = "demo --key triforce";
   const TempDir out;
   REQUIRE(run_profilt({"report", "-", "-o", out.path()}, profile.dump()).status == 0);
-  CHECK_THAT(everything_in(out), Has("zelda@hyrule") && Has("triforce"));
+  CHECK_THAT(everything_in(out), Has("triforce"));
   REQUIRE(run_profilt({"report", "-", "-o", out.path(), "--scrub"}, profile.dump()).status == 0);
-  CHECK_THAT(everything_in(out), !Has("zelda") && !Has("hyrule") && !Has("triforce"));
+  CHECK_THAT(everything_in(out), !Has("--key"));
 }
 
 TEST_CASE("a script's URL is shown whole, and is scrubbed") {

@@ -30,8 +30,6 @@ class Report final : public Command {
                {"--base", "OLD", "Show what changed since this profile, or directory of runs", &base_, false,
                 true},
                {"--files", "REGEX|N", "Make pages only for matching files, or for the N costliest", &files_}},
-              under("Sharing", {{"--scrub", "", "Remove what identifies the user or the machine", &scrub_},
-                                {"--redact", "REGEX", "Black out matches in any text", &redact_}}),
               view_.options()}),
         {{"profilt report profile.json.gz -o report --source-dir src", "Then open report/index.html"},
          {"profilt report new.json.gz --base old.json.gz -o report", "See what got slower or faster"},
@@ -42,18 +40,16 @@ class Report final : public Command {
     if (site_.directory.empty() || site_.directory == "-") throw UsageError("-o takes a directory");
     site_.guard = &guard;
     choose_files();
-    TextScrubber scrubber(as_usage([&] { return compile_patterns("--redact", redact_); }));
     std::optional<Runs> runs;
     if (!base_.empty()) runs = view_.open_runs(base_, guard);
     std::shared_ptr<Input> input(runs ? nullptr : new Input(view_.open()));
-    if (scrub_) view_.inspect([this](const Document& document) { clues_.read(document); });
+    TextScrubber& scrubber = view_.scrub_texts_later();
     site_.source_directories = shown_directories(view_.sources());
     site_.filters = view_.describe_filters();
     const bool in_time = runs && runs->has_directory() && count_runs(*runs);
     if (runs) input = runs->median_run(Side::kNew);
     Model model = load(*input);
     if (runs) load_base(*runs, *input, model, in_time);
-    if (scrub_) input->reading([&] { scrubber.remove_private_text(gather_clues(model)); });
 
     std::vector<std::string> notes;
     write_site(model, site_, scrubber, notes);
@@ -111,21 +107,6 @@ class Report final : public Command {
     site_.audience = site_.audience.with(*base_input);
   }
 
-  /// Sources, and inputs that are no Firefox profiles, are in homes too.
-  Clues gather_clues(const Model& model) {
-    const auto read_homes = [this](const Model::Function& function) {
-      clues_.read_homes(function.name);
-      clues_.read_homes(function.file);
-    };
-    std::ranges::for_each(model.functions, read_homes);
-    if (site_.base) std::ranges::for_each(site_.base->functions, read_homes);
-    for (const auto& [grouping, medians] : site_.medians)
-      std::ranges::for_each(medians.ranking.rows, read_homes, &Ranking::Row::function);
-    for (const std::string& directory : site_.source_directories)
-      clues_.read_homes(fs::canonical(directory).native());
-    return std::move(clues_);
-  }
-
   void choose_files() {
     std::vector<std::string> expressions;
     for (const std::string& choice : files_) {
@@ -142,9 +123,6 @@ class Report final : public Command {
   SiteOptions site_;
   std::string base_;
   std::vector<std::string> files_;
-  bool scrub_ = false;
-  std::vector<std::string> redact_;
-  Clues clues_;
 };
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "cli/short_name.h"
 #include "cli/terminal.h"
 #include "os/heap.h"
+#include "passes/scrub/text_scrubber.h"
 #include "views/figures.h"
 #include "views/top.h"
 
@@ -22,6 +23,8 @@ std::vector<Option> ViewFlags::options() {
         jobs_option(jobs_),
         quiet_option()},
        select_flags_.options(),
+       under("Sharing", {{"--scrub", "", "Remove all text that is not known to be harmless", &sharing_.scrub},
+                         {"--redact", "REGEX", "Black out matches in any text", &sharing_.redact}}),
        name_flags_.options(),
        symbol_flags_.options(),
        source_flags_.options()});
@@ -32,7 +35,8 @@ void ViewFlags::resolve() {
                                                       .symbols = symbol_flags_.resolve(),
                                                       .threads = jobs_,
                                                       .sources = source_flags_.resolve()}),
-              Edits(select_flags_.resolve(), {})};
+              as_usage([&] { return Edits(select_flags_.resolve(), sharing_); })};
+  reading_.edits.text_scrubber = std::make_shared<TextScrubber>(reading_.edits.scrub);
   constexpr std::array kWeights{Weight::kSamples, Weight::kCpu, Weight::kAllocations};
   if (!weight_.empty())
     reading_.weight = kWeights.at(choice_of("--weight", weight_, {"samples", "cpu", "allocations"}));
@@ -43,6 +47,11 @@ Input ViewFlags::open() {
   if (is_directory_of_runs(path_))
     throw Error(path_ + ": is a directory; name a file in it, or compare its runs with top or report --base");
   return Input(path_);
+}
+
+TextScrubber& ViewFlags::scrub_texts_later() {
+  reading_.edits.scrubs_texts_later = true;
+  return *reading_.edits.text_scrubber;
 }
 
 Runs ViewFlags::open_runs(const std::string& base, OutputGuard& guard) {

@@ -29,8 +29,8 @@ class ViewFlags {
   /// The names of the costliest few, after the filters or without those that go by function.
   [[nodiscard]] std::string hottest(Input& input, Grouping grouping, bool filtered) const;
 
-  /// See Reading::inspect. Call `open` first.
-  void inspect(std::function<void(const Document&)> inspector) { reading_.inspect = std::move(inspector); }
+  /// For a view that needs the recorded paths, and so scrubs each text as it shows it. Call `open` first.
+  [[nodiscard]] TextScrubber& scrub_texts_later();
 
   /// As if --hide-runtime were given. Call it before `open`.
   void hide_runtime() { select_flags_.hide_runtime(); }
@@ -53,6 +53,7 @@ class ViewFlags {
   SymbolFlags symbol_flags_;
   SourceFlags source_flags_;
   SelectFlags select_flags_;
+  EditOptions sharing_;
   std::string weight_;
   int jobs_ = 0;
   Reading reading_;

@@ -55,8 +55,7 @@ void add_distinct(std::vector<Row>& rows, Row row) {
 }
 
 template <typename Links>
-void append_current(std::string& out, std::string_view cell, const Links& links) {
-  const Row stored = json::to_index(cell);
+void append_current(std::string& out, Row stored, const Links& links) {
   const auto found = std::lower_bound(links.stored.begin(), links.stored.end(), stored);
   const bool known = found != links.stored.end() && *found == stored;
   const Row current = known ? links.current[static_cast<std::size_t>(found - links.stored.begin())] : kNone;
@@ -123,30 +122,54 @@ void Markers::for_each(bool with_payloads, const std::function<void(const Marker
 
 void Markers::keep(const RowMask& mask) { table_.keep(mask); }
 
+Row Markers::Part::redirected(const Marker& marker, TableId target, std::string_view key, Row row) const {
+  for (const Revision& revision : revisions) {
+    if (revision.redirect && target == TableId::kStrings && row != kNone)
+      row = revision.redirect(marker, key, row);
+  }
+  return row;
+}
+
+std::optional<Cells> Markers::names_if_needed() const {
+  const auto needs_names = [](const Part& part) {
+    return std::ranges::any_of(part.revisions, &Revision::needs_names);
+  };
+  return std::ranges::any_of(parts_, needs_names) ? std::optional(cells_of(table_, "name")) : std::nullopt;
+}
+
 void Markers::find_links() {
   if (std::exchange(linked_, true) || size() == 0) return;
   Part& part = parts_.front();
-  const auto link = [&](TableId target, std::string_view cell, const auto& place) {
+  const auto checked = [&](TableId target, std::string_view cell, const auto& place) {
     const Row row = json::to_index(cell);
     if (row >= table_.limit(target)) refuse_index(place(), cell, table_.limit(target));
-    add_distinct(part.links[target].stored, row);
+    return row;
   };
   for (const ColumnSpec* spec : table_.known_columns()) {
     if (!spec->is_reference() && spec->name != "data") continue;
     Cells cells(table_.rows(), spec, spec->key());
+    std::optional<Cells> names = spec->is_reference() ? std::nullopt : names_if_needed();
     const auto place = [&] { return fmt::format("markers.{}[{}]", spec->key(), cells.stored_row()); };
     std::vector<json::Child> members;
+    Marker marker;
+    std::string type;
     std::string last;  // Neighbours are often alike.
     for (Row row = 0; row < size(); ++row) {
       const std::string_view cell = cells.next();
-      if (cell == last || (cell == "null" && spec->absent != Absent::kNever)) continue;
+      const Row name = names ? json::to_index(names->next()) : 0;
+      if ((cell == last && name == marker.name) || (cell == "null" && spec->absent != Absent::kNever))
+        continue;
       last = cell;
-      if (spec->is_reference()) link(spec->target, cell, place);
+      if (spec->is_reference())
+        add_distinct(part.links[spec->target].stored, checked(spec->target, cell, place));
       json::split(cell, members);
-      for_each_index(members, *part.fields,
-                     [&](TableId target, std::string_view key, std::string_view index) {
-                       link(target, index, [&] { return fmt::format("{}.{}", place(), key); });
-                     });
+      marker = {.name = name, .type = type = type_of(members), .payload = members};
+      for_each_index(
+          members, *part.fields, [&](TableId target, std::string_view key, std::string_view index) {
+            const Row stored = checked(target, index, [&] { return fmt::format("{}.{}", place(), key); });
+            const Row linked = part.redirected(marker, target, key, stored);
+            if (linked != kNone) add_distinct(part.links[target].stored, linked);
+          });
     }
   }
   for (auto& [target, links] : part.links) {
@@ -199,34 +222,76 @@ void Markers::edit(std::string_view name, const Edit& change) {
   for (Part& part : parts_) part.edits.emplace(column(name).name, change);
 }
 
+void Markers::revise(const Revision& revision) {
+  if (parts_.empty()) return;
+  Part& part = parts_.front();
+  part.revisions.push_back(revision);
+  if (!revision.redirect || !std::exchange(linked_, false)) return;
+  std::map<TableId, Links> others = std::exchange(part.links, {});
+  others.erase(TableId::kStrings);
+  find_links();
+  for (auto& [target, links] : others) part.links[target] = std::move(links);
+}
+
 void Markers::label_with(const std::string& tid) {
   if (tid.empty() || size() == 0) return;
   table_.expect("threadId");
   edit("threadId", [tid](std::string& cell) { cell = cell == "null" ? tid : cell; });
 }
 
-void Markers::append_payload(std::string& out, std::string_view payload, const Part& part,
-                             std::vector<json::Child>& members) {
-  thread_local std::vector<std::pair<std::string_view, const Links*>> indexes;
+void Markers::append_payload(std::string& out, std::string_view payload, const Marker& marker,
+                             const Part& part) {
+  struct Index {
+    std::string_view cell;
+    Row row;
+    const Links* links;
+  };
+  thread_local std::vector<Index> indexes;
   indexes.clear();
-  json::split(payload, members);
-  for_each_index(members, *part.fields, [&](TableId target, std::string_view, std::string_view cell) {
-    const auto links = part.links.find(target);
-    if (links != part.links.end() && links->second.changed) indexes.emplace_back(cell, &links->second);
-  });
-  std::sort(indexes.begin(), indexes.end(),
-            [](const auto& a, const auto& b) { return a.first.data() < b.first.data(); });
+  for_each_index(marker.payload, *part.fields,
+                 [&](TableId target, std::string_view key, std::string_view cell) {
+                   const auto links = part.links.find(target);
+                   const Row stored = json::to_index(cell);
+                   const Row row = part.redirected(marker, target, key, stored);
+                   if (links != part.links.end() && (links->second.changed || row != stored))
+                     indexes.push_back({cell, row, &links->second});
+                 });
+  std::ranges::sort(indexes, {}, [](const Index& index) { return index.cell.data(); });
 
-  for (const auto& [cell, links] : indexes) {
+  for (const auto& [cell, row, links] : indexes) {
     const auto before = static_cast<std::size_t>(cell.data() - payload.data());
-    append_current(out += payload.substr(0, before), cell, *links);
+    append_current(out += payload.substr(0, before), row, *links);
     payload.remove_prefix(before + cell.size());
   }
   out += payload;
 }
 
+std::string Markers::printed(std::string_view cell, const ColumnSpec& spec, Row name, const Part& part) {
+  thread_local std::vector<json::Child> members;
+  const bool is_payload = spec.name == "data";
+  json::split(cell, members);
+  const std::string type(type_of(members));
+  const Marker marker{.name = name, .type = type, .payload = members};
+  std::string out;
+  if (is_payload) {
+    append_payload(out, cell, marker, part);
+  } else if (const auto links = part.links.find(spec.target);
+             links != part.links.end() && links->second.changed) {
+    append_current(out, json::to_index(cell), links->second);
+  } else {
+    out = cell;
+  }
+  for (auto [edit, end] = part.edits.equal_range(spec.name); edit != end; ++edit) edit->second(out);
+  for (auto revision = part.revisions.rbegin(); is_payload && revision != part.revisions.rend(); ++revision)
+    revision->edit(marker, out);
+  return out;
+}
+
 bool Markers::changes(const ColumnSpec& spec) const {
   const bool payloads = spec.name == "data";
+  // Even without rows, since the column may be longer than its table.
+  if (payloads && !std::ranges::all_of(parts_, [](const Part& part) { return part.revisions.empty(); }))
+    return true;
   const auto affects = [&](const Part& part) {
     return part.edits.contains(spec.name) ||
            std::any_of(part.links.begin(), part.links.end(), [&](const auto& links) {
@@ -238,34 +303,32 @@ bool Markers::changes(const ColumnSpec& spec) const {
 }
 
 SourcePtr Markers::print(const ColumnSpec& spec) const {
-  const bool payloads = spec.name == "data";
-  struct Last {
-    std::string cell;
-    std::string printed;
+  struct State {
+    Cells cells;
+    std::optional<Cells> names;
+    Row row = 0;
+
+    // Of the last row.
+    std::string cell = {};
+    Row name = 0;
     std::size_t part = 0;
+    std::string printed = {};
   };
-  return json::generated_array(
-      [this, &spec, payloads, cells = std::make_shared<Cells>(table_.rows(), &spec, spec.key()),
-       members = std::vector<json::Child>(), last = Last(), row = Row{0}](std::string& out) mutable {
-        if (const std::string_view cell = cells->next(); cell != last.cell || cells->table() != last.part) {
-          last.cell = cell;
-          last.part = cells->table();
-          last.printed.clear();
-          const Part& part = parts_[last.part];
-          const auto links = part.links.find(spec.target);
-          if (payloads) {
-            append_payload(last.printed, cell, part, members);
-          } else if (links != part.links.end() && links->second.changed) {
-            append_current(last.printed, cell, links->second);
-          } else {
-            last.printed = cell;
-          }
-          for (auto [edit, end] = part.edits.equal_range(spec.name); edit != end; ++edit)
-            edit->second(last.printed);
-        }
-        out.append(last.printed).push_back(',');
-        return ++row < size();
-      });
+  const auto state = std::make_shared<State>(
+      State{{table_.rows(), &spec, spec.key()}, spec.name == "data" ? names_if_needed() : std::nullopt});
+  return json::generated_array([this, &spec, state](std::string& out) {
+    if (state->row == size()) return false;
+    const std::string_view cell = state->cells.next();
+    const Row name = state->names ? json::to_index(state->names->next()) : 0;
+    if (cell != state->cell || name != state->name || state->cells.table() != state->part) {
+      state->cell = cell;
+      state->name = name;
+      state->part = state->cells.table();
+      state->printed = printed(cell, spec, name, parts_[state->part]);
+    }
+    out.append(state->printed).push_back(',');
+    return ++state->row < size();
+  });
 }
 
 }  // namespace profilt

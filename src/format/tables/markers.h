@@ -42,6 +42,16 @@ class Markers {
   /// Changes the JSON of a cell, as it is written.
   using Edit = std::function<void(std::string& cell)>;
 
+  /// A change to payloads that may depend on their markers. Each function is shown the payload as it was
+  /// read, and the name if that is needed. Equal markers may be shown only once.
+  struct Revision {
+    bool needs_names = false;
+    /// The string that a field refers to from now on, or kNone. It may be one that was added since.
+    std::function<Row(const Marker& marker, std::string_view key, Row string)> redirect = {};
+    /// Comes after every Edit, and after the revisions that are made later.
+    std::function<void(const Marker& marker, std::string& payload)> edit = {};
+  };
+
   Markers(Table table, std::shared_ptr<const StringFields> fields);
 
   [[nodiscard]] Row size() const { return table_.size(); }
@@ -55,6 +65,11 @@ class Markers {
 
   /// Equal cells may be edited only once.
   void edit(std::string_view name, const Edit& change);
+
+  /// Must come before the strings are renumbered, and before `append`.
+  void revise(const Revision& revision);
+
+  void forget_unknown_columns() { table_.forget_unknown_columns(); }
 
   /// Says of each that it came from the thread with the JSON `tid`, unless it names one.
   void label_with(const std::string& tid);
@@ -81,11 +96,16 @@ class Markers {
     std::shared_ptr<const StringFields> fields;
     std::map<TableId, Links> links;
     std::multimap<std::string_view, Edit> edits;  // By column.
+    std::vector<Revision> revisions;
+
+    [[nodiscard]] Row redirected(const Marker& marker, TableId target, std::string_view key, Row row) const;
   };
 
   void find_links();
-  static void append_payload(std::string& out, std::string_view payload, const Part& part,
-                             std::vector<json::Child>& members);
+  [[nodiscard]] std::optional<Cells> names_if_needed() const;
+  static void append_payload(std::string& out, std::string_view payload, const Marker& marker,
+                             const Part& part);
+  static std::string printed(std::string_view cell, const ColumnSpec& spec, Row name, const Part& part);
 
   Table table_;
   std::vector<Part> parts_;

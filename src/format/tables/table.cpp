@@ -55,6 +55,7 @@ std::vector<const ColumnSpec*> Table::known_columns() const {
 
 std::vector<std::string_view> Table::unknown_columns() const {
   std::vector<std::string_view> keys;
+  if (!heeds_unknown_columns_) return keys;
   const std::span<const ColumnSpec> specs = columns_of(id_);
   for (const StoredTable& table : rows_.stored()) {
     for (const json::Value column : table.object.children()) {

@@ -77,6 +77,9 @@ class Table {
   [[nodiscard]] std::vector<const ColumnSpec*> known_columns() const;
   [[nodiscard]] std::vector<std::string_view> unknown_columns() const;
 
+  /// From now on it acts as if it had none. They are still copied, and no longer match its rows.
+  void forget_unknown_columns() { heeds_unknown_columns_ = false; }
+
   /// The column, if it is to be written from its values rather than from the input.
   [[nodiscard]] const Column* computed(const ColumnSpec& spec) const;
 
@@ -116,6 +119,7 @@ class Table {
   TableId id_;
   int version_;
   bool complete_ = false;
+  bool heeds_unknown_columns_ = true;
   Limits limits_{};
   Rows rows_;
   std::map<std::string_view, Column> columns_;

@@ -25,6 +25,20 @@ void add_tracing_schemas(SmallJson& schemas, const std::set<std::string>& needed
   }
 }
 
+SmallJson extension_text_schema() {
+  constexpr const char* kLabel =
+      "{marker.data.extensionId}{marker.data.extensionId ? ', ' : ''}{marker.data.name}";
+  SmallJson id = text_field("extensionId", "Extension ID");
+  SmallJson details = text_field("name", "Details");
+  id["containsPII"] = SmallJson::array({"extension-id"});
+  details["containsPII"] = SmallJson::array({"url"});
+  return {{"name", kExtensionTextType},
+          {"tableLabel", kLabel},
+          {"chartLabel", kLabel},
+          {"display", {"marker-chart", "marker-table"}},
+          {"fields", SmallJson::array({id, details})}};
+}
+
 /// A row without a key was fixed text. One such may stay, as the description.
 void split_off_description(SmallJson& schema) {
   SmallJson fields = SmallJson::array();
@@ -170,6 +184,8 @@ SmallJson tooltip_row(const TooltipRow& row, const std::string& name) {
 void upgrade_marker_schemas(SmallJson& schemas, const std::set<std::string>& needed, const Crosses& crosses) {
   add_tracing_schemas(schemas, needed);
   for (SmallJson& schema : schemas) upgrade_schema(schema, crosses);
+  if (needed.contains(kExtensionTextType) && !has_schema(schemas, kExtensionTextType))
+    schemas.push_back(extension_text_schema());
 }
 
 void upgrade_counter_display(json::Value counter, json::Changes& changes, const Crosses& crosses) {

@@ -13,6 +13,9 @@ namespace profilt {
 /// The viewer's name for the markers of the cycle collector that version 52 told from other tracing ones.
 inline constexpr const char* kCollectorType = "tracingCCFrom52Upgrader";
 
+/// From version 72, for the markers that name an extension.
+inline constexpr const char* kExtensionTextType = "ExtensionText";
+
 /// Whether an upgrade passes this version.
 using Crosses = std::function<bool(int version)>;
 

@@ -7,6 +7,7 @@
 #include "format/functions.h"
 #include "format/tables/references.h"
 #include "format/upgrade/descriptions.h"
+#include "format/upgrade/extension_markers.h"
 #include "json/spelling.h"
 
 namespace profilt {
@@ -142,6 +143,7 @@ void Upgrade::convert_thread(Thread& thread) {
 }
 
 void Upgrade::convert(Group& group) {
+  if (crosses(72) && separate_extension_ids(group)) needed_schemas_.insert(kExtensionTextType);
   for (Scope& scope : group.scopes) {
     convert_frames(scope);
     for (Thread& thread : scope.threads) convert_thread(thread);

@@ -46,6 +46,7 @@ void merge_meta(std::span<const MergedInput> inputs, Plan& plan) {
     // The viewer would otherwise look up every input's names again.
     if (document->summary().symbolicated) plan.meta["symbolicated"] = json::literally("true");
   }
+  plan.meta[std::string(kProcessesHaveLabels)] = json::literally("true");
   if (has_range) {
     plan.meta["profilingStartTime"] = json::literally("0");
     plan.meta["profilingEndTime"] = json::literally(json::number_text(end));

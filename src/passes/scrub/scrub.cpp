@@ -1,197 +1,211 @@
 #include "passes/scrub/scrub.h"
 
+#include <algorithm>
+#include <cctype>
+#include <map>
+
 #include "demangle/demangler.h"
 #include "format/compaction.h"
-#include "format/functions.h"
-#include "format/pointers.h"
 #include "format/tables/references.h"
+#include "format/threads.h"
 #include "json/spelling.h"
-#include "json/string_filter.h"
-#include "passes/marker_spans.h"
+#include "passes/scrub/scrub_markers.h"
+#include "stream/bad_input.h"
 
 namespace profilt {
 namespace {
 
-bool is_id(std::string_view key) { return is_one_of(key, {"pid", "tid", "otherPid", "threadId"}); }
-
-/// These hold words that the viewer knows, or ids that must keep matching, and no text of anyone's.
-bool is_structural(std::string_view key) {
-  return is_id(key) ||
-         is_one_of(key, {"weightType", "processType", "format", "display", "color", "key", "graphType",
-                         "breakpadId", "codeId", "threadCPUDelta", "eventDelay", "time", "containsPII"});
+TextKind kind_of_resource(double type) {
+  constexpr double kAddOn = 2;
+  constexpr double kWebHost = 3;
+  constexpr double kOtherHost = 4;
+  if (type == kAddOn) return TextKind::kExtension;
+  return type == kWebHost || type == kOtherHost ? TextKind::kHost : TextKind::kFile;
 }
 
-bool is_private_field(json::Value field) {
-  return (field["containsPII"].exists() && field["key"].string() != "name") ||
-         is_one_of(field["format"].string(), {"url", "file-path", "sanitized-string"});
+TextKind kind_of(const ColumnSpec& column) {
+  if (column.table == TableId::kJsTracer) return TextKind::kMarkerName;
+  if (column.name == "host") return TextKind::kHost;
+  return column.table == TableId::kSources || is_one_of(column.name, {"fileName", "leanSiteFile"})
+             ? TextKind::kFile
+             : TextKind::kFunction;
 }
 
-/// Gives each reference in `uses` a string of its own if `edit` changes that.
-template <typename Edit>
-void replace_strings(Strings& strings, const std::vector<References>& uses, Edit edit) {
-  std::unordered_map<Row, Row> replaced;
-  for (const References& references : uses) {
-    for (Row& row : references.rows) {
-      if (row == kNone) continue;
-      const auto [found, fresh] = replaced.try_emplace(row, row);
-      if (fresh) {
-        std::string text = strings.whole(row);
-        if (edit(text)) found->second = strings.add(text);
-      }
-      references.changed = references.changed || found->second != row;
-      row = found->second;
+/// Calls `visit(row, kind)` for each string that a table refers to, which returns the row to use in its
+/// place.
+template <typename Visit>
+void visit_strings(Group& group, bool with_markers, Visit visit) {
+  const Strings& strings = group.texts->strings;
+  std::map<TextKind, std::vector<Row>> answers;
+  const auto ask = [&](Row& row, TextKind kind, bool& changed) {
+    if (row == kNone) return;
+    std::vector<Row>& known = answers[kind];
+    known.resize(std::max<std::size_t>(known.size(), strings.size()), kNone);
+    if (known[row] == kNone) known[row] = visit(row, kind);
+    changed = changed || known[row] != row;
+    row = known[row];
+  };
+  for (Table* table : tables_of(group.scopes)) {
+    for (const ColumnSpec* spec : table->known_columns()) {
+      if (spec->target != TableId::kStrings || (!with_markers && kind_of(*spec) == TextKind::kMarkerName))
+        continue;
+      const auto& [rows, changed] = table->references(spec->name);
+      const bool is_resource = table->id() == TableId::kResources && spec->name == "name";
+      for (Row at = 0; at < rows.size(); ++at)
+        ask(rows[at], is_resource ? kind_of_resource(table->numbers("type")[at]) : kind_of(*spec), changed);
     }
   }
+  std::vector<References> of_markers;
+  for (Scope& scope : with_markers ? Scopes(group.scopes) : Scopes()) {
+    for (Thread& thread : scope.threads) thread.markers.add_references(TableId::kStrings, of_markers);
+  }
+  for (const auto& [rows, changed] : of_markers) {
+    for (Row& row : rows) ask(row, TextKind::kMarkerName, changed);
+  }
+}
+
+/// They will not be written, so they need not hold up any renumbering.
+void forget_unknown_columns(Group& group) {
+  group.texts->unknown.clear();
+  for (Scope& scope : group.scopes) {
+    for (Thread& thread : scope.threads) {
+      thread.unknown.clear();
+      thread.markers.forget_unknown_columns();
+    }
+  }
+  for (Table* table : tables_of(group.scopes)) table->forget_unknown_columns();
+}
+
+/// Lean spells any other character with an escape.
+bool is_plain_lean_symbol(std::string_view symbol) {
+  return (symbol.starts_with("l_") || symbol.starts_with("lp_")) &&
+         symbol.find("_x") == std::string_view::npos &&
+         std::ranges::all_of(symbol, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
 }
 
 }  // namespace
 
-Scrubber::Scrubber(const Document& document, const ScrubOptions& options) : TextScrubber(options.redacted) {
-  if (!options.scrub) return;
-  Clues clues;
-  clues.read(document);
-  remove_private_text(std::move(clues));
-  private_fields_ = {{"PreferenceRead", "prefValue"}, {"Network", "URI"}, {"Network", "RedirectURI"}};
-  for (const auto& [type, field] : marker_fields(document.meta())) {
-    if (is_private_field(field)) private_fields_.emplace(type, field["key"].string());
-  }
+Scrubber::Scrubber(const Document& document, std::shared_ptr<TextScrubber> texts)
+    : document_(document),
+      texts_(std::move(texts)),
+      members_(document, *texts_),
+      private_browsing_(document) {
+  texts_->read(document);
 }
 
-void Scrubber::number_directories(Group&) {}
+// As in the viewer, a sample keeps its time and loses its stack.
+void Scrubber::drop_private_windows(Group& group) {
+  bool any = false;
+  for (Scope& scope : group.scopes)
+    any |=
+        std::erase_if(scope.threads, [](const Thread& thread) { return PrivateBrowsing::owns(thread); }) > 0;
+  Row first_open = 0;
+  while (any && PrivateBrowsing::owns(document_.thread_alone(first_open))) {
+    if (++first_open == document_.thread_count())
+      throw BadInput("all its threads are of private windows, so --scrub would leave nothing");
+  }
+  group.drop_idle_scopes();
+  for (Scope& scope : private_browsing_.has_windows() ? Scopes(group.scopes) : Scopes()) {
+    const RowMask is_private = private_browsing_.frames_in(scope);
+    const std::vector<Row>& frames = scope.stacks.indexes("frame");
+    const std::vector<Row>& parents = scope.stacks.indexes("prefix");
+    std::vector<Row> stacks(frames.size());
+    for (Row row = 0; row < stacks.size(); ++row)
+      stacks[row] =
+          is_private[frames[row]] || (parents[row] != kNone && stacks[parents[row]] == kNone) ? kNone : row;
+    renumber(TableId::kStacks, {&scope, 1}, stacks);
+  }
+  if (any || private_browsing_.has_windows()) texts_->note(Removed::kPrivateWindows);
+}
 
 void Scrubber::drop_private(Group& group) {
-  if (!private_) return;
-  for (Scope& scope : group.scopes)
-    for (Thread& thread : scope.threads) {
-      bool any = false;
-      thread.markers.for_each_payload(
-          [&](std::span<const json::Child> payload) { any |= type_of(payload) == "CompositorScreenshot"; });
-      if (!any) continue;
-      private_->note(Private::kScreenshot);
-      keep_markers(
-          thread.markers, [](const MarkerSpan& span) { return !span.is_marked; },
-          [](const Marker& marker) { return marker.type == "CompositorScreenshot"; });
+  if (scrubs()) forget_unknown_columns(group);
+  scrub_markers(group, private_browsing_, members_, *texts_);
+  if (scrubs()) drop_private_windows(group);
+}
+
+void Scrubber::number_directories(Group& group) {
+  if (!scrubs()) return;
+  const Strings& strings = group.texts->strings;
+  visit_strings(group, false, [&](Row row, TextKind kind) {
+    texts_->number_places(strings.is_exact(row) ? strings[row] : strings.whole(row), kind);
+    return row;
+  });
+  for (const Scope& scope : group.scopes) {
+    for (const Thread& thread : scope.threads) {
+      texts_->number_places(thread.name, TextKind::kThread);
+      texts_->number_places(process_name_of(thread), TextKind::kProcess);
     }
+  }
 }
 
 void Scrubber::scrub_strings(Group& group) {
-  std::map<Role, std::vector<References>> uses;
-  std::vector<References> hosts;
-  for (Table* table : tables_of(group.scopes)) {
-    for (const ColumnSpec* spec : table->known_columns()) {
-      if (spec->target != TableId::kStrings) continue;
-      const bool function = spec->name == "name" && table->id() != TableId::kResources;
-      (spec->name == "host" && private_ ? hosts : uses[function ? Role::kFunction : Role::kPlace])
-          .push_back(table->references(spec->name));
-    }
-  }
-  for (Scope& scope : group.scopes) {
-    for (Thread& thread : scope.threads)
-      thread.markers.add_references(TableId::kStrings, uses[Role::kMarker]);
-  }
   Strings& strings = group.texts->strings;
-  for (const auto& [role, references] : uses) {
-    replace_strings(strings, references,
-                    [this, used_as = role](std::string& text) { return scrub(text, used_as); });
-  }
-  replace_strings(strings, hosts, [this](std::string& text) {
-    const bool scrubbed_before = text.starts_with("<URL");
-    if (!scrubbed_before) text = private_->numbered(text);
-    return !scrubbed_before;
+  visit_strings(group, true, [&](Row row, TextKind kind) {
+    std::string text = strings.whole(row);
+    const bool is_no_string = text.empty() && !strings.is_exact(row);
+    return texts_->scrub(text, kind) || is_no_string ? strings.add(text) : row;
   });
 }
 
-void Scrubber::remove(json::Value object, json::Changes& changes, std::initializer_list<const char*> keys,
-                      Private kind) {
-  for (const char* key : keys) {
-    if (object[key].exists()) private_->note(kind);
-    changes[key] = nullptr;
-  }
-}
-
-void Scrubber::scrub_payload(std::string& payload) {
-  std::vector<json::Child> members;
-  json::split(payload, members);
-  const std::string type(type_of(members));
-  std::string scrubbed;
-  json::StringFilter([&](std::string_view key, std::string& text) {
-    if (!private_fields_.contains({type, std::string(key)}))
-      return !is_id(key) && key != "type" && scrub(text, Role::kMarker);
-    if (text != "<removed>")
-      private_->note(text.find("://") != std::string::npos ? Private::kUrl : Private::kPath);
-    text = "<removed>";
-    return true;
-  }).feed(payload + ',', scrubbed);
-  payload = scrubbed.substr(0, scrubbed.size() - 1);
-}
-
-void Scrubber::scrub_thread(Thread& thread) {
-  for (const char* key : {"name", "processName"}) {
-    const std::string before = thread.object[key].string();
-    std::string name = before;
-    private_->cut_arguments(name);
-    if (name != before) thread.changes[key] = json::literally(json::quoted(name));
-  }
-  remove(thread.object, thread.changes, {"eTLD+1"}, Private::kUrl);
-  remove(thread.object, thread.changes, {"tracedValuesBuffer", "tracedObjectShapes"}, Private::kOther);
-  for (Table* events : thread.events()) events->remove("argumentValues");
-}
-
 // A symbol spells its name in another way, and may say more.
-void Scrubber::scrub_symbols(Scope& scope) {
+void Scrubber::scrub_symbols(Strings& strings) {
   const Demangler raw({.raw = true});
   const Demangler folded({});
-  Strings& strings = scope.strings();
+  const bool redacts = !texts_->options().redacted.empty();
   for (Row row = 0; row < strings.size(); ++row) {
     const std::string_view symbol = strings.symbol(row);
-    if (symbol.empty()) continue;
+    if (symbol.empty() || (!redacts && is_plain_lean_symbol(symbol))) continue;
     std::string text;
-    bool is_private = !raw.append(symbol, text) || scrub(text, Role::kPlain);
-    if (redacts())
-      is_private |= scrub(text = symbol, Role::kPlain) ||
-                    (folded.append(symbol, text.erase()) && scrub(text, Role::kPlain));
+    bool is_private = !raw.append(symbol, text) || texts_->scrub(text, TextKind::kFreeText);
+    if (redacts)
+      is_private |=
+          texts_->redact(text = symbol) || (folded.append(symbol, text.erase()) && texts_->redact(text));
     if (is_private) strings.forget_symbol(row);
   }
+}
+
+void Scrubber::scrub_thread(Thread& thread, bool will_be_written) {
+  const auto rename = [&](const char* key, std::string& name, TextKind kind) {
+    const json::Value stored = thread.object[key];
+    if (texts_->scrub(name, kind) || (stored.exists() && !stored.is(json::Kind::kString)))
+      thread.changes[key] = json::literally(json::quoted(name));
+    // The last of a repeated key counts, and the others must not stay behind.
+    if (stored.exists()) thread.changes.try_emplace(key, json::literally(stored.json()));
+  };
+  std::string process = process_name_of(thread);
+  rename("name", thread.name, TextKind::kThread);
+  rename("processName", process, TextKind::kProcess);
+  if (!will_be_written) {
+    texts_->scrub(thread.pid, TextKind::kId);
+    texts_->scrub(thread.tid, TextKind::kId);
+  }
+  if (!scrubs()) return;
+  for (Table* events : thread.events()) events->remove("argumentValues");
 }
 
 void Scrubber::scrub(Group& group) {
   scrub_strings(group);
   for (Scope& scope : group.scopes) {
-    scrub_symbols(scope);
-    for (Thread& thread : scope.threads) {
-      if (private_) scrub_thread(thread);
-      thread.markers.edit("data", [this](std::string& payload) { scrub_payload(payload); });
-    }
+    for (Thread& thread : scope.threads) scrub_thread(thread, scope.will_be_written);
   }
-  if (private_ && group.texts->sources.clear("content")) private_->note(Private::kSource);
+  if (scrubs() && group.texts->sources.clear("content")) texts_->note(Removed::kSources);
   drop_unused_rows(group, TableId::kStrings);
+  scrub_symbols(group.texts->strings);
 }
 
 void Scrubber::scrub(Plan& plan) {
-  if (!private_) return;
   const json::Value meta = plan.root["meta"];
-  remove(meta, plan.meta, {"arguments"}, Private::kArguments);
-  remove(meta, plan.meta, {"fileName", "extra", "device", "oscpu", "CPUName"}, Private::kOther);
-  if (meta["extensions"]["length"].number() != 0) remove(meta, plan.meta, {"extensions"}, Private::kOther);
-  remove(plan.root, plan.changes, {"profilingLog", "profileGatheringLog"}, Private::kOther);
-
-  const std::string product = meta["product"].string();
-  std::string program = product.substr(
-      0, product.find(" (perf ") != std::string::npos ? product.rfind(" on ") : product.size());
-  if (program != product) private_->note(Private::kHost);
-  private_->cut_arguments(program);
-  if (program != product) plan.meta["product"] = json::literally(json::quoted(program));
-}
-
-SourcePtr Scrubber::scrub(SourcePtr json) {
-  return json::edit_strings(
-      std::move(json), [this, harmless = std::string()](std::string_view key, std::string& text) mutable {
-        if (text == harmless || key == "stringArray" || key == kKeptSymbols) return false;
-        if (is_structural(key) && text.find_first_of("/\\") == std::string::npos) return false;
-        if (scrub(text, Role::kPlain)) return true;
-        harmless = text;  // Most are the types of payloads.
-        return false;
-      });
+  if (std::string product = meta["product"].string(); meta["product"].exists()) {
+    texts_->scrub(product, TextKind::kProcess);
+    plan.meta["product"] = json::literally(json::quoted(product));
+  }
+  if (!scrubs()) return;
+  private_browsing_.drop_pages(plan);
+  if (!document_.is_one_group()) plan.changes["shared"] = nullptr;  // No pass has seen it.
+  if (meta["extensions"]["length"].number() == 0) return;
+  if (meta["extensions"].exists()) texts_->note(Removed::kExtensions);
+  plan.meta["extensions"] = nullptr;
 }
 
 }  // namespace profilt

@@ -1,24 +1,24 @@
 #pragma once
 
-#include <map>
-#include <set>
 #include <string>
 #include <vector>
 
+#include "format/private_browsing.h"
 #include "format/writer/plan.h"
-#include "passes/scrub/scrub_options.h"
+#include "passes/scrub/member_scrubber.h"
 #include "passes/scrub/text_scrubber.h"
 
 namespace profilt {
 
 /// `--scrub` and `--redact`, for one profile. It must outlive the writing of all that it is given. One thread
-/// may scrub a group while another writes the last.
-class Scrubber : private TextScrubber {
+/// may scrub a group while another writes the last. A reader that writes nothing needs only the steps for a
+/// group.
+class Scrubber {
  public:
-  Scrubber(const Document& document, const ScrubOptions& options);
+  Scrubber(const Document& document, std::shared_ptr<TextScrubber> texts);
 
-  /// Drops what must go whole, such as screenshots. Must come before any other pass but the choice of
-  /// threads.
+  /// Drops what must go whole, such as screenshots, and sees to markers' payloads. Must come before any other
+  /// pass but the choice of threads.
   void drop_private(Group& group);
 
   /// Comes once the functions are named and before any row is dropped, so that views and written profiles
@@ -30,22 +30,22 @@ class Scrubber : private TextScrubber {
 
   void scrub(Plan& plan);
 
-  /// The strings outside the string tables, in the JSON that is being written.
-  SourcePtr scrub(SourcePtr json);
+  /// The text outside the string tables, in the JSON that is being written.
+  SourcePtr scrub(SourcePtr json) { return members_.scrub_profile(std::move(json)); }
 
-  using TextScrubber::notes;
+  [[nodiscard]] std::vector<std::string> notes() const { return texts_->notes(); }
 
  private:
-  using TextScrubber::scrub;
-
+  [[nodiscard]] bool scrubs() const { return texts_->options().scrub; }
+  void drop_private_windows(Group& group);
   void scrub_strings(Group& group);
-  void scrub_symbols(Scope& scope);
-  void scrub_thread(Thread& thread);
-  void scrub_payload(std::string& payload);
-  void remove(json::Value object, json::Changes& changes, std::initializer_list<const char*> keys,
-              Private kind);
+  void scrub_symbols(Strings& strings);
+  void scrub_thread(Thread& thread, bool will_be_written);
 
-  std::set<std::pair<std::string, std::string>> private_fields_;  // By the type of payload, and the key.
+  const Document& document_;
+  std::shared_ptr<TextScrubber> texts_;
+  MemberScrubber members_;
+  PrivateBrowsing private_browsing_;
 };
 
 }  // namespace profilt

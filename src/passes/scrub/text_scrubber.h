@@ -1,42 +1,86 @@
 #pragma once
 
 #include <atomic>
-#include <optional>
+#include <cstdint>
+#include <set>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
-#include "passes/pattern.h"
-#include "passes/scrub/private_text.h"
+#include "passes/scrub/command_lines.h"
+#include "passes/scrub/places.h"
+#include "passes/scrub/scrub_options.h"
 
 namespace profilt {
 
-/// `--scrub` and `--redact`, for one text at a time.
+/// What `--scrub` can remove, as it is listed for the user.
+enum class Removed : std::uint8_t {
+  kDirectories,
+  kUrls,
+  kExtensions,
+  kArguments,
+  kMarkerText,
+  kScreenshots,
+  kPrivateWindows,
+  kSources,
+  kOther,
+};
+
+/// What a text is, which decides how much of it stays.
+enum class TextKind : std::uint8_t {
+  kFunction,
+  kFile,
+  kMarkerName,
+  kHost,
+  kExtension,
+  kThread,
+  kProcess,
+  kFreeText,  ///< This and the next change no state, so any thread may ask at any time.
+  kSourceLine,
+  kId,  ///< This and the next share state only with each other.
+  kKey,
+};
+
+/// `--scrub` and `--redact`, for one text at a time. Texts that differ in their places or ids stay different.
 class TextScrubber {
  public:
-  using Role = PrivateText::Role;
+  explicit TextScrubber(ScrubOptions options) : options_(std::move(options)) {}
 
-  explicit TextScrubber(std::vector<Pattern> redacted) : redacted_(std::move(redacted)) {}
+  /// Learns the command lines. Must come before any text of the profile.
+  void read(const Document& document);
 
-  /// Turns `--scrub` on. Throws BadInput.
-  void remove_private_text(Clues clues) { private_.emplace(std::move(clues)); }
-
-  [[nodiscard]] bool redacts() const { return !redacted_.empty(); }
-  [[nodiscard]] bool is_active() const { return private_ || redacts(); }
+  [[nodiscard]] const ScrubOptions& options() const { return options_; }
 
   /// Returns whether `text` changed.
-  bool scrub(std::string& text, Role role);
+  bool scrub(std::string& text, TextKind kind);
 
-  /// Leaves only the program of a thread's or a process's name that holds its command line.
-  void cut_arguments(std::string& name);
+  /// Only the part of `--redact`.
+  bool redact(std::string& text);
 
-  /// What was removed, for the user.
+  /// Gives numbers to the places in `text`, as `scrub` would.
+  void number_places(const std::string& text, TextKind kind);
+
+  void note(Removed what) { removed_ |= 1U << static_cast<unsigned>(what); }
+  void note_kept_marker() { kept_marker_ = true; }
+
+  /// What went, and what is left to read.
   [[nodiscard]] std::vector<std::string> notes() const;
 
- protected:
-  std::optional<PrivateText> private_;
-
  private:
-  std::vector<Pattern> redacted_;
+  std::string without_places(const std::string& text, TextKind kind);
+  bool cut_arguments(std::string& text, TextKind kind) const;
+  bool scrub_identifier(std::string& text, TextKind kind);
+
+  ScrubOptions options_;
+  CommandLines commands_;
+  PlaceNumbers places_;
+
+  std::unordered_map<std::string, std::string> identifiers_;  // Those that changed.
+  std::unordered_map<std::string, std::uint64_t> uses_;       // Of each new spelling.
+  std::uint64_t numbered_ids_ = 0;
+
+  std::atomic<unsigned> removed_ = 0;
+  std::atomic<bool> kept_marker_ = false;
   std::atomic<bool> any_redacted_ = false;
 };
 

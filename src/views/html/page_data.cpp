@@ -191,7 +191,9 @@ class Writer {
     if (is_place && !function.file.empty() && function.name.starts_with(function.file))
       return describe(function.file).first + function.name.substr(function.file.size());
     const bool names_library = grouping == Grouping::kFile || grouping == Grouping::kLibrary;
-    return names_library ? site_.texts.plain(function.name) : site_.texts.function(function.name);
+    if (grouping == Grouping::kFile && function.file.empty() && !function.lib.empty())
+      return "(no file in " + site_.texts.library(function.lib) + ')';
+    return names_library ? site_.texts.library(function.name) : site_.texts.function(function.name);
   }
 
   std::string to_json(std::string_view name, const Listing& listing, Grouping grouping) {
@@ -207,7 +209,7 @@ class Writer {
       const bool is_placed = row.heat.first >= 0;
       cells.insert(cells.end(),
                    {number_of(name_of(row.function, grouping)),
-                    number_of(site_.texts.plain(row.function.lib)), number_of(file), row.hottest.line,
+                    number_of(site_.texts.library(row.function.lib)), number_of(file), row.hottest.line,
                     number_of(is_placed ? page : ""), site_.options.base ? 0 : row.function.calls, kind});
     }
     return json_object({{"by", json::quoted(name)},
@@ -220,12 +222,14 @@ class Writer {
     std::vector<std::string> threads;
     threads.reserve(profile.model.threads.size());
     for (const Model::Thread& thread : profile.model.threads) {
-      threads.push_back(thread.samples.empty()
-                            ? "null"
-                            : json_object({{"name", json::quoted(site_.texts.thread(thread.name))},
-                                           {"process", json::quoted(site_.texts.thread(thread.process))},
-                                           {"pid", json::quoted(thread.pid)},
-                                           {"tid", json::quoted(thread.tid)}}));
+      threads.push_back(
+          thread.samples.empty()
+              ? "null"
+              : json_object(
+                    {{"name", json::quoted(site_.texts.scrubbed(thread.name, TextKind::kThread))},
+                     {"process", json::quoted(site_.texts.scrubbed(thread.process, TextKind::kProcess))},
+                     {"pid", json::quoted(site_.texts.scrubbed(thread.pid, TextKind::kId))},
+                     {"tid", json::quoted(site_.texts.scrubbed(thread.tid, TextKind::kId))}}));
     }
     return json_object({{"threads", json_array(threads)},
                         {"weights", number_array(profile.stacks.weights)},

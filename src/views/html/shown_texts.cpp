@@ -8,7 +8,6 @@ namespace profilt {
 namespace {
 
 namespace fs = std::filesystem;
-using Role = TextScrubber::Role;
 
 /// `ending` of `whole`, with one more of its folders; or `whole` if there is none.
 std::string lengthened(const std::string& ending, const std::string& whole) {
@@ -34,8 +33,13 @@ fs::path ShownTexts::within_root(const fs::path& path) const {
 
 void ShownTexts::place(const std::vector<std::string>& recorded, const std::vector<std::string>& found) {
   const auto whole = [&](std::size_t file) { return found[file].empty() ? recorded[file] : found[file]; };
-  for (std::size_t file = 0; file < recorded.size(); ++file)
+  for (std::size_t file = 0; file < recorded.size(); ++file) {
     placed_[recorded[file]] = within_root(whole(file));
+    std::error_code missing;
+    if (!found[file].empty() && fs::path(recorded[file]) != placed_[recorded[file]] &&
+        !fs::equivalent(recorded[file], found[file], missing))
+      moved_.insert(recorded[file]);
+  }
 
   // Namesakes from two source directories gain folders until they differ.
   for (bool has_grown = true; has_grown;) {
@@ -59,22 +63,15 @@ std::string ShownTexts::path(const std::string& recorded) const {
   const std::string normal = normal_path(recorded);
   const auto placed = placed_.find(normal);
   std::string shown = placed != placed_.end() ? placed->second : within_root(normal).string();
-  scrubber_.scrub(shown, Role::kPlace);
-  return shown;
+  return scrubbed(std::move(shown), TextKind::kFile);
 }
 
-std::string ShownTexts::function(std::string name) const {
-  scrubber_.scrub(name, Role::kFunction);
-  return name;
+std::string ShownTexts::old_path(const std::string& recorded) const {
+  return moved_.contains(recorded) ? scrubbed(recorded, TextKind::kFile) : "";
 }
 
-std::string ShownTexts::thread(std::string name) const {
-  scrubber_.cut_arguments(name);
-  return plain(std::move(name));
-}
-
-std::string ShownTexts::plain(std::string text) const {
-  scrubber_.scrub(text, Role::kPlain);
+std::string ShownTexts::scrubbed(std::string text, TextKind kind) const {
+  scrubber_.scrub(text, kind);
   return text;
 }
 

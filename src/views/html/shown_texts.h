@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,9 +23,17 @@ class ShownTexts {
   /// Relative to the source directory that holds it, if one does.
   [[nodiscard]] std::string path(const std::string& recorded) const;
 
-  [[nodiscard]] std::string function(std::string name) const;
-  [[nodiscard]] std::string thread(std::string name) const;
-  [[nodiscard]] std::string plain(std::string text) const;
+  /// The recorded path if its source was found somewhere else, and otherwise nothing.
+  [[nodiscard]] std::string old_path(const std::string& recorded) const;
+
+  [[nodiscard]] std::string scrubbed(std::string text, TextKind kind) const;
+  [[nodiscard]] std::string function(std::string name) const {
+    return scrubbed(std::move(name), TextKind::kFunction);
+  }
+  [[nodiscard]] std::string library(std::string name) const {
+    return scrubbed(std::move(name), TextKind::kFile);
+  }
+  [[nodiscard]] std::string plain(std::string text) const { return function(std::move(text)); }
 
  private:
   [[nodiscard]] std::filesystem::path within_root(const std::filesystem::path& path) const;
@@ -32,6 +41,7 @@ class ShownTexts {
   TextScrubber& scrubber_;
   std::vector<std::filesystem::path> roots_;
   std::map<std::string, std::string> placed_;
+  std::set<std::string> moved_;
 };
 
 }  // namespace profilt

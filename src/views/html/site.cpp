@@ -38,12 +38,14 @@ SitePlan plan_site(const Model& model, const SiteOptions& options, TextScrubber&
 
 /// The path of each file's source, or "".
 std::vector<std::string> place_sources(SitePlan& site) {
+  FunctionsByFile functions = functions_by_file(site.model);
+  for (const SourceFile& file : site.files) functions.try_emplace(file.path);
+  const std::map<std::string, std::string> sources = find_sources(functions, site.options.source_directories);
   std::vector<std::string> recorded;
-  recorded.reserve(site.files.size());
-  for (const SourceFile& file : site.files) recorded.push_back(file.path);
-  std::vector<std::string> found = find_sources(recorded, site.options.source_directories);
-  for (std::size_t i = 0; i < found.size(); ++i) {
-    if (site.files[i].is_verified()) found[i] = recorded[i];
+  std::vector<std::string> found;
+  for (const SourceFile& file : site.files) {
+    recorded.push_back(file.path);
+    found.push_back(file.is_verified() ? file.path : sources.at(file.path));
   }
   site.texts.place(recorded, found);
   return found;
@@ -114,12 +116,12 @@ std::string readable_copy(std::string_view text) {
 std::optional<std::string> original_text(const SitePlan& site, const TextScrubber& scrubber,
                                          std::vector<std::string>& notes) {
   if (!site.options.original) return std::nullopt;
-  if (scrubber.redacts()) {
+  if (!scrubber.options().redacted.empty()) {
     notes.emplace_back(
         "The report has no copy of the input, which may spell names in ways that --redact misses");
     return std::nullopt;
   }
-  if (!scrubber.is_active()) return readable_copy(*site.options.original);
+  if (!scrubber.options().any()) return readable_copy(*site.options.original);
   std::string scrubbed;
   for (const std::string_view line : split_lines(*site.options.original))
     scrubbed += site.texts.plain(valid_utf8(line)) + '\n';
@@ -147,7 +149,10 @@ void write_site(const Model& model, const SiteOptions& options, TextScrubber& sc
   // After the pages that it links to, but before the copy, which nothing else marks as a report's.
   directory.write(kIndexPage, index_page(site), options.audience);
   if (original) directory.write(kOriginalText, *original, options.audience);
-  if (scrubber.is_active() && !directory.other_files().empty()) {
+  if (scrubber.options().scrub &&
+      std::ranges::any_of(sources, [](const auto& source) { return source.has_value(); }))
+    notes.emplace_back("The report holds source files, less their paths and URLs; --files 0 leaves them out");
+  if (scrubber.options().any() && !directory.other_files().empty()) {
     notes.push_back(fmt::format("{} holds other files, such as {}, which are not scrubbed", options.directory,
                                 *directory.other_files().begin()));
   }

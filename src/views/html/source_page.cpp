@@ -56,7 +56,7 @@ std::string line_rows(const SitePlan& site, const SourceFile& file,
   for (std::size_t number = 1; number <= code.size(); ++number) {
     const SourceFile::Line* line = next != file.lines.end() && next->number == number ? &*next++ : nullptr;
     rows += line_row(site, number, line, heat[number],
-                     escape_html(site.texts.plain(valid_utf8(code[number - 1]))));
+                     escape_html(site.texts.scrubbed(valid_utf8(code[number - 1]), TextKind::kSourceLine)));
   }
   for (; next != file.lines.end(); ++next) {
     const std::string function = site.texts.function(site.model.functions[next->function].name);
@@ -85,7 +85,9 @@ std::string origin_note(const SourceFile& file, const std::optional<SourceText>&
 }
 
 std::string remarks(const SitePlan& site, const SourceFile& file) {
-  return (site.options.base ? "Weights are of the new profile. " : "") +
+  const std::string old_path = escape_html(site.texts.old_path(file.path));
+  return (old_path.empty() ? "" : "It was recorded as <code><bdi>" + old_path + "</bdi></code>. ") +
+         (site.options.base ? "Weights are of the new profile. " : "") +
          std::string(file.is_lower_bound ? "≥ marks a total that may be too low, since stacks are cut off. "
                                          : "") +
          escape_html(file.path.ends_with(".lean") ? kLeanHeatRemark : "");
