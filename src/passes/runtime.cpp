@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <string_view>
 
+#include "demangle/lean/lean_exports.h"
+
 namespace profilt {
 namespace {
 
@@ -49,6 +51,7 @@ Role role_of(const FunctionText& function) {
   if (function.is_script) return Role::kProgram;
   if (function.file.ends_with(".lean")) return Role::kProgram;  // Exported under a C name.
   const std::string_view name = without_decoration(function.name);
+  if (!lean::declaration_exported_as(name).empty()) return Role::kProgram;
   if (is_listed(name, kRuntimeFunctions) || is_listed(function.lib, kRuntimeLibraries)) return Role::kRuntime;
   if (is_listed(name, kHelperFunctions) || is_listed(function.lib, kHelperLibraries)) return Role::kHelper;
   return Role::kProgram;

@@ -36,10 +36,7 @@ cp recorders/samply recorders/perf
 PATH=$PWD/recorders:$PATH
 
 # Later releases mark lower bounds and noise, and explain that in a last line. The figures must stay the same.
-case $BASH_EXECUTION_STRING in
-  *'profilt top lean.json.gz'*) profilt() { command profilt "$@" | sed '/^≥ marks/d; /^$/d; s/≥/ /'; } ;;
-  *'--base gprof/plain-b.txt') profilt() { command profilt "$@" | sed '/^~ marks/d; /^$/d; s/^[ ~]//; s/~//'; } ;;
-esac
+figures() { sed -E '/^(≥|~) marks/d; /^$/d; s/≥|~/ /g; s/ +/ /g; s/^ //'; }
 
 # Starts a server, prints the profile that its link leads to, and stops it.
 fetch_from() {

@@ -116,9 +116,10 @@ TEST_CASE("filters mean what they mean in pprof") {
 TEST_CASE("hiding the runtime charges callers and loses no sample") {
   CHECK(folded({{"A.f", "<apply/2>", "A.g", "lean_dec_ref_cold", "_GI___libc_free", "0x97!libc.so.6"},
                 {"A.f", "__gmpz_add"},
+                {"lean_whnf", "lean_del_core"},
                 {"A.f", "read!libc.so.6"},
                 {"lean_main", "malloc"}},
-               {.hide_runtime = true}) == "A.f;A.g 1\nA.f;read 1\nA.f 1\nmalloc 1\n");
+               {.hide_runtime = true}) == "A.f;A.g 1\nA.f;read 1\nA.f 1\nlean_whnf 1\nmalloc 1\n");
 }
 
 TEST_CASE("folded names cannot be misread") {
