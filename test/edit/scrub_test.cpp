@@ -89,6 +89,15 @@ TEST_CASE("scrub: samples keep their functions, lines and weights, and the views
         top_of(edited.input, {"--by", "line"})["functions"].size());
 }
 
+TEST_CASE("scrub: a recording can be symbolicated afterwards") {
+  const TempDir dir;
+  const std::string raw = testdata("demo-samply-v49.json.gz");
+  REQUIRE(run_profilt({raw, "-o", dir / "p.json", "--scrub", "--no-symbolicate"}).status == 0);
+  const std::string folded = run_profilt({"folded", dir / "p.json", "--symbol-dir", testdata("")}).out;
+  CHECK_THAT(folded, Has("demo::Hasher::feed"));
+  CHECK(folded == run_profilt({"folded", raw}).out);
+}
+
 TEST_CASE("scrub: both sides of a comparison get the same numbers") {
   const TempDir dir;
   const std::string old = dir.write("old.txt", "f (/zq/a/x.py:1) 1\nf (/zq/b/x.py:1) 5\n");

@@ -39,6 +39,7 @@ TEST_CASE("scrub: a file keeps its name, and its directory only if that is publi
                           {"file:///home%2Fann%2Fa.html", "<URL 1>"},
                           {"https://intranet.example/app.js", "<URL 1>"},
                           {"resource://gre/modules/Timer.sys.mjs", "<URL 1>"},
+                          {"file://<URL>", "<URL 1>"},
                           {"about:reader", "<URL 1>"},
                           {"git:/home/ann/repo:a.c:1", "<dir 1>/repo:a.c:1"},
                           {"util.c", ""},

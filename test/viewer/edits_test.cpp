@@ -46,6 +46,34 @@ TEST_CASE("viewer: recordings that are cut, cleaned and merged keep their weight
   check_weights(input, {}, {"--upgrade", "--no-markers"});
 }
 
+TEST_CASE("viewer: a scrubbed recording keeps its weights, its counters and its markers") {
+  NEEDS_VIEWER();
+  const TempDir dir;
+  json with_counter = json::parse(read_unzipped(corpus("public/profiles/firefox-v58.json.gz")));
+  with_counter["counters"] =
+      json::parse(R"([{"name":"malloc","category":"Memory","description":"","mainThreadIndex":0,
+    "samples":{"length":3,"time":[1,2,3],"count":[5,7,-2],"number":[1,1,1]}}])");
+  with_counter["counters"][0]["pid"] = with_counter["threads"][0]["pid"];
+  const auto shown = [](const std::string& path) {
+    const Viewer viewer(path);
+    json figures = json::parse(viewer.ask({"counter", "list", "--json"}))["counters"];
+    for (const json threads = json::parse(viewer.ask({"thread", "list", "--json"}));
+         const json& thread : threads.at("threads"))
+      figures.push_back(thread.at("markerCount"));
+    for (const ViewerFunction& function : viewer_top(path))
+      figures.push_back({function.name, function.self, function.total});
+    std::sort(figures.begin(), figures.end());
+    return figures;
+  };
+  for (const std::string& input :
+       {corpus("profiles/demo-samply-v49.json.gz"), corpus("profiles/cpython-v57.json.gz"),
+        corpus("public/profiles/vernier-ruby.json.gz"), dir.write("in/firefox.json", with_counter.dump())}) {
+    CAPTURE(input);
+    const json before = shown(edited(input, dir, {"--minify"}));
+    CHECK(difference(before, shown(edited(input, dir, {"--scrub"}))) == "[]");
+  }
+}
+
 TEST_CASE("viewer: a recording that was scrubbed and thinned keeps its total") {
   NEEDS_VIEWER();
   const std::string input = corpus("profiles/lean-samply-v49.json.gz");

@@ -69,9 +69,10 @@ struct Found {
 /// `path` with the alias of its private part; nothing if it is public, or has no directory to speak of.
 std::optional<std::string> alias_path(const std::string& path, const Alias& alias) {
   static const RE2 is_public =
-      compiled(fmt::format(R"((?:/usr/lib/debug)?(?:{})(?:/[\w.+@-]+)*)", kPublicRoot));
+      compiled(fmt::format(R"((?:/usr/lib/debug)?(?:/boot|{})(?:/[\w.+@-]+)*)", kPublicRoot));
   static const RE2 in_toolchain = compiled(fmt::format(R"(((?:{})(?:/[\w.+-]+)*)$)", kToolchain));
-  static const RE2 mirrors_private = compiled("^/usr/lib/debug/(?:[^ul.]|u[^s]|l[^i]|usr/(?:home|local))");
+  static const RE2 mirrors_private =
+      compiled("^/usr/lib/debug/(?:[^bul.]|b[^io]|u[^s]|l[^i]|usr/(?:home|local))");
   const std::size_t last = path.find_last_of(kSeparators);
   if (last == kNowhere || path.find_first_not_of("./\\") >= last) return std::nullopt;
   std::string directory = path.substr(0, last + 1);
@@ -211,7 +212,8 @@ std::string alias_file(const std::string& file, const Alias& alias) {
       compiled(fmt::format(R"({}|^(?i:about|blob|data|file|urn):|^<URL \d+>$)", kUrlStart));
   if (!may_mention_place(file) || RE2::FullMatch(file, published)) return file;
   std::string path = file;
-  if (!RE2::FullMatch(file, file_url, &path) && RE2::PartialMatch(file, url)) return alias(Place::kUrl, file);
+  const bool is_path = RE2::FullMatch(file, file_url, &path) && !path.starts_with("//");
+  if (!is_path && RE2::PartialMatch(file, url)) return alias(Place::kUrl, file);
   return alias_path(path, alias).value_or(path);
 }
 

@@ -116,7 +116,7 @@ std::vector<std::string> TextScrubber::notes() const {
   constexpr std::array kNames{"directories",
                               "URLs",
                               "extensions",
-                              "command-line arguments",
+                              "arguments and hosts after programs' names",
                               "markers' text",
                               "screenshots",
                               "private windows",
