@@ -93,7 +93,7 @@ class Planter {
     } else if (value.is_array() && (value.size() < 100 || !value.front().is_number())) {
       for (json& element : value) plant(element, place);
     } else if (value.is_object()) {
-      for (const auto& [key, member] : value.items()) plant(member, place + '/' + key);
+      for (const auto& [key, member] : value.items()) plant(member, (place + '/').append(key));
       if (chooses(place + "/new")) add_members(value, place + "/new");
     }
   }
@@ -133,13 +133,12 @@ void check_planted(const json& original, unsigned seed) {
   CAPTURE(seed, edited.outcome.err);
   REQUIRE(edited.outcome.status == 0);
   const std::string bytes = read_bytes(edited.output);
-  CHECK(planter.survivor(bytes) == "");
+  CHECK_THAT(planter.survivor(bytes), Catch::Matchers::Equals(""));
   const Outcome again = run_profilt({edited.output, "--scrub", "--no-symbolicate"});
   CHECK(difference(json::parse(bytes), json::parse(again.out)) == "[]");
-  if (profile["threads"][0]["samples"]["length"] > 0)
-    CHECK(planter.survivor(run_profilt({"export", edited.input, "--format", "callgrind", "-o", "-", "--scrub",
-                                        "--no-symbolicate"})
-                               .out) == "");
+  const Outcome exported = run_profilt(
+      {"export", edited.input, "--format", "callgrind", "-o", "-", "--scrub", "--no-symbolicate"});
+  CHECK_THAT(planter.survivor(exported.out), Catch::Matchers::Equals(""));
 }
 
 /// Returns how many of the files can be edited.

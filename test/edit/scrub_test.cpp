@@ -57,7 +57,7 @@ json scrubbed(const json& profile, const Arguments& flags = {"--scrub"}) {
   const Edited edited(profile, flags);
   const json result = edited.profile();
   const std::string bytes = read_bytes(edited.output);
-  CHECK(bytes.substr(std::min(bytes.find("zq"), bytes.size()), 40) == "");
+  CHECK_THAT(bytes.substr(std::min(bytes.find("zq"), bytes.size()), 40), Catch::Matchers::Equals(""));
   CHECK(difference(result, json::parse(run_profilt(Arguments{edited.output} + flags).out)) == "[]");
   return result;
 }

@@ -122,7 +122,7 @@ TEST_CASE("tokens are copied and skipped whole, wherever a read ends") {
   const std::string middle = R"("x\\\"]", {"}":["\\",{}]} ,[1,"[",2],true,"y"])";
   for (std::size_t size = 0; size <= middle.size(); ++size) {
     const std::string numbers = std::string((1 << 16) - size - 2, '1') + ',';
-    json::Tokens tokens(own('[' + numbers + middle));
+    json::Tokens tokens(own(('[' + numbers).append(middle)));
     std::string out(1, tokens.take());
     while (!tokens.copy_scalars(out)) continue;
     out += tokens.literal();

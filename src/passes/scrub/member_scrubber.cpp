@@ -234,7 +234,7 @@ std::optional<std::string> MemberScrubber::text_of(const KnownMember& member, st
   if (const auto library = libraries_.find(text); member.holds == kLibrary && library != libraries_.end())
     return library->second;
   if (scrubs && !text.empty() && (member.holds == kUrl || member.holds == kPath)) {
-    const std::string alias = unnumbered(member.holds == kUrl ? Place::kUrl : Place::kDirectory, text);
+    std::string alias = unnumbered(member.holds == kUrl ? Place::kUrl : Place::kDirectory, text);
     if (alias != text) texts_.note(member.holds == kUrl ? Removed::kUrls : Removed::kDirectories);
     return alias;
   }

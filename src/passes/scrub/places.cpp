@@ -197,7 +197,8 @@ bool may_mention_place(std::string_view text) {
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];
     if (c == '/' || c == '\\' || c == '%') return true;
-    if (c == ':' && (++at == text.size() || text[at] != ':')) return true;
+    if (c == ':' && !text.substr(at).starts_with("::")) return true;
+    if (c == ':') ++at;
     if (c == '<' && (text.substr(at).starts_with("<URL ") || text.substr(at).starts_with("<dir ")))
       return true;
   }
