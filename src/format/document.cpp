@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "format/functions.h"
-#include "format/gecko.h"
 #include "format/pointers.h"
 #include "format/tables/damage.h"
 #include "stream/pipeline.h"
@@ -31,8 +30,7 @@ Take choose(std::string_view whole_pointer, Kind kind) {
   } else if (kind == Kind::kObject) {
     enter = pointer.ends_with('*') ||
             is_one_of(pointer, {"", "/meta", "/meta/extensions", "/meta/sampleUnits", "/shared"}) ||
-            is_one_of(parent, {"/threads/*", "/shared"}) || pointer.ends_with("/samples") ||
-            pointer.ends_with("/schema");
+            is_one_of(parent, {"/threads/*", "/shared"}) || pointer.ends_with("/samples");
   }
   return enter ? Take::kChildren : Take::kPlace;
 }
@@ -52,6 +50,12 @@ std::set<double> windows_of(Value thread) {
   for (const Value window : thread["usedInnerWindowIDs"].children())
     windows.insert(window.number().value_or(0));
   return windows;
+}
+
+/// With those of Gecko's child processes.
+void add_threads_of(Value process, std::vector<Value>& threads) {
+  for (const Value thread : process["threads"].children()) threads.push_back(thread);
+  for (const Value child : process["processes"].children()) add_threads_of(child, threads);
 }
 
 StoredTable stored(Value owner, TableId id) { return StoredTable(owner[key_of(id)]); }
@@ -74,24 +78,16 @@ Document::Document(const Seekable& text, const Summary& summary, Purpose purpose
     }
   }
   shared_ = root()["shared"];
-  find_threads(root());
+  threads_ = root()["threads"].children();
+  const auto odd = std::ranges::find_if(threads_, [](Value thread) { return !thread.is(Kind::kObject); });
+  if (odd != threads_.end() && purpose_ == Purpose::kWriting)
+    throw DamagedProfile(fmt::format("threads[{}] is not an object", odd - threads_.begin()));
   string_fields_ = std::make_shared<StringFields>(string_fields_of(meta()));
   limits_.fill(json::kBadIndex);
   limit(limits_, kLibs) = static_cast<Row>(root()["libs"].children().size());
   // Without a list, the viewer supplies its own.
   if (meta()["categories"].is(Kind::kArray))
     limit(limits_, kCategories) = static_cast<Row>(meta()["categories"].children().size());
-}
-
-void Document::find_threads(Value process) {
-  for (const Value thread : process["threads"].children()) {
-    if (!thread.is(Kind::kObject) && purpose_ == Purpose::kWriting) {
-      throw DamagedProfile(fmt::format("threads[{}] is not an object", threads_.size()));
-    }
-    threads_.push_back({process, thread});
-  }
-  if (!summary().gecko) return;
-  for (const Value child : process["processes"].children()) find_threads(child);
 }
 
 std::vector<Table> Document::unknown_tables(Value owner, const Limits& limits) const {
@@ -112,12 +108,8 @@ std::vector<Table> Document::unknown_tables(Value owner, const Limits& limits) c
 }
 
 Thread Document::open_thread(Row number, const Limits& limits) const {
-  const auto& [process, object] = threads_[number];
-  const auto table = [&, &owner = object](TableId id) {
-    const bool wanted = !summary().gecko || id == kSamples;
-    return Table(id, summary().version, stored(wanted ? owner : Value(), id), limits);
-  };
-  const double start = process["meta"]["startTime"].number().value_or(summary().start_time_ms);
+  const Value object = threads_[number];
+  const auto table = [&](TableId id) { return Table(id, summary().version, stored(object, id), limits); };
   return {.object = object,
           .numbers = {number},
           .name = object["name"].string(),
@@ -125,7 +117,7 @@ Thread Document::open_thread(Row number, const Limits& limits) const {
           .tid = object["tid"].label(),
           .is_main = is_main_thread(object),
           .windows = windows_of(object),
-          .time_offset = start - summary().start_time_ms,
+
           .samples = table(kSamples),
           .js_allocations = table(kJsAllocations),
           .native_allocations = table(kNativeAllocations),
@@ -133,14 +125,9 @@ Thread Document::open_thread(Row number, const Limits& limits) const {
           .markers = {table(kMarkers), string_fields_}};
 }
 
-bool Document::has_embedded_processes() const {
-  return std::any_of(threads_.begin(), threads_.end(),
-                     [](const Place& place) { return place.thread.is(Kind::kString); });
-}
-
 std::vector<Value> Document::string_owners() const {
   std::vector<Value> owners{shared_};
-  for (const Place& place : threads_) owners.push_back(place.thread);
+  add_threads_of(root(), owners);
   std::erase_if(owners, [](Value owner) { return !owner.is(Kind::kObject); });
   std::ranges::sort(owners, {}, &Value::begin);
   return owners;
@@ -204,7 +191,7 @@ Group Document::open(Row number) const {
   const int version = summary().version;
   const bool shares_strings = is_one_group();
   const bool shares_tables = shares_strings && shared_["funcTable"].exists();
-  Strings strings(shares_strings ? shared_ : threads_[number].thread);
+  Strings strings(shares_strings ? shared_ : threads_[number]);
   const StoredTable sources = stored(shares_strings ? shared_ : Value(), kSources);
   const StoredTable locations = stored(shares_strings ? shared_ : Value(), kSourceLocations);
   Limits limits = limits_;
@@ -218,17 +205,13 @@ Group Document::open(Row number) const {
 
   if (shares_tables) group.scopes.push_back(open_scope(shared_, *group.texts, limits));
   for (Row i = shares_strings ? 0 : number; i < (shares_strings ? thread_count() : number + 1); ++i) {
-    if (!shares_tables) group.scopes.push_back(open_scope(threads_[i].thread, *group.texts, limits));
+    if (!shares_tables) group.scopes.push_back(open_scope(threads_[i], *group.texts, limits));
     Thread& thread = group.scopes.back().threads.emplace_back(open_thread(i, limits));
     thread.unknown = unknown_tables(thread.object, limits);
     if (purpose_ == Purpose::kViewing) thread.markers = empty_thread(version).markers;
   }
   if (shares_strings) group.texts->unknown = unknown_tables(shared_, limits);
-  for (Scope& scope : group.scopes) {
-    adopt_lean_symbols(scope);
-    summary().gecko ? add_gecko_functions(scope, threads_[number].process["libs"], meta()["version"])
-                    : update_old_functions(scope, version);
-  }
+  for (Scope& scope : group.scopes) adopt_lean_symbols(scope);
   return group;
 }
 

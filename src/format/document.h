@@ -12,7 +12,8 @@
 
 namespace profilt {
 
-/// A profile of any layout that has been checked and outlined, so that its tables can be read when wanted.
+/// A profile that has been checked and outlined, so that its tables can be read when wanted. Of one that
+/// `needs_conversion`, only the strings can.
 class Document {
  public:
   enum class Purpose {
@@ -30,9 +31,6 @@ class Document {
   [[nodiscard]] json::Value meta() const { return root()["meta"]; }
 
   [[nodiscard]] Row thread_count() const { return static_cast<Row>(threads_.size()); }
-
-  /// Up to Gecko 4, a child process is a string that holds a whole profile. It counts as an empty thread.
-  [[nodiscard]] bool has_embedded_processes() const;
 
   /// Whether an earlier run kept symbols.
   [[nodiscard]] bool keeps_symbols() const;
@@ -54,12 +52,6 @@ class Document {
   [[nodiscard]] Group open(Row group) const;
 
  private:
-  struct Place {
-    json::Value process;
-    json::Value thread;
-  };
-
-  void find_threads(json::Value process);
   /// What may hold a string table, in the order of the text.
   [[nodiscard]] std::vector<json::Value> string_owners() const;
   [[nodiscard]] Thread open_thread(Row number, const Limits& limits) const;
@@ -71,7 +63,7 @@ class Document {
   ThreadBudget& budget_;
   json::Outline outline_;
   json::Value shared_;
-  std::vector<Place> threads_;
+  std::vector<json::Value> threads_;
   std::shared_ptr<const StringFields> string_fields_;
   Limits limits_{};
 };

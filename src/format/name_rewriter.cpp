@@ -272,7 +272,7 @@ json::Edits NameRewriter::edits(Source& source) {
 std::optional<std::string> NameRewriter::omission() const {
   if (saw_embedded_process_) {
     return "its child processes were not rewritten, since they are embedded as strings (Gecko format 4 or "
-           "older)";
+           "older); --upgrade converts them";
   }
   if (saw_thread_ && !saw_table_)
     return "it was not rewritten, since it has no string table in any known place";

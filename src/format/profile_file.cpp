@@ -122,19 +122,30 @@ SourcePtr ProfileFile::read_once() {
   return slabs_ ? slabs_->open(0, UINT64_MAX) : input_.open(Input::Pass::kLast);
 }
 
+Summary ProfileFile::summary() const {
+  Summary summary = summary_;
+  if (summary.needs_conversion()) summary.version = kConvertedVersion;
+  summary.gecko = false;
+  return summary;
+}
+
 const Seekable& ProfileFile::text() {
+  if (!summary_.needs_conversion()) return stored_text();
+  if (!converted_) {
+    Spool printed;  // The offsets of JsonSlabs are not those of its text.
+    if (slabs_) printed.append(*read_once());
+    converted_ = convert_old_profile(slabs_ ? printed : stored_text(), summary_.gecko);
+  }
+  return converted_->json;
+}
+
+const Seekable& ProfileFile::stored_text() {
   if (slabs_) return *slabs_;
   if (!text_) text_ = seekable(input_);
   return *text_;
 }
 
 void check_editable(const Summary& summary) {
-  if (!summary.can_be_edited()) {
-    throw BadInput(fmt::format(
-        "profilt edits only processed profiles from version {} on, and this is {}; to convert it, open it in "
-        "the Firefox Profiler and save it from there",
-        kOldestEditable, summary.gecko ? "in Gecko's format" : fmt::format("version {}", summary.version)));
-  }
   if (summary.is_newer_than_known()) {
     throw BadInput(
         fmt::format("its format version {} is newer than the {} that profilt knows, so an edit could leave "

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "format/convert/convert.h"
 #include "format/pointers.h"
 #include "format/slabs/slabs.h"
 #include "format/tables/schema.h"
@@ -33,12 +34,12 @@ struct Summary {
   [[nodiscard]] StringTable string_table() const {
     return gecko ? StringTable::kLocations : StringTable::kNames;
   }
-  [[nodiscard]] bool can_be_edited() const { return version >= kOldestEditable; }
+  [[nodiscard]] bool needs_conversion() const { return version < kOldestEditable; }
   [[nodiscard]] bool is_newer_than_known() const { return version > kNewestKnown; }
-  [[nodiscard]] bool is_fully_known() const { return can_be_edited() && !is_newer_than_known(); }
+  [[nodiscard]] bool is_fully_known() const { return !needs_conversion() && !is_newer_than_known(); }
 };
 
-/// Throws BadInput, saying what to do, unless a profile of this version can be edited.
+/// Throws BadInput, saying what to do, if the profile is too new to be edited.
 void check_editable(const Summary& summary);
 
 /// An input that holds a profile, in either container.
@@ -54,15 +55,22 @@ class ProfileFile {
   /// Empty for the Firefox Profiler's own formats.
   [[nodiscard]] std::string_view imported_from() const { return imported_from_; }
 
-  /// The whole profile as JSON, for a reader that needs no more of the input afterwards.
+  /// The whole profile as JSON, not converted, for a reader that needs no more of the input afterwards.
   [[nodiscard]] SourcePtr read_once();
 
-  [[nodiscard]] const Summary& summary() const { return summary_; }
+  /// These are of a profile that has tables: one that `needs_conversion` is converted when its text is
+  /// wanted. The text must first be read through once.
+  [[nodiscard]] Summary summary() const;
+  [[nodiscard]] const Seekable& text();
+
+  /// Likewise, but never converted.
+  [[nodiscard]] const Summary& stored_summary() const { return summary_; }
+  [[nodiscard]] const Seekable& stored_text();
+
+  /// Names what a conversion has left out, if anything.
+  [[nodiscard]] std::string omission() const { return converted_ ? converted_->omission : ""; }
 
   [[nodiscard]] Input& input() const { return input_; }
-
-  /// The whole profile as JSON. It must first be read through once.
-  [[nodiscard]] const Seekable& text();
 
   /// Null for a JSON file.
   [[nodiscard]] SlabFile* slabs() { return slabs_ ? &*slabs_ : nullptr; }
@@ -73,6 +81,7 @@ class ProfileFile {
   std::optional<SlabFile> slabs_;
   Summary summary_;
   std::unique_ptr<Seekable> text_;
+  std::optional<Converted> converted_;
 };
 
 /// Of JSON that is known to be a profile.

@@ -220,10 +220,6 @@ Loaded read_opened(ProfileFile& profile, const Reading& reading, Need need, cons
   const std::vector<std::string> notes = driver.notes(resolved, leftovers, document.summary());
   loaded.notes.insert(loaded.notes.begin(), notes.begin(), notes.end());
   if (!resolved.symbols.warning.empty()) loaded.notes.push_back(resolved.symbols.warning);
-  if (document.has_embedded_processes()) {
-    loaded.notes.emplace_back(
-        "child processes are left out, since they are embedded as strings (Gecko format 4 or older)");
-  }
   if (loaded.weight_after == 0 && !reading.edits.selection.is_everything())
     loaded.contents = describe_contents(document);
   return loaded;

@@ -37,14 +37,14 @@ void RunShape::add(Thread& thread) {
   std::erase_if(times, [](double time) { return !std::isfinite(time); });
   const Lifetime life = lifetime_of(thread);
   if (life.exit) {
-    to_ms_ = std::max(to_ms_, *life.exit + thread.time_offset);
-    first_start_ms_ = std::min(first_start_ms_, life.start.value_or(HUGE_VAL) + thread.time_offset);
+    to_ms_ = std::max(to_ms_, *life.exit);
+    first_start_ms_ = std::min(first_start_ms_, life.start.value_or(HUGE_VAL));
   }
   if (times.empty()) return;
   have_all_exited_ &= life.exit.has_value();
   const auto [first, last] = std::ranges::minmax(times);
-  from_ms_ = std::min(from_ms_, first + thread.time_offset);
-  to_ms_ = std::max(to_ms_, last + thread.time_offset + interval_ms_);
+  from_ms_ = std::min(from_ms_, first);
+  to_ms_ = std::max(to_ms_, last + interval_ms_);
 
   std::vector<double> weights = weights_of(thread.samples);
   std::erase_if(weights, [](double weight) { return weight <= 0; });

@@ -155,8 +155,8 @@ Model::Activity Weighing::activity_of(Thread& thread, double zero_ms) const {
   for (Table* events : events_of(thread)) {
     for (const double time : times_of(*events)) {
       if (!std::isfinite(time)) continue;
-      activity.from_ms = std::min(activity.from_ms, time + thread.time_offset - zero_ms);
-      activity.to_ms = std::max(activity.to_ms, time + thread.time_offset - zero_ms);
+      activity.from_ms = std::min(activity.from_ms, time - zero_ms);
+      activity.to_ms = std::max(activity.to_ms, time - zero_ms);
     }
   }
   if (activity.from_ms > activity.to_ms) activity.from_ms = activity.to_ms = 0;

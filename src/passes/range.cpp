@@ -12,10 +12,9 @@
 namespace profilt {
 namespace {
 
-RowMask within(Table& events, const TimeSpan& range, double offset) {
+RowMask within(Table& events, const TimeSpan& range) {
   RowMask kept;
-  for (const double time : times_of(events))
-    kept.push_back(time + offset >= range.start && time + offset < range.end);
+  for (const double time : times_of(events)) kept.push_back(time >= range.start && time < range.end);
   return kept;
 }
 
@@ -79,8 +78,8 @@ TimeSpan timeline_of(const Document& document) {
     Thread thread = document.thread_alone(number);
     const auto include = [&](double time) {
       if (!std::isfinite(time)) return;
-      timeline.start = std::min(timeline.start, time + thread.time_offset);
-      timeline.end = std::max(timeline.end, time + thread.time_offset + last_step);
+      timeline.start = std::min(timeline.start, time);
+      timeline.end = std::max(timeline.end, time + last_step);
     };
     for (Table* events : thread.events()) {
       for (const double time : times_of(*events)) include(time);
@@ -109,7 +108,7 @@ bool RangeCut::is_under_way(const Marker& message, const Thread& thread) {
 
 void RangeCut::cut(Scope& scope) {
   for (Thread& thread : scope.threads) {
-    for (Table* events : thread.events()) keep_events(*events, within(*events, range_, thread.time_offset));
+    for (Table* events : thread.events()) keep_events(*events, within(*events, range_));
     if (thread.js_tracer.size() > 0) thread.js_tracer.keep(calls_touching(thread.js_tracer, range_));
     keep_markers(
         thread.markers, [&](const MarkerSpan& span) { return span.is_marked || touches(span.time, range_); },

@@ -27,8 +27,10 @@ bool Driver::can_place(const Summary& summary) const {
 }
 
 bool Driver::needs_tables(const ProfileFile& profile) const {
-  return looks_up_symbols(profile) || (can_place(profile.summary()) && was_asked_to_place()) ||
-         demangler_.wants_symbols();
+  Summary summary = profile.summary();
+  // Addresses alone are no reason to give a file another format.
+  summary.raw &= !profile.stored_summary().needs_conversion();
+  return symbolizer_.wants(summary, profile.input().path()) || (can_place(summary) && was_asked_to_place());
 }
 
 Symbolication Driver::look_up(const Document& document, const std::string& path) try {
@@ -44,8 +46,9 @@ Symbolication Driver::look_up(const Document& document, const std::string& path)
 }
 
 ResolvedNames Driver::resolve(const ProfileFile& profile, const Document& document) {
+  const std::string& path = profile.input().path();
   Symbolication symbols =
-      looks_up_symbols(profile) ? look_up(document, profile.input().path()) : Symbolication();
+      symbolizer_.wants(document.summary(), path) ? look_up(document, path) : Symbolication();
   ResolvedNames names{demangler_for(document, symbols.index, demangler_), std::move(symbols)};
   names.places_only_for_views = names.symbols.improved == 0 && !was_asked_to_place();
   if (can_place(document.summary()) &&

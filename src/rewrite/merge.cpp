@@ -146,6 +146,8 @@ Outcome Rewriter::merge(const std::vector<std::string>& inputs, const Job& job, 
       account(resolved, report.leftovers(resolved.symbols), document.summary(), outcome);
       outcome.notes.insert(outcome.notes.end(), report.notes.begin(), report.notes.end());
       for (std::string& note : std::span(outcome.notes).subspan(earlier)) note.insert(0, input.name() + ": ");
+      if (const std::string omission = opened->profile->omission(); !omission.empty())
+        outcome.omit(input.name() + ": " + omission);
       outcome.names += report.names;
       outcome.bytes_before += input.size();
       before += contents_of(document);

@@ -123,12 +123,14 @@ Outcome Rewriter::convert(const Job& job, Input& input, JobProgress& progress) {
 void Rewriter::write_renamed(ProfileFile& profile, const Encoding& encoding, JobOutput& output,
                              Outcome& outcome) {
   Input& input = profile.input();
-  const Summary& summary = profile.summary();
+  const bool needs_tables = driver_.needs_tables(profile);
+  const Summary summary = needs_tables ? profile.summary() : profile.stored_summary();
   std::optional<Document> document;
-  if (driver_.needs_tables(profile)) {
+  if (needs_tables || driver_.demangler().wants_symbols()) {
     encoding.progress->expect(kPassesToCheck + kPassesToLookUp + kPassesToWrite);
     using enum Document::Purpose;
-    document.emplace(profile.text(), summary, summary.can_be_edited() ? kWriting : kViewing, threads());
+    document.emplace(needs_tables ? profile.text() : profile.stored_text(), summary,
+                     summary.needs_conversion() ? kViewing : kWriting, threads());
   }
   const ResolvedNames resolved =
       document ? driver_.resolve(profile, *document) : ResolvedNames{driver_.demangler()};
@@ -167,8 +169,9 @@ void Rewriter::write_renamed(ProfileFile& profile, const Encoding& encoding, Job
                              : recount                  ? addresses_in_use(*slabs, resolved.demangler)
                                                         : names.addresses_in_use();
   outcome.names = names.names();
-  account(resolved, {names.saw_addresses(), outcome.names > 0, in_use}, profile.summary(), outcome);
-  outcome.omission = names.omission().value_or(outcome.omission);
+  account(resolved, {names.saw_addresses(), outcome.names > 0, in_use}, summary, outcome);
+  outcome.omit(uses_tables ? profile.omission() : "");
+  outcome.omit(names.omission().value_or(""));
   outcome.changed |= outcome.names > 0 || !profile.imported_from().empty();
 }
 
@@ -186,6 +189,7 @@ void Rewriter::write_edited(ProfileFile& profile, const Encoding& encoding, JobO
   outcome.names = report.names;
   account(resolved, report.leftovers(resolved.symbols), profile.summary(), outcome);
   outcome.notes.insert(outcome.notes.end(), report.notes.begin(), report.notes.end());
+  outcome.omit(profile.omission());
   outcome.edited = true;
   outcome.dropped = contents_of(document) - report.kept;
 }
@@ -215,7 +219,7 @@ void Rewriter::account(const ResolvedNames& resolved, const Leftovers& leftovers
   outcome.libraries.insert(outcome.libraries.end(), symbols.libraries.begin(), symbols.libraries.end());
   for (std::string& note : driver_.notes(resolved, leftovers, summary))
     outcome.notes.push_back(std::move(note));
-  if (!symbols.warning.empty()) outcome.omission = symbols.warning;
+  outcome.omit(symbols.warning);
   if (leftovers.addresses_in_use > 0) outcome.cause = "they were not looked up; " + driver_.advice(summary);
   for (const LibraryAccount& library : symbols.libraries) {
     if (library.unresolved.addresses == 0) continue;

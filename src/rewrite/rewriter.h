@@ -15,6 +15,10 @@
 namespace profilt {
 
 struct Outcome : RewriteResult {
+  void omit(const std::string& what) {
+    if (omission.find(what) == std::string::npos) omission += (omission.empty() ? "" : "; ") + what;
+  }
+
   bool changed = false;
   std::string omission;  ///< What was passed over, which even -q must not hide. Also in `notes`.
   std::string cause;     ///< Why addresses are unresolved.

@@ -92,7 +92,7 @@ std::vector<SymbolSource> Symbolizer::sources_for(const Recording& recording) {
 }
 
 bool Symbolizer::wants(const Summary& summary, const std::string& path) const {
-  return options_.enabled && summary.can_be_edited() &&
+  return options_.enabled && !summary.needs_conversion() &&
          (summary.raw || !options_.directories.empty() || server_ || has_sidecar(path));
 }
 
@@ -114,10 +114,8 @@ std::string Symbolizer::warning() const {
 }
 
 std::string Symbolizer::advice(const Summary& summary) const {
-  if (!summary.can_be_edited()) {
-    return "profilt symbolicates only processed profiles from version 41 on, so open it in the Firefox "
-           "Profiler and save it from there";
-  }
+  if (summary.needs_conversion())
+    return "to convert and symbolicate it, pass --upgrade, --symbol-dir or --server";
   if (options_.enabled && !summary.raw) return "to look them up again, pass --symbol-dir or --server";
   return options_.enabled ? "symbolicate it on the machine that recorded it, or pass --symbol-dir or --server"
                           : "to symbolicate it, run profilt without --compat and --no-symbolicate";

@@ -117,10 +117,6 @@ TEST_CASE("layouts that cannot be edited say what to do") {
   json profile = generate_profile(1, 75);
   profile["meta"]["preprocessedProfileVersion"] = 76;
   check_edits_refuse(profile.dump(), "version 76 is newer");
-  profile["meta"]["preprocessedProfileVersion"] = 40;
-  check_edits_refuse(profile.dump(), "version 40; to convert it, open it in the Firefox Profiler");
-  check_edits_refuse(R"({"meta":{"version":27},"threads":[{"stringTable":[]}]})",
-                     "Gecko's format; to convert it", {"--scrub"});
 }
 
 TEST_CASE("a selection that leaves no sample writes nothing, and says what there is") {

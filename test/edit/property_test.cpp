@@ -8,6 +8,7 @@
 
 #include "support/editing.h"
 #include "support/generated_profile.h"
+#include "support/old_layouts.h"
 #include "support/raw_layouts.h"
 #include "support/real_viewer.h"
 #include "support/unfolded_profile.h"
@@ -92,6 +93,13 @@ json comparable(json unfolded, bool any_order) {
   return unfolded;
 }
 
+/// A file does not say which roots were hidden, and which were lost.
+json weights(json top) {
+  top.erase("cut_off");
+  for (json& row : top["functions"]) row.erase("total_is_lower_bound");
+  return top;
+}
+
 void check_case(unsigned seed, int version) {
   const Case test(seed, version);
   CAPTURE(seed, version, test.describe());
@@ -109,12 +117,6 @@ void check_case(unsigned seed, int version) {
         (test.edit.upgrade ? std::max(version, 70) : version));
   const bool merged = test.edit.merge_threads;
   CHECK(difference(comparable(expected, merged), comparable(unfold(written), merged)) == "[]");
-  // A file does not say which roots were hidden, and which were lost.
-  const auto weights = [](json top) {
-    top.erase("cut_off");
-    for (json& row : top["functions"]) row.erase("total_is_lower_bound");
-    return top;
-  };
   CHECK(weights(top_of(test.output)) == weights(top_of(test.input, test.select_flags + test.range_flags)));
 
   const std::string again = test.dir / "again";
@@ -135,6 +137,26 @@ TEST_CASE("an edit agrees with top and with a plain implementation, and a second
 TEST_CASE("upgrading does not part a function with a file by thread") {
   const Edited upgraded(generate_profile(12, GENERATE(56, 57)), {"--upgrade"});
   CHECK(top_of(upgraded.output)["functions"].size() == top_of(upgraded.input)["functions"].size());
+}
+
+TEST_CASE("an edit of an old format agrees with top, and with the processed profile that it stands for") {
+  const auto respell = GENERATE(as_gecko, as_version_40);
+  for (const unsigned seed : seeds(12)) {
+    Case test(seed, 41);
+    CAPTURE(seed, test.describe(), respell == as_gecko);
+    for (json& thread : test.profile["threads"]) {  // Gecko has no place for a native function's file.
+      for (json& file : thread["funcTable"]["fileName"]) file = nullptr;
+    }
+    const std::string processed = test.dir.write("processed", test.profile.dump());
+    test.input = test.dir.write("in", respell(test.profile).dump(seed % 2 == 0 ? 1 : -1));
+    const Outcome outcome = test.run();
+    CAPTURE(outcome.err);
+    REQUIRE(outcome.status == run_profilt(Arguments{processed, "-o", "-"} + test.flags()).status);
+    if (outcome.status != 0) continue;
+    const json top = top_of(test.input, test.select_flags + test.range_flags);
+    CHECK(weights(top_of(test.output)) == weights(top));
+    CHECK(as_in_viewer(top) == as_in_viewer(top_of(processed, test.select_flags + test.range_flags)));
+  }
 }
 
 TEST_CASE("an edit does not depend on the number of threads that plan and write it", "[threads]") {

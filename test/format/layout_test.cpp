@@ -109,7 +109,7 @@ TEST_CASE("what is not rewritten is reported") {
   rewritten(R"({"meta":{"preprocessedProfileVersion":99},"threads":[{"names":["l_A_b"]}]})", &result);
   CHECK_THAT(result.notes.at(0), Has("no string table"));
   rewritten(R"({"meta":{"version":36},"threads":[{"stringTable":["0x1f"]}]})", &result);
-  CHECK_THAT(result.notes.at(0), Has("still addresses") && Has("version 41"));
+  CHECK_THAT(result.notes.at(0), Has("still addresses") && Has("--upgrade"));
 }
 
 TEST_CASE("JsonSlabs files keep their container, and their slabs stay aligned") {

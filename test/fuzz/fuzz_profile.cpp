@@ -1,5 +1,5 @@
-// JsonSlabs files and the tables of JSON profiles: what an edit accepts, it writes so that it can be read
-// again.
+// JsonSlabs files, old formats and the tables of JSON profiles: what an edit accepts, it writes so that it
+// can be read again.
 
 #include <cstdlib>
 #include <set>
@@ -55,7 +55,11 @@ Edits some_edits(std::size_t bits) {
 void edit_and_reread(const std::string& json, const Demangler& demangler) {
   ThreadBudget threads(1);
   Drafts drafts(threads);
-  const Document& document = drafts.add(*own(json));
+  Spool text;
+  text.append(json);
+  if (const Summary summary = summarise(*own(json)); summary.needs_conversion())
+    text = convert_old_profile(text, summary.gecko).json;
+  const Document& document = drafts.add(*text.open(0, text.size()));
   check_editable(document.summary());
   const SymbolIndex symbols = invent_symbols(document);
   EditReport report;

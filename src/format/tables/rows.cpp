@@ -46,10 +46,7 @@ StoredTable::StoredTable(Value table) : object(table) {
     throw DamagedProfile(fmt::format("{}.length is {}, but its columns are shorter", object.key(), size));
 }
 
-bool StoredTable::has(std::string_view key) const {
-  const Value schema = object["schema"];
-  return schema.exists() ? schema[key].number().has_value() : object[key].is(Kind::kArray);
-}
+bool StoredTable::has(std::string_view key) const { return object[key].is(Kind::kArray); }
 
 void Rows::add(StoredTable table) {
   touched_ = !stored_.empty();
@@ -121,9 +118,7 @@ StoredCells::StoredCells(const StoredTable& table, const ColumnSpec* spec, std::
   if (!table.has(key_) || table.size == 0) return;
   binary_ = binary_array(table.object[key_]);
   if (binary_ && binary_->count < table.size) binary_.reset();
-  const Value position = table.object["schema"][key_];
-  if (position.exists()) position_ = json::to_index(position.json());
-  elements_.emplace(table.object[position_ ? "data" : key_].open());
+  elements_.emplace(table.object[key_].open());
 }
 
 std::string StoredCells::name() const { return fmt::format("{}.{}", table_->object.key(), key_); }
@@ -146,12 +141,6 @@ std::string_view StoredCells::next() {
     elements_.reset();
   } else {
     ++row_;
-    if (position_) {
-      if (cell.front() != '[')
-        throw DamagedProfile(fmt::format("{}.data is not a list of rows", table_->object.key()));
-      json::split(cell, row_cells_);
-      cell = *position_ < row_cells_.size() ? row_cells_[*position_].value : "";
-    }
   }
   return !cell.empty() ? cell : spec_ != nullptr ? spec_->fill : "null";
 }
@@ -163,7 +152,7 @@ void StoredCells::read_numbers(std::span<double> numbers) {
 
 void StoredCells::read_indexes(std::span<Row> indexes) {
   if (binary_) return binary_->read(indexes);
-  if (elements_ && !position_) row_ = static_cast<Row>(elements_->read_indexes(indexes));
+  if (elements_) row_ = static_cast<Row>(elements_->read_indexes(indexes));
   for (Row& index : indexes.subspan(row_)) index = json::to_index(next());
 }
 

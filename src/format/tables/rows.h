@@ -16,7 +16,7 @@ namespace profilt {
 
 using RowMask = std::vector<bool>;
 
-/// One table of the input: an object of columns or, in Gecko's format, a schema and rows.
+/// One table of the input: an object of columns.
 struct StoredTable {
   /// A missing one is empty. Throws DamagedProfile if its length cannot be right.
   explicit StoredTable(json::Value table);
@@ -91,9 +91,7 @@ class StoredCells {
   const ColumnSpec* spec_;
   std::string key_;
   std::optional<json::Elements> elements_;
-  std::optional<NumberSlab> binary_;     // If it is one, with a number for every row.
-  std::optional<std::size_t> position_;  // Within a row, if the table is stored by rows.
-  std::vector<json::Child> row_cells_;
+  std::optional<NumberSlab> binary_;  // If it is one, with a number for every row.
   Row row_ = 0;
 };
 

@@ -106,7 +106,6 @@ constexpr ColumnSpec kColumns[] = {
     {kFrames, "originalLocation", 71, kNow, kSourceLocations, kFlag, 64},
     {kFrames, "implementation", 0, 53, kStrings},
     {kFrames, "optimizations", 0, 44},
-    {kFrames, "location", -1, -1, kStrings, kNever},  // Gecko's.
 
     {kFuncs, "flags", 75, kNow, kNothing, kZero, 0, "0"},
     {kFuncs, "name", 0, kNow, kStrings, kNever},

@@ -23,7 +23,6 @@ struct Thread {
   std::string tid;
   bool is_main = false;
   std::set<double> windows;  ///< The ids of the pages that it shows, from version 59.
-  double time_offset = 0;    ///< What its times lack: a Gecko process counts from its own start.
   Table samples;
   Table js_allocations;
   Table native_allocations;

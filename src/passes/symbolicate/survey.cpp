@@ -213,7 +213,7 @@ std::vector<std::string> symbol_notes(const Symbolication& symbols, const Leftov
   notes.reserve(symbols.libraries.size() + 1);
   for (const LibraryAccount& library : symbols.libraries) notes.push_back(library.note());
   const bool still_raw = !summary.symbolicated && symbols.improved == 0 && leftovers.addresses;
-  if (still_raw && !leftovers.names && summary.can_be_edited()) {
+  if (still_raw && !leftovers.names && !summary.needs_conversion()) {
     notes.push_back("it holds only addresses, so there is nothing to demangle; " +
                     symbolizer.advice(summary));
   } else if (still_raw || (notes.empty() && leftovers.addresses_in_use > 0)) {
