@@ -3,6 +3,7 @@ find_package(ZLIB REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(fmt REQUIRED)
+find_path(PROFILT_PROTOZERO_INCLUDE protozero/pbf_writer.hpp REQUIRED)
 include(packages.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
@@ -15,6 +16,7 @@ target_compile_features(profilt PUBLIC cxx_std_20)
 target_precompile_headers(profilt PRIVATE precompiled.h)
 target_include_directories(profilt PRIVATE .
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_include_directories(profilt SYSTEM PRIVATE ${PROFILT_PROTOZERO_INCLUDE})
 target_link_libraries(profilt PRIVATE Threads::Threads ZLIB::ZLIB simdjson::simdjson httplib::httplib fmt::fmt re2::re2
   $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
@@ -51,7 +53,6 @@ optional_dependency(LIBIBERTY demangle/native/libiberty.cpp libiberty/demangle.h
 
 if(PROFILT_COMMAND)
   find_package(CLI11 REQUIRED)
-  find_path(PROFILT_PROTOZERO_INCLUDE protozero/pbf_writer.hpp REQUIRED)
 
   # What only the command needs; a library of its own so that tests can link it.
   file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS model/*.cpp views/*.cpp cli/*.cpp)

@@ -128,7 +128,7 @@ void BatchReport::report(const Task& task, const TaskResult& result) {
     complain(result.error);
   } else if (result.status != Status::kSkipped) {
     say_outcome(prefix, task.job, result.outcome);
-  } else if (!task.other_kind) {
+  } else {
     say("Skipped " + result.error);
   }
 }

@@ -2,8 +2,10 @@
 
 #include "format/profile_builder.h"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "format/small_json.h"
 #include "format/tables/events.h"
@@ -33,8 +35,8 @@ SmallJson meta_of(const Description& description) {
                  {"processType", 0},
                  {"categories", SmallJson::array({category})},
                  {"markerSchema", SmallJson::array()},
-                 {"symbolicated", true},
-                 {"symbolicationNotSupported", true},
+                 {"symbolicated", !description.needs_symbols},
+                 {"symbolicationNotSupported", !description.needs_symbols},
                  {"usesOnlyOneStackType", true},
                  {"sourceCodeIsNotOnSearchfox", true}};
   if (description.interval_ms <= 0) meta[std::string(kIntervalIsUnknown)] = true;
@@ -43,6 +45,42 @@ SmallJson meta_of(const Description& description) {
   if (description.unit == "seconds" || description.unit == "counts")
     meta[std::string(kShownUnit)] = description.unit;
   return meta;
+}
+
+/// Breakpad's id is the first 16 bytes of the build id, read as a little-endian GUID.
+SmallJson library_of(const std::string& path, const std::string& build_id) {
+  const bool is_hex =
+      !build_id.empty() && build_id.find_first_not_of("0123456789abcdefABCDEF") == std::string::npos;
+  std::string guid = is_hex ? build_id : "";
+  guid.resize(32, '0');
+  std::string id;
+  for (const unsigned byte : {3U, 2U, 1U, 0U, 5U, 4U, 7U, 6U}) id += guid.substr(std::size_t{2} * byte, 2);
+  id += guid.substr(id.size()) + '0';
+  std::ranges::transform(id, id.begin(), [](char c) { return static_cast<char>(std::toupper(c)); });
+  const std::string name = path.substr(path.rfind('/') + 1);
+  return {{"name", name},      {"path", path},     {"debugName", name},
+          {"debugPath", path}, {"breakpadId", id}, {"codeId", is_hex ? SmallJson(build_id) : SmallJson()},
+          {"arch", nullptr}};
+}
+
+SmallJson thread_of(const ThreadText& thread, bool is_main) {
+  const char* const weight_type = is_time(thread.unit)     ? "tracing-ms"
+                                  : thread.unit == "bytes" ? "bytes"
+                                                           : "samples";
+  return {{"name", thread.name},
+          {"processName", thread.process},
+          {"isMainThread", is_main},
+          {"pid", thread.pid},
+          {"tid", thread.tid},
+          {"processType", "default"},
+          {"processStartupTime", 0},
+          {"processShutdownTime", nullptr},
+          {"registerTime", 0},
+          {"unregisterTime", nullptr},
+          {"pausedRanges", SmallJson::array()},
+          {"markers", SmallJson::parse(R"({"length":0,"category":[],"data":[],"endTime":[],"name":[],
+                                           "phase":[],"startTime":[]})")},
+          {"samples", {{"length", 0}, {"weightType", weight_type}, {"stack", SmallJson::array()}}}};
 }
 
 }  // namespace
@@ -58,50 +96,79 @@ Row ProfileBuilder::add_function(const FunctionText& function, std::uint32_t lin
   return func;
 }
 
-Row ProfileBuilder::add_frame(Row function, std::uint32_t line) {
-  Table& frames = scope_.frames;
-  const Row frame = frames.add_row();
-  frames.edit_indexes("func")[frame] = function;
-  frames.edit_indexes("category")[frame] = 0;
-  frames.edit_numbers("subcategory")[frame] = 0;
-  frames.edit_numbers("line")[frame] = line_or_null(line);
-  return frame;
+Row ProfileBuilder::find_function(const FunctionText& function, std::uint32_t line, std::uint32_t column) {
+  const auto [known, is_new] = known_functions_.try_emplace(fmt::format(
+      "{1}{0}{2}{0}{3}{0}{4}:{5}", '\0', function.name, function.lib, function.file, line, column));
+  if (!is_new) return known->second;
+  known->second = add_function(function, line);
+  scope_.funcs.edit_numbers("columnNumber")[known->second] = line_or_null(column);
+  return known->second;
 }
 
-Row ProfileBuilder::add_thread(std::string name) {
-  threads_.push_back({std::move(name), {}});
+Row ProfileBuilder::add_library(const std::string& path, const std::string& build_id) {
+  return libraries_.try_emplace({path, build_id}, libraries_.size()).first->second;
+}
+
+Row ProfileBuilder::add_frame(const Frame& frame) {
+  Table& frames = scope_.frames;
+  const auto [known, is_new] = known_frames_.try_emplace(frame, frames.size());
+  if (!is_new) return known->second;
+  const Row row = frames.add_row();
+  frames.edit_indexes("func")[row] = frame.function;
+  frames.edit_indexes("category")[row] = 0;
+  frames.edit_numbers("subcategory")[row] = 0;
+  frames.edit_numbers("line")[row] = line_or_null(frame.line);
+  frames.edit_numbers("inlineDepth")[row] = frame.inline_depth;
+  frames.edit_indexes("lib")[row] = frame.library;
+  frames.edit_numbers("address")[row] = frame.library != kNone ? frame.address : json::kNull;
+  return row;
+}
+
+Row ProfileBuilder::add_thread(ThreadText thread) {
+  if (thread.pid.empty()) thread.pid = "1";
+  if (thread.tid.empty()) thread.tid = std::to_string(threads_.size() + 1);
+  threads_.push_back({std::move(thread), {}});
   return static_cast<Row>(threads_.size() - 1);
 }
 
+void ProfileBuilder::measure_interval() {
+  std::vector<double> gaps;
+  for (const SampledThread& thread : threads_) {
+    for (std::size_t i = 1; description_.has_times && i < thread.samples.size(); ++i)
+      gaps.push_back(thread.samples[i].time_ms - thread.samples[i - 1].time_ms);
+  }
+  constexpr std::size_t kTooFew = 10;
+  if (gaps.size() < kTooFew) return;
+  const auto median = gaps.begin() + std::ssize(gaps) / 2;
+  std::ranges::nth_element(gaps, median);
+  // More digits would differ between runs.
+  description_.interval_ms = json::to_number(fmt::format("{:.2g}", *median));
+}
+
 std::string ProfileBuilder::skeleton() const {
-  const std::string& unit = description_.unit;
-  const char* const weight_type = is_time(unit) ? "tracing-ms" : unit == "bytes" ? "bytes" : "samples";
+  // A process's main thread has its id, or else is its first.
+  std::map<std::string, const SampledThread*> mains;
+  for (const SampledThread& thread : threads_) {
+    if (const SampledThread*& main = mains[thread.pid]; main == nullptr || thread.tid == thread.pid)
+      main = &thread;
+  }
   SmallJson threads = SmallJson::array();
   for (const SampledThread& thread : threads_) {
-    threads.push_back(
-        {{"name", thread.name},
-         {"processName", thread.name},
-         {"isMainThread", threads.empty()},
-         {"pid", "1"},
-         {"tid", std::to_string(threads.size() + 1)},
-         {"processType", "default"},
-         {"processStartupTime", 0},
-         {"processShutdownTime", nullptr},
-         {"registerTime", 0},
-         {"unregisterTime", nullptr},
-         {"pausedRanges", SmallJson::array()},
-         {"markers", SmallJson::parse(R"({"length":0,"category":[],"data":[],"endTime":[],"name":[],
-                                                       "phase":[],"startTime":[]})")},
-         {"samples", {{"length", 0}, {"weightType", weight_type}, {"stack", SmallJson::array()}}}});
+    ThreadText text = static_cast<const ThreadText&>(thread);
+    if (text.process.empty()) text.process = (thread.pid == "0" ? &thread : mains[thread.pid])->name;
+    threads.push_back(thread_of(text, mains[thread.pid] == &thread));
   }
+  SmallJson libs = SmallJson::array();
+  for (const auto& [library, row] : libraries_) libs[row] = library_of(library.first, library.second);
   return SmallJson{{"meta", meta_of(description_)},
-                   {"libs", SmallJson::array()},
+                   {"libs", libs},
                    {"shared", {{"stringArray", SmallJson::array()}}},
                    {"threads", threads}}
       .dump(-1, ' ', false, SmallJson::error_handler_t::replace);
 }
 
-void ProfileBuilder::fill(Table& samples, const SampledThread& thread) const {
+void ProfileBuilder::fill(Table& samples, SampledThread& thread) const {
+  if (description_.has_times) std::ranges::stable_sort(thread.samples, {}, &Sample::time_ms);
   std::vector<Row> stacks;
   std::vector<double> times;
   std::vector<double> weights;
@@ -109,10 +176,10 @@ void ProfileBuilder::fill(Table& samples, const SampledThread& thread) const {
   double end = 0;
   for (const Sample& sample : thread.samples) {
     stacks.push_back(sample.stack);
-    weights.push_back(description_.unit == "seconds" ? rounded_time(sample.weight * 1000) : sample.weight);
-    times.push_back(description_.has_times ? sample.time_ms : end);
+    weights.push_back(thread.unit == "seconds" ? rounded_time(sample.weight * 1000) : sample.weight);
+    times.push_back(description_.has_times ? rounded_time(sample.time_ms) : end);
     calls.push_back(static_cast<double>(sample.calls));
-    end += is_time(description_.unit) ? std::abs(weights.back()) : 1;
+    end += is_time(thread.unit) ? std::abs(weights.back()) : 1;
   }
   add_rows(samples, stacks.size());
   samples.put("stack", std::move(stacks));
@@ -123,11 +190,16 @@ void ProfileBuilder::fill(Table& samples, const SampledThread& thread) const {
 }
 
 Spool ProfileBuilder::finish() && {
+  if (threads_.empty()) add_thread({description_.title});  // The viewer needs one.
+  for (SampledThread& thread : threads_) {
+    if (thread.unit.empty()) thread.unit = description_.unit;
+  }
   Spool text;
   text.append(skeleton());
   ThreadBudget alone(1);
   const Document document(text, summarise(*text.open(0, text.size())), Document::Purpose::kWriting, alone);
 
+  scope_.funcs.edit_indexes("resource");  // So that "none" is spelled as the format has it.
   add_rows(scope_.stacks, stacks_.size());
   std::ranges::transform(stacks_, scope_.stacks.edit_indexes("prefix").begin(), &StackNode::parent);
   std::ranges::transform(stacks_, scope_.stacks.edit_indexes("frame").begin(), &StackNode::frame);

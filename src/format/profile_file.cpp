@@ -111,11 +111,13 @@ ProfileFile::ProfileFile(Input& input) : input_(input) {
   }
 }
 
-ProfileFile::ProfileFile(Input& input, std::string_view format, Spool json)
+ProfileFile::ProfileFile(Input& input, std::string_view format, Spool json, std::string left_out)
     : input_(input),
       imported_from_(format),
       summary_(summarise(*json.open(0, json.size()))),
-      text_(std::make_unique<Spool>(std::move(json))) {}
+      text_(std::make_unique<Spool>(std::move(json))) {
+  summary_.left_out = std::move(left_out);
+}
 
 SourcePtr ProfileFile::read_once() {
   if (!imported_from_.empty()) return text_->open(0, UINT64_MAX);

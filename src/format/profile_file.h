@@ -30,6 +30,7 @@ struct Summary {
   std::string counted = {};     ///< What samples or counts are of, if that is not time.
   std::string shown_unit = {};  ///< "seconds" in place of "ms", or "counts" in place of "samples".
   bool has_times = true;
+  std::string left_out = {};  ///< A line for the user, on what an import did not carry over.
 
   [[nodiscard]] StringTable string_table() const {
     return gecko ? StringTable::kLocations : StringTable::kNames;
@@ -50,7 +51,7 @@ class ProfileFile {
   explicit ProfileFile(Input& input);
 
   /// For an input in another tool's `format`, of which `json` has been made.
-  ProfileFile(Input& input, std::string_view format, Spool json);
+  ProfileFile(Input& input, std::string_view format, Spool json, std::string left_out = "");
 
   /// Empty for the Firefox Profiler's own formats.
   [[nodiscard]] std::string_view imported_from() const { return imported_from_; }

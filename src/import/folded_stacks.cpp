@@ -10,6 +10,7 @@
 #include <unordered_map>
 
 #include "format/profile_builder.h"
+#include "import/importing.h"
 #include "json/plain_text.h"
 #include "json/spelling.h"
 #include "stream/bad_input.h"
@@ -91,7 +92,7 @@ class Folder {
   }
 
   ProfileBuilder profile_{{.title = "folded"}};
-  Row thread_ = profile_.add_thread("folded");
+  Row thread_ = profile_.add_thread({"folded"});
   std::size_t samples_ = 0;
   std::deque<std::string> names_;
   std::unordered_map<std::string_view, Row> frames_;
@@ -99,20 +100,12 @@ class Folder {
   std::size_t lines_with_two_weights_ = 0;
 };
 
-/// A frame may start with a brace too, as PHP's "{main}" does.
-bool starts_as_json(std::string_view head) {
-  const std::size_t open = head.find_first_not_of("[ \t\r\n");
-  if (open == kNowhere || head[open] != '{') return false;
-  const std::size_t next = head.find_first_not_of(" \t\r\n", open + 1);
-  return next == kNowhere || head[next] == '"' || head[next] == '}';
-}
-
 }  // namespace
 
 bool is_folded(std::string_view head) {
   constexpr std::size_t kLongLine = 100'000;
   head = json::without_byte_order_mark(head);
-  if (starts_as_json(head) || head.substr(0, 16).find('\0') != kNowhere) return false;
+  if (head.substr(0, 16).find('\0') != kNowhere) return false;
   std::size_t good = 0;
   std::size_t bad = 0;
   std::size_t stacks = 0;
@@ -130,20 +123,26 @@ bool is_folded(std::string_view head) {
   return good > 0 ? good >= bad || 4 * stacks >= bad : bad > 0 && lines_with_callers == bad;
 }
 
+bool is_surely_folded(std::string_view head) {
+  std::size_t lines = 0;
+  std::size_t stacks = 0;
+  for (const std::string_view text : split_lines(head.substr(0, head.rfind('\n')))) {
+    const std::optional<Line> line = parse_line(text);
+    if (!line && !is_remark(text)) return false;
+    if (!line) continue;
+    ++lines;
+    // Prose and programs have a blank after a semicolon, and tables a number.
+    const std::size_t next = line->stack.find(';') + 1;
+    if (next > 0 && line->stack.find_first_not_of("0123456789.,;- \t", next) != kNowhere &&
+        line->stack[next] != ' ')
+      ++stacks;
+  }
+  return 2 * stacks > lines;
+}
+
 Spool import_folded(Source& text) {
   Folder folder;
-  const Buffer buffer(1 << 20);
-  std::string pending;
-  for (std::string_view piece; !(piece = text.fill(buffer.span())).empty();) {
-    const std::size_t whole = piece.rfind('\n') + 1;
-    if (whole > 0) {
-      for (const std::string_view line : split_lines(pending.append(piece.substr(0, whole))))
-        folder.add(line);
-      pending.clear();
-    }
-    pending.append(piece.substr(whole));
-  }
-  for (const std::string_view line : split_lines(pending)) folder.add(line);
+  for_each_line(text, [&](std::string_view line) { folder.add(line); });
   return folder.finish();
 }
 

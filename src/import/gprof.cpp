@@ -202,7 +202,7 @@ Spool make_profile(std::vector<Entry> rows) {
   });
 
   ProfileBuilder profile({.title = "gprof", .unit = "seconds"});
-  const Row thread = profile.add_thread("gprof");
+  const Row thread = profile.add_thread({"gprof"});
   Row function = kNone;
   bool has_calls = false;
   const Entry* previous = nullptr;

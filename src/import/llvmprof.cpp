@@ -117,7 +117,7 @@ std::vector<Function> sum_paths(const std::vector<Packet>& packets) {
 Spool make_profile(const Packet& packet) {
   const std::string counted = std::string(name_of(packet.type)) + " counts";
   ProfileBuilder profile({.title = "llvmprof", .unit = "counts", .counted = counted});
-  const Row thread = profile.add_thread(counted);
+  const Row thread = profile.add_thread({counted});
   const auto add_node = [&](const std::string& name, Row parent = kNone) {
     return profile.add_stack(parent, profile.add_frame(profile.add_function({name})));
   };

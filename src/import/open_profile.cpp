@@ -1,69 +1,68 @@
 #include "import/open_profile.h"
 
+#include <algorithm>
+
 #include "demangle/characters.h"
 #include "import/folded_stacks.h"
 #include "import/gprof.h"
 #include "import/llvmprof.h"
 #include "import/perf_data.h"
-#include "import/perf_header.h"
+#include "import/perf_script.h"
+#include "import/pprof_reader.h"
+#include "import/speedscope.h"
+#include "import/v8_profile.h"
+#include "stream/seekable_input.h"
 
 namespace profilt {
 namespace {
 
 struct Importer {
   std::string_view format;
-  bool (*recognises)(std::string_view head);
-  Spool (*import)(Input& input);
+  Imported (*import)(Input& input);
 };
 
 template <Spool (*import)(Source&)>
-Spool from_contents(Input& input) {
-  return import(*input.open());
+Imported from_stream(Input& input) {
+  return {import(*input.open())};
+}
+
+template <Imported (*import)(const Seekable&)>
+Imported from_contents(Input& input) {
+  return import(*seekable(input));
 }
 
 constexpr Importer kImporters[] = {
-    {"perf-data", is_perf_data, import_perf_data},
-    {"llvmprof", is_llvmprof, from_contents<import_llvmprof>},
-    {"gprof", is_gprof, from_contents<import_gprof>},
-    {"folded", is_folded, from_contents<import_folded>},
+    {"perf-data", [](Input& input) { return Imported{import_perf_data(input)}; }},
+    {"perf-script", from_contents<import_perf_script>},
+    {"pprof", from_contents<import_pprof>},
+    {"cpuprofile", from_contents<import_cpuprofile>},
+    {"chrome", from_contents<import_chrome_trace>},
+    {"speedscope", from_contents<import_speedscope>},
+    {"llvmprof", from_stream<import_llvmprof>},
+    {"gprof", from_stream<import_gprof>},
+    {"folded", from_stream<import_folded>},
 };
-
-/// Room for a title, or for the program's own output, above gprof's table.
-constexpr std::size_t kHeadSize = 256 << 10;
-
-const Importer* find_importer(Input& input) {
-  // Most inputs say at once what they are, and a batch of small ones would feel the longer look.
-  const std::string start = input.head(kSlabsMagic.size());
-  if (start == kSlabsMagic || start.starts_with(R"({"meta")")) return nullptr;
-  const std::string head = input.head(kHeadSize);
-  for (const Importer& importer : kImporters) {
-    if (importer.recognises(head)) return &importer;
-  }
-  return nullptr;
-}
 
 /// For files of which ProfileFile can only say that they are not JSON.
 void explain_near_miss(std::string_view head) {
-  if (head.starts_with(std::string_view("gmon\1\0", 6)) || head.starts_with(std::string_view("gmon\0", 5)))
-    throw BadInput("this is gprof's raw data; give the output of `gprof -b PROGRAM gmon.out` instead");
   const std::size_t first = head.find_first_not_of(" \t\r\n");
   if (first != std::string_view::npos && (is_alnum(head[first]) || head[first] == '#')) {
     throw WrongKindOfInput(
-        "this text is not a profile; expected a Firefox profile, perf.data, folded stacks, gprof's output or "
-        "llvmprof.out");
+        "this text is not a profile; expected a Firefox profile, folded stacks, or the output of perf script "
+        "or gprof");
   }
 }
 
 }  // namespace
 
-std::string_view foreign_format_of(Input& input) {
-  const Importer* const importer = find_importer(input);
-  return importer != nullptr ? importer->format : "";
-}
-
-std::unique_ptr<ProfileFile> open_profile(Input& input) {
-  if (const Importer* const importer = find_importer(input))
-    return std::make_unique<ProfileFile>(input, importer->format, importer->import(input));
+std::unique_ptr<ProfileFile> open_profile(Input& input, const Opening& opening) {
+  const std::string_view format = foreign_format_of(input, opening.evidence);
+  if (!format.empty() && opening.is_to_be_replaced) throw WrongKindOfInput(std::string(kNeverReplaced));
+  if (!format.empty()) {
+    Imported imported = std::ranges::find(kImporters, format, &Importer::format)->import(input);
+    return std::make_unique<ProfileFile>(input, format, std::move(imported.json),
+                                         std::move(imported.left_out));
+  }
   const std::string head = input.head(64);
   try {
     return std::make_unique<ProfileFile>(input);

@@ -6,13 +6,19 @@
 #include <string_view>
 
 #include "format/profile_file.h"
+#include "import/recognition.h"
 
 namespace profilt {
 
-/// The name of another tool's format, if the input's content is in one. Otherwise empty. Throws BadInput.
-[[nodiscard]] std::string_view foreign_format_of(Input& input);
+inline constexpr std::string_view kNeverReplaced =
+    "it is in another tool's format, which profilt does not write; write elsewhere";
+
+struct Opening {
+  Evidence evidence = Evidence::kAny;
+  bool is_to_be_replaced = false;  ///< Another tool's file is then the wrong kind of input.
+};
 
 /// An input in another tool's format is imported first. Throws as ProfileFile's constructor does.
-[[nodiscard]] std::unique_ptr<ProfileFile> open_profile(Input& input);
+[[nodiscard]] std::unique_ptr<ProfileFile> open_profile(Input& input, const Opening& opening = {});
 
 }  // namespace profilt

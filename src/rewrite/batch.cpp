@@ -19,7 +19,7 @@ TaskResult attempt(Rewriter& rewriter, const Task& task, const Rewriter::Progres
   } catch (const WouldReplaceInput&) {
     throw;
   } catch (const WrongKindOfInput& error) {
-    return {task.found_by_search ? Status::kSkipped : Status::kFailed, {}, error.what()};
+    return {task.job.found_by_search ? Status::kSkipped : Status::kFailed, {}, error.what()};
   } catch (const Error& error) {
     return {Status::kFailed, {}, error.what()};
   } catch (const std::exception& error) {

@@ -60,6 +60,7 @@ ResolvedNames Driver::resolve(const ProfileFile& profile, const Document& docume
 std::vector<std::string> Driver::notes(const ResolvedNames& names, const Leftovers& leftovers,
                                        const Summary& summary) const {
   std::vector<std::string> notes = symbol_notes(names.symbols, leftovers, summary, symbolizer_);
+  if (!summary.left_out.empty()) notes.push_back(summary.left_out);
   for (std::string& note : names.lean_sources ? names.lean_sources->notes() : std::vector<std::string>())
     notes.push_back(std::move(note));
   return notes;

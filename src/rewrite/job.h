@@ -15,7 +15,7 @@ struct Job {
   Compression compression = Compression::kByExtension;
   bool in_place = false;          ///< A file with nothing to change is then not replaced.
   bool has_default_name = false;  ///< The user did not type `output`.
-  bool may_import = true;         ///< Whether the input may be in another tool's format.
+  bool found_by_search = false;   ///< So it is no fault if `input` is not a profile.
   bool create_directories = false;
   bool dry_run = false;
 };

@@ -83,9 +83,7 @@ Outcome Rewriter::run(Input& input, const Job& job, const Progress& progress) {
 Destination Rewriter::destination_of(const Job& job, ProfileFile& profile) {
   Destination destination{job.output, Audience(profile.input()), &profile.input(),
                           why_input_stays(edits_.selection.options)};
-  if (!profile.imported_from().empty())
-    destination.why_origin_stays =
-        "it is in another tool's format, which profilt does not write; write elsewhere";
+  if (!profile.imported_from().empty()) destination.why_origin_stays = kNeverReplaced;
   if (job.has_default_name)
     destination.is_own_result = [&](const std::string& path) {
       return is_result_of(profile, path, threads());
@@ -95,7 +93,7 @@ Destination Rewriter::destination_of(const Job& job, ProfileFile& profile) {
 
 Outcome Rewriter::convert(const Job& job, Input& input, JobProgress& progress) {
   const std::unique_ptr<ProfileFile> opened =
-      job.may_import ? open_profile(input) : std::make_unique<ProfileFile>(input);
+      open_profile(input, {job.found_by_search ? Evidence::kStrong : Evidence::kAny, job.in_place});
   ProfileFile& profile = *opened;
   if (edits_.any()) check_editable(profile.summary());
   JobOutput output(job, guard_, destination_of(job, profile), {input.gzipped(), profile.slabs() != nullptr});

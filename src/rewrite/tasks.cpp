@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "format/profile_file.h"
 #include "import/open_profile.h"
@@ -32,12 +33,30 @@ bool holds_profile(const fs::path& path) try {
   return false;
 }
 
-bool is_foreign(const fs::path& path) try {
-  if (!fs::is_regular_file(path)) return false;
+/// What a look at a file's start tells.
+struct Glance {
+  bool is_foreign = false;
+  std::string obstacle = {};  ///< Why it cannot be read, if that shows.
+};
+
+Glance glance_at(const fs::path& path, Evidence evidence) try {
+  if (!fs::is_regular_file(path)) return {};
   Input input(path);
-  return !foreign_format_of(input).empty();
-} catch (const std::runtime_error&) {
-  return false;
+  return {!foreign_format_of(input, evidence).empty()};
+} catch (const std::runtime_error& error) {
+  std::string_view why = error.what();
+  if (const std::string lead = path.string() + ": "; why.starts_with(lead)) why.remove_prefix(lead.size());
+  return {.obstacle = std::string(why)};
+}
+
+/// What an imported file's result is named after: NAME.pb for NAME.pb.gz, and NAME for NAME.json.
+std::string_view import_stem_of(std::string_view path) {
+  const std::string_view stem = stem_of(path);
+  return stem == path && has_extension(path, ".gz") ? path.substr(0, path.rfind('.')) : stem;
+}
+
+std::string default_import_for(std::string_view path) {
+  return fmt::format("{}{}.json.gz", import_stem_of(path), kSuffix);
 }
 
 class Planner {
@@ -49,7 +68,7 @@ class Planner {
     if (fs::is_directory(path, ignored)) {
       search(path, "");
     } else {
-      add_file(path, path.filename(), false);
+      add_file(path, path.filename(), false, glance_at(path, Evidence::kAny).is_foreign);
     }
   }
 
@@ -91,28 +110,37 @@ class Planner {
     // In a "._" file, macOS keeps attributes on other file systems.
     if (name.starts_with("._") || is_sidecar(name)) return;
     if (!options_.leaves_none_out && (is_named_as_result(name) || name.starts_with(kTemporaryPrefix))) return;
+    // Such a name suits an import too, so a batch of these need not be opened twice.
+    if (has_extension(name, ".json.gz") && !must_change_all()) return add_file(path, relative, true, false);
+    const Glance glance = glance_at(path, Evidence::kStrong);
+    if (glance.is_foreign && must_change_all())
+      return fail(path, "not scrubbed: " + std::string(kNeverReplaced));
+    if (glance.is_foreign || stem_of(name) != name) return add_file(path, relative, true, glance.is_foreign);
     // Anything may be called NAME.gz, so such a file must show that it is a profile.
-    if (stem_of(name) != name || ((has_extension(name, ".gz") || must_change_all()) && holds_profile(path)))
-      return add_file(path, relative, true);
+    const bool is_profile = holds_profile(path);
+    if (is_profile && (has_extension(name, ".gz") || must_change_all()))
+      return add_file(path, relative, true, false);
     if (std::error_code ignored; !fs::is_regular_file(path, ignored)) return;
-    tasks.push_back({.job = {path},
-                     .found_by_search = true,
+    const std::string reason =
+        is_profile ? "its name does not end in .json or .jslb" : "it is in no format that profilt reads";
+    tasks.push_back({.job = {.input = path, .found_by_search = true},
                      .other_kind = true,
-                     .skip_reason = "its name does not end in .json or .jslb"});
+                     .skip_reason = glance.obstacle.empty() ? reason : glance.obstacle});
   }
 
-  void add_file(const fs::path& path, const fs::path& relative, bool found_by_search) {
-    Task task{.job = {path}, .size = size_of(path), .found_by_search = found_by_search};
+  void add_file(const fs::path& path, const fs::path& relative, bool found_by_search, bool is_foreign) {
+    Task task{.job = {path}, .size = size_of(path), .is_import = is_foreign && !options_.in_place};
     Job& job = task.job;
+    job.found_by_search = found_by_search;
     job.in_place = options_.in_place;
     job.has_default_name = !job.in_place;
     job.create_directories = !options_.directory.empty();
     job.output = job.in_place             ? job.input
                  : job.create_directories ? (options_.directory / relative).string()
                                           : sibling_of(path);
-    job.may_import = !found_by_search;
-    if (job.may_import && !job.in_place && is_foreign(path)) {
-      job.output = job.create_directories ? job.output + ".json.gz" : default_output_for(path);
+    if (task.is_import) {
+      job.output = job.create_directories ? fmt::format("{}.json.gz", import_stem_of(job.output))
+                                          : default_import_for(job.input);
     } else if (job.in_place || job.create_directories) {
       job.compression = Job::Compression::kAsInput;
     }
@@ -133,6 +161,20 @@ std::string identity(const std::string& path) {
   return error ? path : resolved.string();
 }
 
+/// An archive may hold perf.data beside perf.data.json.gz, or cpu.pb beside cpu.pb.gz.
+void rename_colliding_imports(std::vector<Task>& tasks) {
+  std::unordered_map<std::string, std::unordered_set<std::string>> inputs;  // By their outputs.
+  for (const Task& task : tasks) inputs[task.job.output].insert(task.job.input);
+  for (Task& task : tasks) {
+    Job& job = task.job;
+    if (!task.is_import || inputs[job.output].size() == 1) continue;
+    const std::string name = fs::path(job.input).filename();
+    job.output = fs::path(job.output)
+                     .replace_filename(
+                         fmt::format("{}-imported{}.json.gz", name, job.create_directories ? "" : kSuffix));
+  }
+}
+
 /// Drops a task that repeats an earlier one, and one for a result that another task is about to make again.
 std::vector<Task> without_collisions(const std::vector<Task>& tasks) {
   std::unordered_map<std::string, const Task*> writers;
@@ -151,8 +193,8 @@ std::vector<Task> without_collisions(const std::vector<Task>& tasks) {
   }
   std::erase_if(kept, [&](const Task& task) {
     const Job& job = task.job;
-    return task.found_by_search && !job.in_place && !job.create_directories &&
-           is_named_as_result(job.input) && writers.contains(identity(job.input));
+    return job.found_by_search && !job.in_place && !job.create_directories && is_named_as_result(job.input) &&
+           writers.contains(identity(job.input));
   });
   return kept;
 }
@@ -163,6 +205,7 @@ std::vector<Task> plan_batch(const std::vector<std::string>& inputs, const Batch
                              OutputGuard& guard) {
   Planner planner(options);
   for (const std::string& input : inputs) planner.add_input(input);
+  rename_colliding_imports(planner.tasks);
   std::vector<Task> tasks = without_collisions(planner.tasks);
   for (const Task& task : tasks) {
     // An empty file may be the one that the shell has just made for stdout.
@@ -188,7 +231,7 @@ std::string sibling_of(const std::string& input) {
 }
 
 std::string default_output_for(const std::string& input) {
-  return is_foreign(input) ? fmt::format("{}{}.json.gz", stem_of(input), kSuffix) : sibling_of(input);
+  return glance_at(input, Evidence::kAny).is_foreign ? default_import_for(input) : sibling_of(input);
 }
 
 std::uint64_t size_of(const std::string& path) {

@@ -20,8 +20,8 @@ struct BatchOptions {
 struct Task {
   Job job;
   std::uint64_t size = 0;
-  bool found_by_search = false;  ///< So it is no fault if it is not a profile.
-  bool other_kind = false;  ///< Its name says that it is none, so it is skipped without a line of its own.
+  bool other_kind = false;  ///< A search found it, and it is in no format that is read.
+  bool is_import = false;
   std::string skip_reason;
   std::string error;
 };

@@ -273,6 +273,21 @@ class Benchmark:
         shell(f"{self.profilt} export big.json.gz --format pprof -o big.pb.gz 2>&1")
         self.speedup(measure, self.race(TOP, "go tool pprof -top big.pb.gz"), 10)
 
+    def imports(self) -> None:
+        for name, make in inputs.OTHER_FORMATS.items():
+            size = Path("small").write_bytes(make(20_000)) / 1e6
+            Path("large").write_bytes(make(200_000))
+            self.against(f"`top` on ten times {size:.0f} MB of {name}, against that", "top large 2>&1", "top small 2>&1", 12)
+        for name, samples in [("small", 20_000), ("large", 200_000)]:
+            Path("stacks").write_bytes(inputs.folded(samples))
+            shell(f"{self.profilt} export stacks --format pprof -o {name} 2>&1")
+        self.against("`top` on ten times the samples in pprof, against those", "top large 2>&1", "top small 2>&1", 12)
+        measure = "`top` on the input's pprof export, against `pprof -top`"
+        if not installed("go"):
+            return self.skip(measure, "go")
+        shell(f"{self.profilt} export big.json.gz --format pprof -o big.pb.gz 2>&1")
+        self.speedup(measure, self.race("top big.pb.gz 2>&1", "go tool pprof -top big.pb.gz", slow_peer=True), 5)
+
     def report(self) -> None:
         arguments = "report big.json.gz -o out --no-sources 2>&1"
         self.against("`report`, against a rewrite", arguments, REWRITE, 6)
@@ -301,6 +316,7 @@ GROUPS: dict[str, Callable[[Benchmark], None]] = {
     "inlined": Benchmark.inlined,
     "top": Benchmark.top,
     "views": Benchmark.views,
+    "imports": Benchmark.imports,
     "report": Benchmark.report,
 }
 

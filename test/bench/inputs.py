@@ -3,7 +3,7 @@
 import itertools
 import json
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -93,3 +93,67 @@ def with_markers(profile: dict[str, Any], copies: int, count: int) -> Iterator[b
             yield b"]"
         yield b"}}"
     yield b"]}"
+
+
+def random_stacks(samples: int) -> list[list[int]]:
+    """Root first. The call tree and the number of functions grow with `samples`."""
+    rng = random.Random(samples)
+    stacks = [[0]]
+    while len(stacks) < samples:
+        stacks.append(rng.choice(stacks)[: rng.randrange(1, 40)] + [rng.randrange(samples // 20) for _ in range(3)])
+    return stacks
+
+
+def folded(samples: int) -> bytes:
+    return "".join(";".join(f"f{n}" for n in stack) + " 1\n" for stack in random_stacks(samples)).encode()
+
+
+def perf_script(samples: int) -> bytes:
+    return "".join(
+        f"app {100 + row % 4:5} {row / 1000:12.6f}:    1000000 cpu-clock: \n"
+        + "".join(f"\t{16 * n:16x} f{n}+0x4 (/usr/bin/app)\n" for n in reversed(stack))
+        + "\n"
+        for row, stack in enumerate(random_stacks(samples))
+    ).encode()
+
+
+def speedscope(samples: int) -> bytes:
+    profile = {"type": "sampled", "unit": "none", "samples": random_stacks(samples), "weights": [1] * samples}
+    return compact({"shared": {"frames": [{"name": f"f{n}"} for n in range(samples // 20)]}, "profiles": [profile]})
+
+
+def v8_profile(samples: int) -> dict[str, Any]:
+    ids: dict[tuple[int, int], int] = {}
+    leaves = []
+    for stack in random_stacks(samples):
+        node = 1
+        for function in stack:
+            node = ids.setdefault((node, function), len(ids) + 2)
+        leaves.append(node)
+    nodes: list[dict[str, Any]] = [{"id": 1, "callFrame": {"functionName": "(root)"}}]
+    for (parent, function), node in ids.items():
+        nodes.append({"id": node, "parent": parent, "callFrame": {"functionName": f"f{function}", "url": "a.js"}})
+    return {"nodes": nodes, "startTime": 0, "samples": leaves, "timeDeltas": [1000] * samples}
+
+
+def chrome_trace(samples: int) -> bytes:
+    profile = v8_profile(samples)
+    common = {"ph": "P", "pid": 1, "tid": 1, "id": "0x1"}
+    events = [{**common, "name": "Profile", "ts": 0}]
+    known = 0
+    for start in range(0, samples, 100):
+        leaves = profile["samples"][start : start + 100]
+        nodes = profile["nodes"][known : max(leaves)]
+        known += len(nodes)
+        data = {"cpuProfile": {"nodes": nodes, "samples": leaves}, "timeDeltas": [1000] * len(leaves)}
+        events.append({**common, "name": "ProfileChunk", "ts": 1000 * start, "args": {"data": data}})
+    return compact(events)
+
+
+OTHER_FORMATS: dict[str, Callable[[int], bytes]] = {
+    "folded stacks": folded,
+    "`perf script`": perf_script,
+    "speedscope": speedscope,
+    "`.cpuprofile`": lambda samples: compact(v8_profile(samples)),
+    "Chrome's trace": chrome_trace,
+}

@@ -25,6 +25,8 @@ inline void fuzz_importer(bool (*recognises)(std::string_view), Spool (*import)(
     (void)count_lines(tree);
   } catch (const BadInput&) {
     return;
+  } catch (const WrongKindOfInput&) {
+    return;
   }
 }
 

@@ -52,7 +52,7 @@ std::string folded(const Stacks& stacks, const SelectOptions& filters = {}) {
   std::vector<Row> rows;
   for (const Model::Stack& stack : whole.stacks)
     rows.push_back(profile.add_stack(stack.parent == kNone ? kNone : rows[stack.parent], stack.frame));
-  const Row thread = profile.add_thread("main");
+  const Row thread = profile.add_thread({"main"});
   for (const Model::Sample& sample : whole.threads[0].samples)
     profile.add_sample(thread, {rows[sample.stack]});
   const Model model = model_of_json(std::move(profile).finish(), filters);

@@ -14,7 +14,7 @@ class Import final : public Command {
     return {
         "import",
         "INPUT -o FILE",
-        "Convert perf.data, folded stacks, gprof's output or llvmprof.out to a Firefox profile",
+        "Convert perf's, pprof's, V8's or another recorder's file to a Firefox profile",
         join({{{"", "INPUT", "The file to convert; - is stdin", &path_, true, true},
                {"-o,--output", "FILE", "Write here, gzipped if it ends in .gz; - is stdout", &output_, true},
                quiet_option()},

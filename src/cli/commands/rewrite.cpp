@@ -75,7 +75,7 @@ class RewriteCommand final : public Command {
         single && !elsewhere ? std::vector{single_task(inputs_.front())} : batch_tasks(guard);
     for (Task& task : tasks) task.job.dry_run = dry_run_;
     if (std::all_of(tasks.begin(), tasks.end(), [](const Task& task) { return task.other_kind; }))
-      say("Found no profiles; a search looks for .json and .jslb files, gzipped or not");
+      say("Found no profiles");
 
     if (tasks.size() == 1) share_heap();
     Rewriter rewriter(options, guard, level_ == 0 ? Level::kAsInput : Level::kRecompress);
