@@ -283,8 +283,8 @@ class ScriptReader {
       refuse(sample_line_number_, "is neither a sample nor a frame");
     if ((!sample_line_.empty() || !frames_.empty()) && !sample_.event.starts_with("PERF_RECORD_")) {
       Taken taken{thread_of_sample(), stack_of_frames(), static_cast<double>(whole_number(sample_.period))};
-      if (!sample_.time.empty())
-        taken.time_ms = 1000 * std::min(std::strtod(sample_.time.data(), nullptr), 1e15);
+      if (remove_suffix(sample_.time, ":"))
+        taken.time_ms = 1000 * std::min(std::strtod(std::string(sample_.time).c_str(), nullptr), 1e15);
       event_of_sample().samples.push_back(taken);
     }
     sample_ = {};

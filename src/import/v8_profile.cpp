@@ -43,7 +43,7 @@ std::vector<double> numbers_in(std::string_view list, std::string_view name) {
   return numbers;
 }
 
-std::string path_or_url(std::string url) {
+std::string path_or_url(const std::string& url) {
   constexpr std::string_view kScheme = "file://";
   const bool is_plain_path =
       url.starts_with("file:///") && url.find_first_of("%:", kScheme.size()) > url.size();

@@ -1,3 +1,5 @@
+#include <fstream>
+
 #include "fuzz/imported_model.h"
 #include "import/folded_stacks.h"
 #include "import/perf_header.h"
@@ -5,6 +7,7 @@
 #include "import/pprof_reader.h"
 #include "import/speedscope.h"
 #include "import/v8_profile.h"
+#include "os/cleanup.h"
 
 namespace {
 
@@ -13,6 +16,13 @@ profilt::Spool from_copy(profilt::Source& source) {
   profilt::Spool bytes;
   bytes.append(source);
   return import(bytes).json;
+}
+
+void fuzz_perf_header(std::string_view bytes) {
+  const profilt::ScratchDirectory scratch;
+  const std::string path = scratch / "perf.data";
+  std::ofstream(path) << bytes;
+  (void)profilt::read_perf_header(path);
 }
 
 bool any_bytes(std::string_view /*head*/) { return true; }
@@ -29,6 +39,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   profilt::fuzz_importer(any_bytes, from_copy<profilt::import_cpuprofile>, bytes);
   profilt::fuzz_importer(any_bytes, from_copy<profilt::import_chrome_trace>, bytes);
   profilt::fuzz_importer(any_bytes, from_copy<profilt::import_speedscope>, bytes);
-  (void)profilt::read_perf_header(bytes);  // Too small for a target of its own.
+  if (profilt::is_perf_data(bytes)) fuzz_perf_header(bytes);
   return 0;
 }

@@ -71,10 +71,10 @@ std::string pprof_of(const Arguments& type_unit_path_and_id, std::uint64_t addre
 
 TEST_CASE("other projects' files have the weights that their own tools give") {
   NEEDS_CORPUS();
-  for (const std::string name :
-       {"pprof-go.pb.gz", "pprof-node.pprof", "v8-node.cpuprofile", "perf-script-header.txt",
-        "perf-script-graphviz.txt.gz", "speedscope-evented.json", "speedscope-sampled.json",
-        "chrome-workers.json.gz"}) {
+  for (const std::string& name :
+       Arguments{"pprof-go.pb.gz", "pprof-node.pprof", "v8-node.cpuprofile", "perf-script-header.txt",
+                 "perf-script-graphviz.txt.gz", "speedscope-evented.json", "speedscope-sampled.json",
+                 "chrome-workers.json.gz"}) {
     CAPTURE(name);
     const std::string directory = corpus("public/formats/");
     SelfWeights expected =
@@ -209,13 +209,13 @@ TEST_CASE("perf script's fields are found in each layout") {
   const std::string chain =
       "\t            118a f(int, void (*)(int))+0x31 (/a b/lib c.so (deleted))\n\t            11b5 main "
       "(/w)\n\n";
-  for (const std::string line :
+  for (const char* line :
        {"Web Content 2  4372  2470.142609:    2000000 cpu-clock:u: ",
         "Web Content 2  4370/4372  [001] U      2470.142609123: cycles:ppp: ", "Web Content 2  4372 2470.1: ",
         "Web Content 2  4372 ",
         "Web Content 2  4372 cpu-clock: ", "Web Content 2  4372    2000000 cpu_core/cycles/: "}) {
     CAPTURE(line);
-    const std::string text = "# a header\n#\n" + line + '\n' + chain;
+    const std::string text = fmt::format("# a header\n#\n{}\n{}", line, chain);
     CHECK(folded_from(text, {"--thread", "^Web Content 2$", "--tid", "4372", "--focus", "^lib c.so$"}) ==
           "main;f(int, void (*)(int)) 1\n");
   }
@@ -275,7 +275,7 @@ TEST_CASE("a file that is known and not read is named for what it is") {
 TEST_CASE("viewer: an import has the weights that top gave its source") {
   NEEDS_VIEWER();
   const TempDir dir;
-  for (const std::string name : {"go-cpu.pb.gz", "chrome.json", "perf-script.txt"}) {
+  for (const char* name : {"go-cpu.pb.gz", "chrome.json", "perf-script.txt"}) {
     CAPTURE(name);
     REQUIRE(run_profilt({"import", example(name), "-o", dir / "p.json"}).status == 0);
     CHECK_THAT(reference_faults(dir / "p.json"), Catch::Matchers::Equals(""));
