@@ -7,7 +7,7 @@ find_path(PROFILT_PROTOZERO_INCLUDE protozero/pbf_writer.hpp REQUIRED)
 include(packages.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
-  os/*.cpp stream/*.cpp json/*.cpp demangle/*.cpp format/*.cpp symbols/*.cpp import/*.cpp passes/*.cpp rewrite/*.cpp)
+  os/*.cpp stream/*.cpp json/*.cpp text/*.cpp demangle/*.cpp format/*.cpp symbols/*.cpp import/*.cpp passes/*.cpp rewrite/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/symbols/elf/[^/]*$")
 add_library(profilt STATIC ${library_sources})
 add_library(profilt::profilt ALIAS profilt)

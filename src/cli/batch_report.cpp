@@ -9,7 +9,7 @@
 #include "cli/options/quantities.h"
 #include "cli/terminal.h"
 #include "json/spelling.h"
-#include "json/unprintable.h"
+#include "text/unprintable.h"
 #include "views/json_text.h"
 
 namespace profilt::cli {

@@ -100,14 +100,14 @@ Runs::Runs(std::string base, std::string now, OutputGuard& guard)
 }
 
 bool Runs::count(const Load& load, std::span<Changes> counters, bool strict) {
-  const Counter count_all = [&](const Portion& portion) {
-    for (Changes& changes : counters) changes.count(portion);
+  const Counter count_all = [&](const SampleBatch& batch) {
+    for (Changes& changes : counters) changes.count(batch);
   };
   std::vector<Measure> measures;
   for (const Run& run : std::exchange(runs_, {})) {
     try {
       const std::shared_ptr<Input> input = run.open();
-      const Loaded loaded = load(*input, count_all);
+      const ViewData loaded = load(*input, count_all);
       for (Changes& changes : counters)
         changes.end_run(run.side, loaded,
                         [load, run](const Counter& again) { return load(*run.open(), again); });

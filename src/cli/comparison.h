@@ -36,7 +36,7 @@ void count_as_time(Model& model);
 /// Reads the two sides of a comparison, each a profile or a directory of runs.
 class Runs {
  public:
-  using Load = std::function<Loaded(Input& input, const Counter& count)>;
+  using Load = std::function<ViewData(Input& input, const Counter& count)>;
 
   /// `guard` learns of every run. Throws UsageError if both sides are stdin.
   Runs(std::string base, std::string now, OutputGuard& guard);

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "json/unprintable.h"
+#include "text/unprintable.h"
 
 namespace profilt::cli {
 

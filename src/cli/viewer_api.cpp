@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "json/plain_text.h"
 #include "model/read_profile.h"
 #include "os/file.h"
+#include "text/plain_text.h"
 #include "views/html/source_finder.h"
 
 namespace profilt::cli {

@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "json/utf8.h"
+#include "text/utf8.h"
 
 namespace profilt {
 

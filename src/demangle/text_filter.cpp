@@ -1,7 +1,7 @@
 #include "demangle/text_filter.h"
 
 #include "demangle/characters.h"
-#include "json/unprintable.h"
+#include "text/unprintable.h"
 
 namespace profilt {
 namespace {

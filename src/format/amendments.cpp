@@ -11,7 +11,7 @@ SourcePtr amended_thread(json::Value thread, const Amendments& amendments) {
   if (!amendments.counted.empty())
     changes["samples"] = [=] { return json::changed(thread["samples"], {{"threadCPUDelta", nullptr}}); };
   if (amendments.lead_ms > 0 && thread["registerTime"].number() == 0)
-    changes["registerTime"] = json::literally(json::number_text(-amendments.lead_ms));
+    changes["registerTime"] = json::fixed_text(json::number_text(-amendments.lead_ms));
   return json::changed(thread, changes);
 }
 
@@ -28,8 +28,8 @@ SourcePtr amended(const Document& document, const Amendments& amendments) {
   if (!amendments.counted.empty()) {
     changes["meta"] = [&] {
       return json::changed(document.meta(),
-                           {{std::string(kIntervalIsUnknown), json::literally("true")},
-                            {std::string(kCounted), json::literally(json::quoted(amendments.counted))},
+                           {{std::string(kIntervalIsUnknown), json::fixed_text("true")},
+                            {std::string(kCounted), json::fixed_text(json::quoted(amendments.counted))},
                             {"sampleUnits", nullptr}});
     };
   }

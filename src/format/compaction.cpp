@@ -15,19 +15,20 @@ using enum TableId;
 constexpr std::array kCompacted{kStacks,    kFrames,          kFuncs,   kNatives,
                                 kResources, kSourceLocations, kSources, kStrings};
 
-/// Calls `visit` with the scopes that share each table `id`.
+/// Calls `visit` with the stack tables that share each table `id`.
 template <typename Visit>
-void for_each_table(Group& group, TableId id, Visit visit) {
-  if (id >= kSourceLocations) return group.scopes.empty() ? void() : visit(Scopes(group.scopes));
-  for (Scope& scope : group.scopes) visit(Scopes(&scope, 1));
+void for_each_table(ThreadGroup& group, TableId id, Visit visit) {
+  if (id >= kSourceLocations)
+    return group.stack_tables.empty() ? void() : visit(StackTablesList(group.stack_tables));
+  for (StackTables& tables : group.stack_tables) visit(StackTablesList(&tables, 1));
 }
 
-Row size_of(TableId id, Scope& scope) {
-  return id == kStrings ? scope.strings().size() : scope.table(id).size();
+Row size_of(TableId id, StackTables& tables) {
+  return id == kStrings ? tables.strings().size() : tables.table(id).size();
 }
 
 /// `new_row` counts up over the rows that stay. Of the others, it names an earlier one or none.
-void compact(TableId id, Scopes scopes, const std::vector<Row>& new_row) {
+void compact(TableId id, StackTablesList stack_tables, const std::vector<Row>& new_row) {
   if (new_row.empty() || new_row.back() == new_row.size() - 1) return;
   RowMask kept(new_row.size());
   for (Row row = 0, next = 0; row < new_row.size(); ++row) {
@@ -35,14 +36,15 @@ void compact(TableId id, Scopes scopes, const std::vector<Row>& new_row) {
     kept[row] = true;
     ++next;
   }
-  renumber(id, scopes, new_row);
-  id == kStrings ? scopes.front().strings().keep(kept) : scopes.front().table(id).keep(kept);
+  renumber(id, stack_tables, new_row);
+  id == kStrings ? stack_tables.front().strings().keep(kept) : stack_tables.front().table(id).keep(kept);
 }
 
-std::vector<Row> number_used(TableId id, Scopes scopes) {
-  std::vector<Row> rows(size_of(id, scopes.front()));
-  const std::vector<Row>* const parents = id == kStacks ? &scopes.front().stacks.indexes("prefix") : nullptr;
-  for (const References& references : references_to(id, scopes)) {
+std::vector<Row> number_used(TableId id, StackTablesList stack_tables) {
+  std::vector<Row> rows(size_of(id, stack_tables.front()));
+  const std::vector<Row>* const parents =
+      id == kStacks ? &stack_tables.front().stacks.indexes(column::kPrefix) : nullptr;
+  for (const References& references : references_to(id, stack_tables)) {
     if (&references.rows == parents) continue;
     for (const Row row : references.rows) {
       if (row != kNone) rows[row] = 1;
@@ -84,9 +86,9 @@ std::vector<Row> number_contents(Table& table, const std::vector<const ColumnSpe
   for (const ColumnSpec* spec : columns) {
     if (spec->absent == Absent::kOnlyFlag) continue;
     if (spec->is_reference()) {
-      add_values(table.indexes(spec->name));
+      add_values(table.indexes(IndexColumn{spec->name}));
     } else if (table.computed(*spec) != nullptr) {
-      add_values(table.numbers(spec->name));
+      add_values(table.numbers(NumberColumn{spec->name}));
     } else {
       add_cells(spec, spec->key());
     }
@@ -97,10 +99,11 @@ std::vector<Row> number_contents(Table& table, const std::vector<const ColumnSpe
 
 // A stack's category follows from its frame and its parent.
 std::vector<Row> number_stacks(Table& stacks) {
-  const std::vector<Row> contents =
-      stacks.unknown_columns().empty() ? std::vector<Row>() : number_contents(stacks, {stacks.find("frame")});
-  const std::vector<Row>& frames = contents.empty() ? stacks.indexes("frame") : contents;
-  const std::vector<Row>& parents = stacks.indexes("prefix");
+  const std::vector<Row> contents = stacks.unknown_columns().empty()
+                                        ? std::vector<Row>()
+                                        : number_contents(stacks, {stacks.find(column::kFrame)});
+  const std::vector<Row>& frames = contents.empty() ? stacks.indexes(column::kFrame) : contents;
+  const std::vector<Row>& parents = stacks.indexes(column::kPrefix);
   std::vector<StackNode> distinct;
   distinct.reserve(stacks.size());
   StackFinder tree(distinct);
@@ -111,11 +114,11 @@ std::vector<Row> number_stacks(Table& stacks) {
   return rows;
 }
 
-std::vector<Row> number_equal(TableId id, Scope& scope) {
-  if (size_of(id, scope) == 0) return {};
-  if (id == kStacks) return number_stacks(scope.stacks);
+std::vector<Row> number_equal(TableId id, StackTables& tables) {
+  if (size_of(id, tables) == 0) return {};
+  if (id == kStacks) return number_stacks(tables.stacks);
   if (id == kStrings) {
-    const Strings& strings = scope.strings();
+    const Strings& strings = tables.strings();
     std::deque<std::string> keys;
     return number_distinct(strings.size(), [&](Row row) -> std::optional<std::string_view> {
       if (!strings.is_exact(row)) return std::nullopt;
@@ -123,36 +126,40 @@ std::vector<Row> number_equal(TableId id, Scope& scope) {
       return keys.emplace_back(strings[row] + '\0').append(strings.symbol(row));
     });
   }
-  Table& table = scope.table(id);
+  Table& table = tables.table(id);
   table.settle_flags();
   return number_contents(table, table.known_columns());
 }
 
 /// The viewer tells functions apart by their row once tables are shared. Before that it joins equal ones, and
 /// once strings are shared it compares their indexes, not their text.
-bool may_merge(TableId id, const Group& group) {
+bool may_merge(TableId id, const ThreadGroup& group) {
   if (group.shares_tables) return id != kFuncs;
   return !group.shares_strings || id < kSources;
 }
 
 }  // namespace
 
-void drop_unused_rows(Group& group, TableId first) {
+void drop_unused_rows(ThreadGroup& group, TableId first) {
   for (const TableId id : kCompacted) {
     if (id < first) continue;
-    for_each_table(group, id, [&](Scopes scopes) { compact(id, scopes, number_used(id, scopes)); });
+    for_each_table(group, id, [&](StackTablesList stack_tables) {
+      compact(id, stack_tables, number_used(id, stack_tables));
+    });
   }
 }
 
-void merge_equal_rows(Group& group, TableId last) {
+void merge_equal_rows(ThreadGroup& group, TableId last) {
   std::for_each(kCompacted.rbegin(), kCompacted.rend(), [&](TableId id) {
     if (id < last || !may_merge(id, group)) return;
-    for_each_table(group, id, [&](Scopes scopes) { compact(id, scopes, number_equal(id, scopes.front())); });
+    for_each_table(group, id, [&](StackTablesList stack_tables) {
+      compact(id, stack_tables, number_equal(id, stack_tables.front()));
+    });
   });
 }
 
-void merge_functions_of_profiles(Group& group, const std::vector<Row>& counts) {
-  std::vector<Row> rows = number_equal(kFuncs, group.scopes.front());
+void merge_functions_of_profiles(ThreadGroup& group, const std::vector<Row>& counts) {
+  std::vector<Row> rows = number_equal(kFuncs, group.stack_tables.front());
   std::unordered_map<std::uint64_t, Row> numbers;
   auto row = rows.begin();
   for (const Row count : counts) {
@@ -161,7 +168,7 @@ void merge_functions_of_profiles(Group& group, const std::vector<Row>& counts) {
       *row = numbers.try_emplace(std::uint64_t{*row} << 32 | seen[*row]++, numbers.size()).first->second;
     }
   }
-  compact(kFuncs, group.scopes, rows);
+  compact(kFuncs, group.stack_tables, rows);
 }
 
 }  // namespace profilt

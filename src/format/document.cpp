@@ -91,20 +91,20 @@ Document::Document(const Seekable& text, const Summary& summary, Purpose purpose
 }
 
 std::vector<Table> Document::unknown_tables(Value owner, const Limits& limits) const {
-  std::vector<Table> tables;
-  if (purpose_ == Purpose::kViewing) return tables;
+  std::vector<Table> found;
+  if (purpose_ == Purpose::kViewing) return found;
   for (const Value member : owner.children()) {
     bool known = false;
     for (std::size_t id = 0; id < limits.size(); ++id)
       known |= key_of(static_cast<TableId>(id)) == member.key();
     try {
       if (!known && member["length"].number())
-        tables.emplace_back(kUnknown, summary().version, StoredTable(member), limits);
+        found.emplace_back(kUnknown, summary().version, StoredTable(member), limits);
     } catch (const DamagedProfile&) {
       continue;  // Its length is of something else.
     }
   }
-  return tables;
+  return found;
 }
 
 Thread Document::open_thread(Row number, const Limits& limits) const {
@@ -149,14 +149,14 @@ SourcePtr Document::with_strings(std::function<void(Strings&)> edit) const {
     if (next >= owners.size()) return next++ == owners.size() ? text.open(done, UINT64_MAX) : nullptr;
     const Value owner = owners[next++];
     const auto strings = std::make_shared<Strings>(owner);
-    std::map<std::uint64_t, std::pair<Value, json::Later>> changes;
+    std::map<std::uint64_t, std::pair<Value, json::LazyText>> changes;
     if (strings->has_symbols()) {
       edit(*strings);
       changes[strings->stored().begin()] = {strings->stored(), [strings] { return strings->print(); }};
       changes[owner[kKeptSymbols].begin()] = {owner[kKeptSymbols],
                                               [strings] { return strings->print_symbols(); }};
     }
-    std::vector<json::Later> parts;
+    std::vector<json::LazyText> parts;
     for (const auto& [begin, change] : changes) {
       parts.emplace_back([&text, from = std::exchange(done, change.first.end()), to = begin] {
         return text.open(from, to);
@@ -169,14 +169,14 @@ SourcePtr Document::with_strings(std::function<void(Strings&)> edit) const {
 
 Thread Document::thread_alone(Row number) const { return open_thread(number, limits_); }
 
-Scope Document::open_scope(Value owner, Texts& texts, Limits& limits) const {
-  std::vector<StoredTable> tables;
+StackTables Document::open_stack_tables(Value owner, TextTables& texts, Limits& limits) const {
+  std::vector<StoredTable> found;
   for (const TableId id : {kStacks, kFrames, kFuncs, kNatives, kResources}) {
-    limit(limits, id) = tables.emplace_back(stored(owner, id)).size;
+    limit(limits, id) = found.emplace_back(stored(owner, id)).size;
   }
   const auto table = [&](TableId id) {
     return Table(id, summary().version,
-                 tables[static_cast<std::size_t>(id) - static_cast<std::size_t>(kStacks)], limits);
+                 found[static_cast<std::size_t>(id) - static_cast<std::size_t>(kStacks)], limits);
   };
   return {.texts = &texts,
           .stacks = table(kStacks),
@@ -187,7 +187,7 @@ Scope Document::open_scope(Value owner, Texts& texts, Limits& limits) const {
           .will_be_written = purpose_ == Purpose::kWriting};
 }
 
-Group Document::open(Row number) const {
+ThreadGroup Document::open(Row number) const {
   const int version = summary().version;
   const bool shares_strings = is_one_group();
   const bool shares_tables = shares_strings && shared_["funcTable"].exists();
@@ -198,20 +198,20 @@ Group Document::open(Row number) const {
   limit(limits, kStrings) = strings.size();
   limit(limits, kSources) = sources.size;
   limit(limits, kSourceLocations) = locations.size;
-  Group group{version, shares_strings, shares_tables, shared_,
-              std::make_unique<Texts>(Texts{std::move(strings),
-                                            {kSources, version, sources, limits},
-                                            {kSourceLocations, version, locations, limits}})};
+  ThreadGroup group{version, shares_strings, shares_tables, shared_,
+                    std::make_unique<TextTables>(TextTables{std::move(strings),
+                                                            {kSources, version, sources, limits},
+                                                            {kSourceLocations, version, locations, limits}})};
 
-  if (shares_tables) group.scopes.push_back(open_scope(shared_, *group.texts, limits));
+  if (shares_tables) group.stack_tables.push_back(open_stack_tables(shared_, *group.texts, limits));
   for (Row i = shares_strings ? 0 : number; i < (shares_strings ? thread_count() : number + 1); ++i) {
-    if (!shares_tables) group.scopes.push_back(open_scope(threads_[i], *group.texts, limits));
-    Thread& thread = group.scopes.back().threads.emplace_back(open_thread(i, limits));
+    if (!shares_tables) group.stack_tables.push_back(open_stack_tables(threads_[i], *group.texts, limits));
+    Thread& thread = group.stack_tables.back().threads.emplace_back(open_thread(i, limits));
     thread.unknown = unknown_tables(thread.object, limits);
     if (purpose_ == Purpose::kViewing) thread.markers = empty_thread(version).markers;
   }
   if (shares_strings) group.texts->unknown = unknown_tables(shared_, limits);
-  for (Scope& scope : group.scopes) adopt_lean_symbols(scope);
+  for (StackTables& tables : group.stack_tables) adopt_lean_symbols(tables);
   return group;
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "format/profile_file.h"
-#include "format/tables/scope.h"
+#include "format/tables/stack_tables.h"
 #include "json/outline.h"
 #include "os/thread_budget.h"
 
@@ -49,13 +49,13 @@ class Document {
 
   /// Reads its strings. Each call gives a fresh one, which must not outlive this. Threads may call it at
   /// once.
-  [[nodiscard]] Group open(Row group) const;
+  [[nodiscard]] ThreadGroup open(Row group) const;
 
  private:
   /// What may hold a string table, in the order of the text.
   [[nodiscard]] std::vector<json::Value> string_owners() const;
   [[nodiscard]] Thread open_thread(Row number, const Limits& limits) const;
-  [[nodiscard]] Scope open_scope(json::Value owner, Texts& texts, Limits& limits) const;
+  [[nodiscard]] StackTables open_stack_tables(json::Value owner, TextTables& texts, Limits& limits) const;
   [[nodiscard]] std::vector<Table> unknown_tables(json::Value owner, const Limits& limits) const;
 
   Summary summary_;

@@ -29,7 +29,7 @@ bool FunctionWatch::begin(std::string_view pointer, json::Kind kind, std::uint64
   if (kind == json::Kind::kOther) return false;
   take_until(offset);
   if (strings_depth_ != 0) {
-    reading_ = Reading::kEntry;
+    reading_ = CellKind::kEntry;
     entry_.clear();
     return false;
   }
@@ -49,22 +49,22 @@ bool FunctionWatch::begin(std::string_view pointer, json::Kind kind, std::uint64
   const std::string_view local = pointer.starts_with(owner) ? pointer.substr(owner.size()) : "";
   if (local == "/funcTable") funcs_depth_ = depth_;
   if (kind == json::Kind::kObject) return is_one_of(local, {"/frameTable", "/funcTable"});
-  if (local == "/frameTable/func") reading_ = Reading::kFrameFuncs;
-  if (local == "/funcTable/name") reading_ = Reading::kNames;
-  if (local == "/funcTable/resource") reading_ = Reading::kResources;
-  if (local == "/funcTable/flags") reading_ = Reading::kFlags;
-  if (local == "/funcTable/isJS") reading_ = Reading::kScripts;
+  if (local == "/frameTable/func") reading_ = CellKind::kFrameFuncs;
+  if (local == "/funcTable/name") reading_ = CellKind::kNames;
+  if (local == "/funcTable/resource") reading_ = CellKind::kResources;
+  if (local == "/funcTable/flags") reading_ = CellKind::kFlags;
+  if (local == "/funcTable/isJS") reading_ = CellKind::kScripts;
   return false;
 }
 
 void FunctionWatch::end(std::uint64_t offset) {
-  if (reading_ != Reading::kNothing) take_until(offset);
-  if (reading_ == Reading::kEntry && entry_.starts_with("\"0x") && addresses_.size() < kMaxAddresses) {
+  if (reading_ != CellKind::kNothing) take_until(offset);
+  if (reading_ == CellKind::kEntry && entry_.starts_with("\"0x") && addresses_.size() < kMaxAddresses) {
     std::uint32_t address = 0;
     const auto read = std::from_chars(entry_.data() + 3, entry_.data() + entry_.size(), address, 16);
     if (read.ec == std::errc() && *read.ptr == '"') addresses_.emplace_back(row_, address);
   }
-  reading_ = Reading::kNothing;
+  reading_ = CellKind::kNothing;
   if (strings_depth_ != 0) ++row_;
   if (strings_depth_ == depth_) strings_depth_ = 0;
   if (funcs_depth_ == depth_) {
@@ -90,8 +90,8 @@ void FunctionWatch::take_until(std::uint64_t offset) {
   const std::string_view bytes = chunk_.substr(0, offset - std::min(offset, taken_));
   chunk_.remove_prefix(bytes.size());
   taken_ += bytes.size();
-  if (reading_ == Reading::kNothing) return;
-  if (reading_ == Reading::kEntry) {
+  if (reading_ == CellKind::kNothing) return;
+  if (reading_ == CellKind::kEntry) {
     entry_ += bytes.substr(0, kLongestAddress - entry_.size());
     return;
   }
@@ -119,14 +119,14 @@ void FunctionWatch::take_number() {
     spelled_.clear();
   }
   const std::int64_t number = std::exchange(number_, 0);
-  if (reading_ == Reading::kFrameFuncs) mark(used_funcs_, number, kMaxFuncs);
-  if (reading_ == Reading::kNames && names_.size() < kMaxFuncs)
+  if (reading_ == CellKind::kFrameFuncs) mark(used_funcs_, number, kMaxFuncs);
+  if (reading_ == CellKind::kNames && names_.size() < kMaxFuncs)
     names_.push_back(static_cast<std::uint32_t>(number));
-  if (reading_ == Reading::kFlags ? (number & kHasResource) == 0
-                                  : reading_ == Reading::kResources && number < 0)
+  if (reading_ == CellKind::kFlags ? (number & kHasResource) == 0
+                                   : reading_ == CellKind::kResources && number < 0)
     mark(funcs_without_library_, row_, kMaxFuncs);
-  if (reading_ == Reading::kFlags ? number > 0 && (number & kIsScript) != 0
-                                  : reading_ == Reading::kScripts && number == 1) {
+  if (reading_ == CellKind::kFlags ? number > 0 && (number & kIsScript) != 0
+                                   : reading_ == CellKind::kScripts && number == 1) {
     mark(script_funcs_, row_, kMaxFuncs);
     missed_scripts_ |= row_ >= kMaxFuncs;
   }

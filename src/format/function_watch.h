@@ -37,7 +37,7 @@ class FunctionWatch final : public json::Visitor {
   [[nodiscard]] bool missed_scripts() const { return missed_scripts_; }
 
  private:
-  enum class Reading { kNothing, kFrameFuncs, kNames, kResources, kFlags, kScripts, kEntry };
+  enum class CellKind { kNothing, kFrameFuncs, kNames, kResources, kFlags, kScripts, kEntry };
 
   void take_until(std::uint64_t offset);
   void take_number();
@@ -60,7 +60,7 @@ class FunctionWatch final : public json::Visitor {
   std::shared_ptr<NameUses> own_uses_;  // Null unless this thread's own strings have begun.
   std::shared_ptr<NameUses> shared_uses_ = std::make_shared<NameUses>();
 
-  Reading reading_ = Reading::kNothing;
+  CellKind reading_ = CellKind::kNothing;
   std::uint32_t row_ = 0;
   bool has_cells_ = false;
   std::int64_t number_ = 0;  // Negative for null and -1.

@@ -10,19 +10,19 @@ Row follow(const std::vector<Row>& column, Row row) { return row == kNone ? kNon
 
 }  // namespace
 
-std::vector<FunctionText> describe_functions(Scope& scope) {
-  Table& funcs = scope.funcs;
-  const Strings& strings = scope.strings();
-  const std::vector<Row>& names = funcs.indexes("name");
-  const std::vector<Row>& resources = funcs.indexes("resource");
-  const std::vector<Row>& resource_names = scope.resources.indexes("name");
-  std::vector<Row> files = funcs.indexes(funcs.has("source") ? "source" : "fileName");
-  if (funcs.has("source")) {
-    const std::vector<Row>& file_names = scope.texts->sources.indexes("filename");
+std::vector<FunctionText> describe_functions(StackTables& tables) {
+  Table& funcs = tables.funcs;
+  const Strings& strings = tables.strings();
+  const std::vector<Row>& names = funcs.indexes(column::kName);
+  const std::vector<Row>& resources = funcs.indexes(column::kResource);
+  const std::vector<Row>& resource_names = tables.resources.indexes(column::kName);
+  std::vector<Row> files = funcs.indexes(funcs.has(column::kSource) ? column::kSource : column::kFileName);
+  if (funcs.has(column::kSource)) {
+    const std::vector<Row>& file_names = tables.texts->sources.indexes(column::kFilename);
     for (Row& file : files) file = follow(file_names, file);
   }
 
-  const std::vector<double>& scripts = funcs.numbers("isJS");
+  const std::vector<double>& scripts = funcs.numbers(column::kIsJs);
   std::vector<FunctionText> texts;
   texts.reserve(funcs.size());
   for (Row row = 0; row < funcs.size(); ++row) {
@@ -32,74 +32,77 @@ std::vector<FunctionText> describe_functions(Scope& scope) {
   return texts;
 }
 
-std::vector<std::string> function_details(const Group& group, Scope& scope) {
+std::vector<std::string> function_details(const ThreadGroup& group, StackTables& tables) {
   if (group.shares_tables) return {};
-  std::vector<std::string> details(scope.funcs.size());
+  std::vector<std::string> details(tables.funcs.size());
   const auto add = [&](Row row, Row value) {
     details[row].append(reinterpret_cast<const char*>(&value), sizeof value);
   };
-  for (const std::string_view column : {"isJS", "relevantForJS", "lineNumber", "columnNumber"}) {
-    const std::vector<double>& values = scope.funcs.numbers(column);
+  for (const NumberColumn column :
+       {column::kIsJs, column::kRelevantForJs, column::kLineNumber, column::kColumnNumber}) {
+    const std::vector<double>& values = tables.funcs.numbers(column);
     for (Row row = 0; row < values.size(); ++row) {
-      values[row] >= 1 && values[row] < kNone ? add(row, static_cast<Row>(values[row])) : void();
+      if (values[row] >= 1 && values[row] < kNone) add(row, static_cast<Row>(values[row]));
       details[row] += ',';
     }
   }
-  const std::vector<Row>& names = scope.funcs.indexes("name");
+  const std::vector<Row>& names = tables.funcs.indexes(column::kName);
   for (Row row = 0; group.shares_strings && row < names.size(); ++row) add(row, names[row]);
   return details;
 }
 
-void adopt_lean_symbols(Scope& scope) {
-  const ColumnSpec* const column = scope.funcs.find("leanSymbol");
+void adopt_lean_symbols(StackTables& tables) {
+  const ColumnSpec* const column = tables.funcs.find(column::kLeanSymbol);
   if (column == nullptr) return;
-  Strings& strings = scope.strings();
-  Cells symbols(scope.funcs.rows(), column, column->key());
-  for (Row& name : scope.funcs.edit_indexes("name")) {
+  Strings& strings = tables.strings();
+  Cells symbols(tables.funcs.rows(), column, column->key());
+  for (Row& name : tables.funcs.edit_indexes(column::kName)) {
     const std::string_view cell = symbols.next();
     const std::string symbol = cell.starts_with('"') ? json::unquote_lossy(cell) : "";
     if (!symbol.empty() && symbol != strings[name]) name = strings.add(strings.whole(name), symbol);
   }
-  scope.funcs.remove(column->name);
+  tables.funcs.remove(column->name);
 }
 
 Row FunctionAdder::add(const FunctionText& text) {
   constexpr double kLibrary = 1;
-  Strings& strings = scope_.strings();
-  Table& funcs = scope_.funcs;
+  Strings& strings = tables_.strings();
+  Table& funcs = tables_.funcs;
   const Row func = funcs.add_row();
-  funcs.edit_indexes("name")[func] = strings.add(std::string(text.name), text.symbol);
-  if (text.is_script) funcs.edit_numbers("isJS")[func] = 1;
+  funcs.edit_indexes(column::kName)[func] = strings.add(std::string(text.name), text.symbol);
+  if (text.is_script) funcs.edit_numbers(column::kIsJs)[func] = 1;
   files_.set(funcs, func, std::string(text.file));
   if (text.lib.empty()) return func;
   const auto [resource, fresh] =
-      resources_.try_emplace(strings.add(std::string(text.lib)), scope_.resources.size());
+      resources_.try_emplace(strings.add(std::string(text.lib)), tables_.resources.size());
   if (fresh) {
-    scope_.resources.add_row();
-    scope_.resources.edit_indexes("name").back() = resource->first;
-    scope_.resources.edit_numbers("type").back() = kLibrary;
+    tables_.resources.add_row();
+    tables_.resources.edit_indexes(column::kName).back() = resource->first;
+    tables_.resources.edit_numbers(column::kType).back() = kLibrary;
   }
-  funcs.edit_indexes("resource")[func] = resource->second;
+  funcs.edit_indexes(column::kResource)[func] = resource->second;
   return func;
 }
 
-std::vector<Row> libraries_of_frames(Scope& scope) {
-  if (scope.frames.has("lib")) return scope.frames.indexes("lib");
-  std::vector<Row> rows = scope.frames.indexes("func");
-  const std::vector<Row>& resources = scope.funcs.indexes("resource");
-  const std::vector<Row>& libs = scope.resources.indexes("lib");
+std::vector<Row> libraries_of_frames(StackTables& tables) {
+  if (tables.frames.has(column::kLib)) return tables.frames.indexes(column::kLib);
+  std::vector<Row> rows = tables.frames.indexes(column::kFunc);
+  const std::vector<Row>& resources = tables.funcs.indexes(column::kResource);
+  const std::vector<Row>& libs = tables.resources.indexes(column::kLib);
   for (Row& row : rows) row = follow(libs, resources[row]);
   return rows;
 }
 
-void inherit_categories(Scope& scope) {
-  if (!scope.will_be_written || !scope.stacks.has("category") || !scope.frames.has("category")) return;
-  const std::vector<Row>& own = scope.frames.indexes("category");
+void inherit_categories(StackTables& tables) {
+  if (!tables.will_be_written || !tables.stacks.has(column::kCategory) ||
+      !tables.frames.has(column::kCategory))
+    return;
+  const std::vector<Row>& own = tables.frames.indexes(column::kCategory);
   if (std::find(own.begin(), own.end(), kNone) == own.end()) return;
-  const std::vector<Row>& frames = scope.stacks.indexes("frame");
-  const std::vector<Row>& parents = scope.stacks.indexes("prefix");
-  std::vector<Row>& categories = scope.stacks.edit_indexes("category");
-  std::vector<double>& subcategories = scope.stacks.edit_numbers("subcategory");
+  const std::vector<Row>& frames = tables.stacks.indexes(column::kFrame);
+  const std::vector<Row>& parents = tables.stacks.indexes(column::kPrefix);
+  std::vector<Row>& categories = tables.stacks.edit_indexes(column::kCategory);
+  std::vector<double>& subcategories = tables.stacks.edit_numbers(column::kSubcategory);
   for (Row row = 0; row < frames.size(); ++row) {
     if (own[frames[row]] != kNone || parents[row] == kNone) continue;
     categories[row] = categories[parents[row]];
@@ -107,23 +110,24 @@ void inherit_categories(Scope& scope) {
   }
 }
 
-SourceFiles::SourceFiles(Texts& texts) : texts_(texts) {
-  if (!texts.sources.has("filename")) return;
-  const std::vector<Row>& names = texts.sources.indexes("filename");
+SourceFiles::SourceFiles(TextTables& texts) : texts_(texts) {
+  if (!texts.sources.has(column::kFilename)) return;
+  const std::vector<Row>& names = texts.sources.indexes(column::kFilename);
   for (Row row = 0; row < names.size(); ++row) sources_.try_emplace(texts.strings[names[row]], row);
 }
 
 void SourceFiles::set(Table& funcs, Row func, const std::string& file) {
-  const std::string_view column = funcs.has("fileName") ? "fileName" : "source";
+  const bool has_names = funcs.has(column::kFileName);
+  const IndexColumn column = has_names ? column::kFileName : column::kSource;
   if (file.empty() && funcs.indexes(column)[func] == kNone) return;
-  if (file.empty() || column == "fileName") {
+  if (file.empty() || has_names) {
     funcs.edit_indexes(column)[func] = file.empty() ? kNone : texts_.strings.add(file);
     return;
   }
   const auto [source, fresh] = sources_.try_emplace(file, kNone);
   if (fresh) source->second = texts_.sources.add_row();
   if (fresh && source->second != kNone)
-    texts_.sources.edit_indexes("filename")[source->second] = texts_.strings.add(file);
+    texts_.sources.edit_indexes(column::kFilename)[source->second] = texts_.strings.add(file);
   funcs.edit_indexes(column)[func] = source->second;
 }
 

@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "format/tables/scope.h"
+#include "format/tables/stack_tables.h"
 
 namespace profilt {
 
@@ -23,44 +23,44 @@ struct FunctionText {
 };
 
 /// For each function. Valid until the strings change.
-std::vector<FunctionText> describe_functions(Scope& scope);
+std::vector<FunctionText> describe_functions(StackTables& tables);
 
 /// For each function, what else must be equal for the viewer to take two that read alike for one. Empty where
 /// it never does.
-std::vector<std::string> function_details(const Group& group, Scope& scope);
+std::vector<std::string> function_details(const ThreadGroup& group, StackTables& tables);
 
 /// Moves the symbols that profilt 0.2 kept in `funcTable.leanSymbol` to the strings.
-void adopt_lean_symbols(Scope& scope);
+void adopt_lean_symbols(StackTables& tables);
 
 /// For each frame, a row of `libs` or kNone.
-std::vector<Row> libraries_of_frames(Scope& scope);
+std::vector<Row> libraries_of_frames(StackTables& tables);
 
 /// Up to version 52 a stack repeats its frame's category, or else its parent's. Call this when parents
 /// change.
-void inherit_categories(Scope& scope);
+void inherit_categories(StackTables& tables);
 
-/// Gives functions their source files, in all scopes that share `texts`.
+/// Gives functions their source files, in all stack tables that share `texts`.
 class SourceFiles {
  public:
-  explicit SourceFiles(Texts& texts);
+  explicit SourceFiles(TextTables& texts);
 
   /// An empty `file` is none.
   void set(Table& funcs, Row func, const std::string& file);
 
  private:
-  Texts& texts_;
+  TextTables& texts_;
   std::unordered_map<std::string, Row> sources_;
 };
 
-/// Adds functions to a scope that is made rather than read, and must outlive this.
+/// Adds functions to tables that are made rather than read, and must outlive this.
 class FunctionAdder {
  public:
-  explicit FunctionAdder(Scope& scope) : scope_(scope), files_(*scope.texts) {}
+  explicit FunctionAdder(StackTables& tables) : tables_(tables), files_(*tables.texts) {}
 
   Row add(const FunctionText& text);
 
  private:
-  Scope& scope_;
+  StackTables& tables_;
   SourceFiles files_;
   std::unordered_map<Row, Row> resources_;  // By their names.
 };

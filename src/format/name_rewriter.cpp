@@ -218,17 +218,17 @@ SourcePtr NameRewriter::rewritten_in_turn(ReadAhead& source) {
   return concatenate([this, &source, more = true]() mutable -> SourcePtr {
     if (!more) return nullptr;
     Window window{};
-    std::vector<json::Later> parts;
+    std::vector<json::LazyText> parts;
     std::string out;
     std::size_t done = 0;
     more = edit_window(
         source, window,
-        [&](std::uint64_t begin, std::uint64_t end, std::string_view text, const json::Later& list) {
+        [&](std::uint64_t begin, std::uint64_t end, std::string_view text, const json::LazyText& list) {
           out.append(window.text().substr(done, begin - window.offset - done)).append(text);
           done = end - window.offset;
-          if (list) parts.insert(parts.end(), {json::literally(std::exchange(out, {})), list});
+          if (list) parts.insert(parts.end(), {json::fixed_text(std::exchange(out, {})), list});
         });
-    parts.push_back(json::literally(std::move(out.append(window.text().substr(done)))));
+    parts.push_back(json::fixed_text(std::move(out.append(window.text().substr(done)))));
     return json::sequence(std::move(parts));
   });
 }
@@ -257,11 +257,11 @@ ChunkTask NameRewriter::task_for(Window next) {
   };
 }
 
-json::Edits NameRewriter::edits(Source& source) {
-  json::Edits edits;
+json::Patches NameRewriter::edits(Source& source) {
+  json::Patches edits;
   ReadAhead ahead(source);
   Window window{};
-  const auto add = [&](std::uint64_t begin, std::uint64_t end, std::string text, const json::Later& list) {
+  const auto add = [&](std::uint64_t begin, std::uint64_t end, std::string text, const json::LazyText& list) {
     edits.push_back({begin, end, list ? text + list()->read_all() : std::move(text)});
   };
   while (edit_window(ahead, window, add)) {

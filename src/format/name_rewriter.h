@@ -43,7 +43,7 @@ class NameRewriter final : private json::Visitor {
   void rewrite(Source& source, Sink& sink, PipelineOptions options);
 
   /// Instead of `rewrite`: the same changes, as edits.
-  json::Edits edits(Source& source);
+  json::Patches edits(Source& source);
 
   [[nodiscard]] std::uint64_t names() const { return names_; }
   [[nodiscard]] bool saw_addresses() const { return saw_addresses_; }

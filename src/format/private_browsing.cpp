@@ -40,9 +40,9 @@ bool PrivateBrowsing::owns(std::span<const json::Child> payload) const {
              flags_, [&](const std::string& key) { return is_true(json::find_member(payload, key)); });
 }
 
-RowMask PrivateBrowsing::frames_in(Scope& scope) const {
+RowMask PrivateBrowsing::frames_in(StackTables& tables) const {
   RowMask marked;
-  for (const double window : scope.frames.numbers("innerWindowID"))
+  for (const double window : tables.frames.numbers(column::kInnerWindowId))
     marked.push_back(window > 0 && windows_.contains(window));
   return marked;
 }

@@ -19,7 +19,7 @@ class PrivateBrowsing {
   [[nodiscard]] bool owns(std::span<const json::Child> payload) const;
 
   /// For each frame, whether it ran for a private window.
-  [[nodiscard]] RowMask frames_in(Scope& scope) const;
+  [[nodiscard]] RowMask frames_in(StackTables& tables) const;
 
   void drop_pages(Plan& plan) const;
 

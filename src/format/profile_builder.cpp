@@ -88,11 +88,11 @@ SmallJson thread_of(const ThreadText& thread, bool is_main) {
 ProfileBuilder::ProfileBuilder(Description description)
     : description_(std::move(description)),
       texts_(empty_texts(kUpgradedVersion)),
-      scope_(empty_scope(*texts_, kUpgradedVersion)) {}
+      tables_(empty_stack_tables(*texts_, kUpgradedVersion)) {}
 
 Row ProfileBuilder::add_function(const FunctionText& function, std::uint32_t line) {
   const Row func = functions_.add(function);
-  scope_.funcs.edit_numbers("lineNumber")[func] = line_or_null(line);
+  tables_.funcs.edit_numbers(column::kLineNumber)[func] = line_or_null(line);
   return func;
 }
 
@@ -101,7 +101,7 @@ Row ProfileBuilder::find_function(const FunctionText& function, std::uint32_t li
       "{1}{0}{2}{0}{3}{0}{4}:{5}", '\0', function.name, function.lib, function.file, line, column));
   if (!is_new) return known->second;
   known->second = add_function(function, line);
-  scope_.funcs.edit_numbers("columnNumber")[known->second] = line_or_null(column);
+  tables_.funcs.edit_numbers(column::kColumnNumber)[known->second] = line_or_null(column);
   return known->second;
 }
 
@@ -110,17 +110,17 @@ Row ProfileBuilder::add_library(const std::string& path, const std::string& buil
 }
 
 Row ProfileBuilder::add_frame(const Frame& frame) {
-  Table& frames = scope_.frames;
+  Table& frames = tables_.frames;
   const auto [known, is_new] = known_frames_.try_emplace(frame, frames.size());
   if (!is_new) return known->second;
   const Row row = frames.add_row();
-  frames.edit_indexes("func")[row] = frame.function;
-  frames.edit_indexes("category")[row] = 0;
-  frames.edit_numbers("subcategory")[row] = 0;
-  frames.edit_numbers("line")[row] = line_or_null(frame.line);
-  frames.edit_numbers("inlineDepth")[row] = frame.inline_depth;
-  frames.edit_indexes("lib")[row] = frame.library;
-  frames.edit_numbers("address")[row] = frame.library != kNone ? frame.address : json::kNull;
+  frames.edit_indexes(column::kFunc)[row] = frame.function;
+  frames.edit_indexes(column::kCategory)[row] = 0;
+  frames.edit_numbers(column::kSubcategory)[row] = 0;
+  frames.edit_numbers(column::kLine)[row] = line_or_null(frame.line);
+  frames.edit_numbers(column::kInlineDepth)[row] = frame.inline_depth;
+  frames.edit_indexes(column::kLib)[row] = frame.library;
+  frames.edit_numbers(column::kAddress)[row] = frame.library != kNone ? frame.address : json::kNull;
   return row;
 }
 
@@ -182,11 +182,11 @@ void ProfileBuilder::fill(Table& samples, SampledThread& thread) const {
     end += is_time(thread.unit) ? std::abs(weights.back()) : 1;
   }
   add_rows(samples, stacks.size());
-  samples.put("stack", std::move(stacks));
-  samples.put("time", std::move(times));
-  samples.put("weight", std::move(weights));
+  samples.put(column::kStack, std::move(stacks));
+  samples.put(column::kTime, std::move(times));
+  samples.put(column::kWeight, std::move(weights));
   if (std::ranges::any_of(calls, [](double count) { return count > 0; }))
-    samples.put("callCount", std::move(calls));
+    samples.put(column::kCallCount, std::move(calls));
 }
 
 Spool ProfileBuilder::finish() && {
@@ -199,15 +199,15 @@ Spool ProfileBuilder::finish() && {
   ThreadBudget alone(1);
   const Document document(text, summarise(*text.open(0, text.size())), Document::Purpose::kWriting, alone);
 
-  scope_.funcs.edit_indexes("resource");  // So that "none" is spelled as the format has it.
-  add_rows(scope_.stacks, stacks_.size());
-  std::ranges::transform(stacks_, scope_.stacks.edit_indexes("prefix").begin(), &StackNode::parent);
-  std::ranges::transform(stacks_, scope_.stacks.edit_indexes("frame").begin(), &StackNode::frame);
+  tables_.funcs.edit_indexes(column::kResource);  // So that "none" is spelled as the format has it.
+  add_rows(tables_.stacks, stacks_.size());
+  std::ranges::transform(stacks_, tables_.stacks.edit_indexes(column::kPrefix).begin(), &StackNode::parent);
+  std::ranges::transform(stacks_, tables_.stacks.edit_indexes(column::kFrame).begin(), &StackNode::frame);
   for (Row number = 0; number < threads_.size(); ++number)
-    fill(scope_.threads.emplace_back(document.thread_alone(number)).samples, threads_[number]);
-  auto group = std::make_shared<Group>(
-      Group{kUpgradedVersion, true, true, document.root()["shared"], std::move(texts_)});
-  group->scopes.push_back(std::move(scope_));
+    fill(tables_.threads.emplace_back(document.thread_alone(number)).samples, threads_[number]);
+  auto group = std::make_shared<ThreadGroup>(
+      ThreadGroup{kUpgradedVersion, true, true, document.root()["shared"], std::move(texts_)});
+  group->stack_tables.push_back(std::move(tables_));
 
   Plan plan(document);
   plan.next_group = [group] { return std::optional(std::move(*group)); };

@@ -89,9 +89,9 @@ class ProfileBuilder {
   void fill(Table& samples, SampledThread& thread) const;
 
   Description description_;
-  std::unique_ptr<Texts> texts_;
-  Scope scope_;
-  FunctionAdder functions_{scope_};
+  std::unique_ptr<TextTables> texts_;
+  StackTables tables_;
+  FunctionAdder functions_{tables_};
   std::unordered_map<std::string, Row> known_functions_;
   std::map<Frame, Row> known_frames_;
   std::map<std::pair<std::string, std::string>, Row> libraries_;

@@ -100,7 +100,11 @@ bool is_utf16(std::string_view head) {
 ProfileFile::ProfileFile(Input& input) : input_(input) {
   const std::string head = input.head(kSlabsMagic.size());
   if (is_utf16(head)) throw BadInput("it is in UTF-16; convert it with 'iconv -f UTF-16 -t UTF-8'");
-  if (head == kSlabsMagic) slabs_.emplace(*input.open(Input::Pass::kLast));
+  if (head == kSlabsMagic && !input.gzipped() && S_ISREG(input.status().st_mode)) {
+    slabs_.emplace(seekable(input), input.size());
+  } else if (head == kSlabsMagic) {
+    slabs_.emplace(*input.open(Input::Pass::kLast));
+  }
   Probe probe;
   try {
     summary_ = probe.run(*(slabs_ ? slabs_->skeleton() : input.open()));

@@ -11,9 +11,9 @@
 
 #include "format/profile_builder.h"
 #include "import/importing.h"
-#include "json/plain_text.h"
 #include "json/spelling.h"
 #include "stream/bad_input.h"
+#include "text/plain_text.h"
 
 namespace profilt {
 namespace {

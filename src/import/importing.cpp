@@ -6,9 +6,9 @@
 #include <cmath>
 
 #include "json/compose.h"
-#include "json/plain_text.h"
 #include "json/spelling.h"
 #include "stream/bad_input.h"
+#include "text/plain_text.h"
 
 namespace profilt {
 
@@ -66,7 +66,7 @@ void for_each_element(json::Value array, std::string_view name,
                       const std::function<void(std::string_view)>& take) {
   if (!array.is(json::Kind::kArray)) throw BadInput(fmt::format("{} is not a list", name));
   // The bracket closes one that stayed open.
-  json::Elements elements(json::sequence({[array] { return array.open(); }, json::literally("]")}));
+  json::Elements elements(json::sequence({[array] { return array.open(); }, json::fixed_text("]")}));
   std::size_t index = 0;
   for (std::string_view element; !(element = elements.next()).empty(); ++index) {
     try {

@@ -7,8 +7,8 @@
 #include <map>
 
 #include "format/profile_builder.h"
-#include "json/plain_text.h"
 #include "stream/bad_input.h"
+#include "text/plain_text.h"
 
 namespace profilt {
 namespace llvmprof {

@@ -17,8 +17,8 @@
 
 #include "format/pointers.h"
 #include "format/profile_builder.h"
-#include "json/plain_text.h"
 #include "stream/bad_input.h"
+#include "text/plain_text.h"
 
 namespace profilt {
 namespace {

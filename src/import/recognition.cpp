@@ -11,9 +11,9 @@
 #include "import/perf_header.h"
 #include "import/perf_script.h"
 #include "import/pprof_reader.h"
-#include "json/plain_text.h"
 #include "json/scanner.h"
 #include "json/spelling.h"
+#include "text/plain_text.h"
 
 namespace profilt {
 namespace {

@@ -22,7 +22,7 @@ class Parts {
     end_ = end;
   }
 
-  void add(Later part) {
+  void add(LazyText part) {
     flush();
     parts_.push_back(std::move(part));
   }
@@ -42,7 +42,7 @@ class Parts {
   const Seekable* text_;
   std::uint64_t begin_ = 0;
   std::uint64_t end_ = 0;
-  std::vector<Later> parts_;
+  std::vector<LazyText> parts_;
 };
 
 class Squeezer final : public Source {
@@ -90,11 +90,11 @@ class Squeezer final : public Source {
 
 }  // namespace
 
-Later literally(std::string json) {
-  return [json = std::move(json)] { return own(json); };
+LazyText fixed_text(std::string json) {
+  return [json = std::move(json)] { return string_source(json); };
 }
 
-SourcePtr sequence(std::vector<Later> parts) {
+SourcePtr sequence(std::vector<LazyText> parts) {
   return concatenate([parts = std::move(parts), next = std::size_t{0}]() mutable {
     return next < parts.size() ? parts[next++]() : nullptr;
   });
@@ -104,7 +104,7 @@ SourcePtr changed(Value object, const Changes& changes) {
   const bool exists = object.is(Kind::kObject);
   Parts parts(exists ? &object.text() : nullptr);
   std::uint64_t done = exists ? object.begin() + 1 : 0;
-  exists ? parts.copy(object.begin(), done) : parts.add(literally("{"));
+  exists ? parts.copy(object.begin(), done) : parts.add(fixed_text("{"));
   bool empty = true;
   for (const Value member : exists ? object.children() : std::vector<Value>()) {
     const std::uint64_t lead = std::exchange(done, member.end());
@@ -112,7 +112,7 @@ SourcePtr changed(Value object, const Changes& changes) {
     if (change != changes.end() && (!change->second || object[member.key()] != member)) continue;
     if (std::exchange(empty, false) && lead != object.begin() + 1) {
       const std::string key = object.text().open(lead, member.begin())->read_all();
-      parts.add(literally(key.substr(key.find(',') + 1)));
+      parts.add(fixed_text(key.substr(key.find(',') + 1)));
     } else {
       parts.copy(lead, member.begin());
     }
@@ -120,10 +120,10 @@ SourcePtr changed(Value object, const Changes& changes) {
   }
   for (const auto& [key, value] : changes) {
     if (!value || object[key].exists()) continue;
-    parts.add(literally((std::exchange(empty, false) ? "" : ",") + json::quoted(key) + ':'));
+    parts.add(fixed_text((std::exchange(empty, false) ? "" : ",") + json::quoted(key) + ':'));
     parts.add(value);
   }
-  exists ? parts.copy(done, object.end()) : parts.add(literally("}"));
+  exists ? parts.copy(done, object.end()) : parts.add(fixed_text("}"));
   return parts.finish();
 }
 
@@ -150,7 +150,7 @@ SourcePtr array_of(std::function<SourcePtr()> next, Value model) {
     const std::string lead = !std::exchange(state->started, true) ? state->open
                              : state->ended                       ? ""
                                                                   : state->comma;
-    return own(state->ended ? lead + state->close : lead);
+    return string_source(state->ended ? lead + state->close : lead);
   });
 }
 

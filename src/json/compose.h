@@ -14,13 +14,13 @@
 namespace profilt::json {
 
 /// Is called when the text is reached.
-using Later = std::function<SourcePtr()>;
+using LazyText = std::function<SourcePtr()>;
 
-Later literally(std::string json);
+LazyText fixed_text(std::string json);
 
-/// What becomes of an object's members, by key. An empty Later removes one. Keys that it lacks are added
+/// What becomes of an object's members, by key. An empty LazyText removes one. Keys that it lacks are added
 /// last.
-using Changes = std::map<std::string, Later, std::less<>>;
+using Changes = std::map<std::string, LazyText, std::less<>>;
 
 /// `object` with `changes`. All else keeps its bytes. One that does not exist counts as empty.
 SourcePtr changed(Value object, const Changes& changes);
@@ -32,7 +32,7 @@ SourcePtr array_of(std::function<SourcePtr()> next, Value model = {});
 SourcePtr generated_array(std::function<bool(std::string& out)> append);
 
 /// The parts, one after the other.
-SourcePtr sequence(std::vector<Later> parts);
+SourcePtr sequence(std::vector<LazyText> parts);
 
 /// `json` without the white space between its tokens.
 SourcePtr without_spacing(SourcePtr json);

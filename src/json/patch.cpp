@@ -7,14 +7,14 @@ namespace {
 
 class Patched final : public Source {
  public:
-  Patched(SourcePtr source, Edits edits) : source_(std::move(source)), edits_(std::move(edits)) {
-    std::sort(edits_.begin(), edits_.end(), [](const Edit& a, const Edit& b) { return a.begin < b.begin; });
+  Patched(SourcePtr source, Patches edits) : source_(std::move(source)), edits_(std::move(edits)) {
+    std::sort(edits_.begin(), edits_.end(), [](const Patch& a, const Patch& b) { return a.begin < b.begin; });
   }
 
   std::size_t read(std::span<char> buffer) override {
     while (inserting_.empty()) {
       if (next_ == edits_.size()) return source_->read(buffer);
-      const Edit& edit = edits_[next_];
+      const Patch& edit = edits_[next_];
       if (offset_ < edit.begin) return read_until(edit.begin, buffer);
       while (offset_ < edit.end) {
         if (read_until(edit.end, buffer) == 0) return 0;
@@ -34,7 +34,7 @@ class Patched final : public Source {
   }
 
   SourcePtr source_;
-  Edits edits_;
+  Patches edits_;
   std::size_t next_ = 0;
   std::uint64_t offset_ = 0;
   std::string_view inserting_;
@@ -42,7 +42,7 @@ class Patched final : public Source {
 
 }  // namespace
 
-SourcePtr patch(SourcePtr source, Edits edits) {
+SourcePtr patch(SourcePtr source, Patches edits) {
   return edits.empty() ? std::move(source) : std::make_unique<Patched>(std::move(source), std::move(edits));
 }
 

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-#include "model/portion.h"
+#include "model/sample_batch.h"
 
 namespace profilt {
 
@@ -115,7 +115,7 @@ void CallTree::walk(const std::vector<Key>& key_of_frame, const Visitor& visit) 
 Costs CallTree::count(const std::vector<Key>& key_of_frame, std::size_t key_count) const {
   Costs costs;
   costs.resize(key_count);
-  count_whole(model_, [&](const Portion& all) { all.tally.add(all.frames, key_of_frame, costs); });
+  count_whole(model_, [&](const SampleBatch& all) { all.tally.add(all.frames, key_of_frame, costs); });
   if (has_negative_weights(model_.threads)) costs.whole = whole(function_keys());
   return costs;
 }

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "json/plain_text.h"
 #include "model/cut_off.h"
 #include "model/name_parts.h"
 #include "passes/runtime.h"
+#include "text/plain_text.h"
 
 namespace profilt {
 namespace {
@@ -95,12 +95,12 @@ void Groups::extend(const Model& model) {
     key_of_frame_.push_back(key_of(model, model.frames[key_of_frame_.size()]));
 }
 
-void Groups::extend(const Portion& portion) {
-  extend(portion.model);
-  const std::span<Model::Index> frames = portion.frames;
+void Groups::extend(const SampleBatch& batch) {
+  extend(batch.model);
+  const std::span<Model::Index> frames = batch.frames;
   for (std::size_t stack = 0; has_leans_header_ && stack < frames.size(); ++stack) {
-    if (const Model::Index parent = portion.parents[stack]; parent != Model::kNone)
-      frames[stack] = folded_frame(portion.model, frames[parent], frames[stack]);
+    if (const Model::Index parent = batch.parents[stack]; parent != Model::kNone)
+      frames[stack] = folded_frame(batch.model, frames[parent], frames[stack]);
   }
 }
 

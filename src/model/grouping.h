@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "model/model.h"
-#include "model/portion.h"
+#include "model/sample_batch.h"
 
 namespace profilt {
 
@@ -35,8 +35,8 @@ class Groups {
   /// Takes in the frames that are new.
   void extend(const Model& model);
 
-  /// Also folds Lean's header in the portion's stacks, unless the groups are functions.
-  void extend(const Portion& portion);
+  /// Also folds Lean's header in the batch's stacks, unless the groups are functions.
+  void extend(const SampleBatch& batch);
 
   [[nodiscard]] const std::vector<Key>& key_of_frame() const { return key_of_frame_; }
 

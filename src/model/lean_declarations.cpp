@@ -14,8 +14,8 @@ Model::Lines lines_of(const lean::Range& range) { return {range.line, range.firs
 
 /// As Lean prints a name that a macro made.
 std::string shown(std::string name) {
-  if (const std::size_t scope = name.find("._@."); scope != std::string::npos)
-    name.replace(scope, std::string::npos, "✝");
+  if (const std::size_t tables = name.find("._@."); tables != std::string::npos)
+    name.replace(tables, std::string::npos, "✝");
   return name;
 }
 
@@ -68,12 +68,12 @@ void LeanDeclarations::read_held_places() {
   if (std::exchange(has_read_, true) || document_.summary().raw) return;
   std::set<std::string, std::less<>> seen;
   for (Row number = 0; number < document_.group_count(); ++number) {
-    for (Group group = document_.open(number); Scope & scope : group.scopes) {
-      const std::vector<FunctionText> functions = describe_functions(scope);
+    for (ThreadGroup group = document_.open(number); StackTables & tables : group.stack_tables) {
+      const std::vector<FunctionText> functions = describe_functions(tables);
       for (Row func = 0; func < functions.size(); ++func) {
         const FunctionText& text = functions[func];
         if (!text.file.ends_with(".lean")) continue;
-        const Model::Place place{{line_of(scope.funcs.numbers("lineNumber")[func])},
+        const Model::Place place{{line_of(tables.funcs.numbers(column::kLineNumber)[func])},
                                  scrubbed(std::string(text.file))};
         if (place.line != 0 && seen.insert(std::string(text.symbol_or_name()) + '\0' + place.file).second)
           hold(text.symbol_or_name(), place);

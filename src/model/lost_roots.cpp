@@ -25,10 +25,10 @@ bool starts_threads(std::string_view name) {
 
 }  // namespace
 
-void LostRoots::before_selecting(Scope& scope) {
+void LostRoots::before_selecting(StackTables& tables) {
   if (selection_.hide.empty()) return;
   std::vector<bool>& was_root = was_root_.emplace_back();
-  for (const Row parent : scope.stacks.indexes("prefix")) was_root.push_back(parent == kNone);
+  for (const Row parent : tables.stacks.indexes(column::kPrefix)) was_root.push_back(parent == kNone);
 }
 
 void LostRoots::extend(const Model& model) {
@@ -49,24 +49,24 @@ void LostRoots::add_call(Index caller, Index callee) {
   functions_[callee].callers.push_back(caller);
 }
 
-void LostRoots::add(const Portion& portion) {
-  extend(portion.model);
+void LostRoots::add(const SampleBatch& batch) {
+  extend(batch.model);
   std::vector<bool> was_root;
   if (!was_root_.empty()) {
     was_root = std::move(was_root_.front());
     was_root_.pop_front();
   }
-  const Tally& tally = portion.tally;
-  for (Index stack = 0; stack < portion.parents.size(); ++stack) {
-    const Index parent = portion.parents[stack];
-    Frame& frame = frames_[portion.frames[stack]];
+  const Tally& tally = batch.tally;
+  for (Index stack = 0; stack < batch.parents.size(); ++stack) {
+    const Index parent = batch.parents[stack];
+    Frame& frame = frames_[batch.frames[stack]];
     if (parent == Model::kNone) {
       Function& root = functions_[frame.function];
       (tally.has_samples(stack) ? root.is_root : root.is_unselected_root) = true;
       if (was_root.empty() || was_root[stack]) root.weight += std::abs(tally.weight_of(tally.run_of(stack)));
     } else if (tally.has_samples(stack)) {
       // Most frames have one caller, which saves looking up the pair.
-      const Index caller = portion.frames[parent];
+      const Index caller = batch.frames[parent];
       if (std::exchange(frame.last_caller, caller) != caller)
         add_call(frames_[caller].function, frame.function);
       if (frame.is_gap) functions_[frame.function].weight += std::abs(tally.weight_of(tally.run_of(stack)));

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "format/pair_map.h"
-#include "model/portion.h"
+#include "model/sample_batch.h"
 #include "passes/selection.h"
 
 namespace profilt {
@@ -20,10 +20,10 @@ class LostRoots {
   /// `selection` must outlive this.
   explicit LostRoots(const Selection& selection) : selection_(selection) {}
 
-  /// A stack whose roots --hide takes is not cut off. The scope's portion must then number its stacks alike.
-  void before_selecting(Scope& scope);
+  /// A stack whose roots --hide takes is not cut off. Their batch must then number its stacks alike.
+  void before_selecting(StackTables& tables);
 
-  void add(const Portion& portion);
+  void add(const SampleBatch& batch);
 
   /// Sets Model::cut_off and the frames' flags, and adds lines for the user.
   void mark(Model& model, double whole, std::vector<std::string>& notes) const;
@@ -55,7 +55,7 @@ class LostRoots {
 
   const Selection& selection_;
   std::deque<std::vector<bool>>
-      was_root_;  // By stack, for the portions to come; empty unless something is hidden.
+      was_root_;  // By stack, for the batches to come; empty unless something is hidden.
   std::vector<Function> functions_;
   std::vector<Frame> frames_;
   PairMap calls_;

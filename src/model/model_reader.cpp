@@ -9,12 +9,12 @@ namespace profilt {
 
 static_assert(Model::kNone == kNone);
 
-std::vector<Row> FrameReader::add_functions(const Group& group, Scope& scope) {
-  const std::vector<FunctionText> texts = describe_functions(scope);
-  std::vector<std::string> keys = function_details(group, scope);
-  const std::vector<double>& lines = scope.funcs.numbers("lineNumber");
-  const std::vector<Row>& site_files = scope.funcs.indexes("leanSiteFile");
-  const std::vector<double>& site_lines = scope.funcs.numbers("leanSiteLine");
+std::vector<Row> FrameReader::add_functions(const ThreadGroup& group, StackTables& tables) {
+  const std::vector<FunctionText> texts = describe_functions(tables);
+  std::vector<std::string> keys = function_details(group, tables);
+  const std::vector<double>& lines = tables.funcs.numbers(column::kLineNumber);
+  const std::vector<Row>& site_files = tables.funcs.indexes(column::kLeanSiteFile);
+  const std::vector<double>& site_lines = tables.funcs.numbers(column::kLeanSiteLine);
   std::vector<Row> functions;
   for (Row row = 0; row < texts.size(); ++row) {
     const FunctionText& text = texts[row];
@@ -30,18 +30,20 @@ std::vector<Row> FrameReader::add_functions(const Group& group, Scope& scope) {
         std::string(text.name), std::string(text.lib), std::string(text.file), 0, {line_of(lines[row])}});
 
     addresses_ += is_address(text.name) ? 1U : 0U;
-    if (site_files[row] != kNone) added.site = {{line_of(site_lines[row])}, scope.strings()[site_files[row]]};
+    if (site_files[row] != kNone)
+      added.site = {{line_of(site_lines[row])}, tables.strings()[site_files[row]]};
     if (!text.is_script && demangler_.may_be_leans(text.name))
       declarations_.describe(added, text.symbol_or_name());
   }
   return functions;
 }
 
-std::vector<Row> FrameReader::add(const Group& group, Scope& scope, const std::vector<RuntimeCosts>& costs) {
-  const std::vector<Row> functions = add_functions(group, scope);
-  std::vector<Row> frames = scope.frames.indexes("func");
-  const std::vector<double>& lines = scope.frames.numbers("line");
-  const std::vector<double>& depths = scope.frames.numbers("inlineDepth");
+std::vector<Row> FrameReader::add(const ThreadGroup& group, StackTables& tables,
+                                  const std::vector<RuntimeCosts>& costs) {
+  const std::vector<Row> functions = add_functions(group, tables);
+  std::vector<Row> frames = tables.frames.indexes(column::kFunc);
+  const std::vector<double>& lines = tables.frames.numbers(column::kLine);
+  const std::vector<double>& depths = tables.frames.numbers(column::kInlineDepth);
   for (Row row = 0; row < frames.size(); ++row) {
     const Model::Frame frame{functions[frames[row]], line_of(lines[row]), depths[row] > 0};
     frames[row] = frames_[frame.is_inlined ? 1 : 0]

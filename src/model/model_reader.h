@@ -6,27 +6,27 @@
 #include <vector>
 
 #include "demangle/demangler.h"
-#include "format/tables/scope.h"
+#include "format/tables/stack_tables.h"
 #include "model/lean_declarations.h"
 #include "model/model.h"
 
 namespace profilt {
 
-/// Adds the functions and frames of scopes to a model, joining functions as the viewer does.
+/// Adds the functions and frames of stack tables to a model, joining functions as the viewer does.
 class FrameReader {
  public:
   /// All arguments must outlive this.
   FrameReader(Model& model, const Demangler& demangler, LeanDeclarations declarations)
       : model_(model), demangler_(demangler), declarations_(std::move(declarations)) {}
 
-  /// The model's frame for each of the scope's. `costs` are by the scope's frame, or empty.
-  std::vector<Row> add(const Group& group, Scope& scope, const std::vector<RuntimeCosts>& costs);
+  /// The model's frame for each of the tables'. `costs` are by the tables' frame, or empty.
+  std::vector<Row> add(const ThreadGroup& group, StackTables& tables, const std::vector<RuntimeCosts>& costs);
 
   /// How many of the functions have only an address for a name.
   [[nodiscard]] std::size_t addresses() const { return addresses_; }
 
  private:
-  std::vector<Row> add_functions(const Group& group, Scope& scope);
+  std::vector<Row> add_functions(const ThreadGroup& group, StackTables& tables);
 
   Model& model_;
   const Demangler& demangler_;

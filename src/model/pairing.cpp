@@ -5,14 +5,14 @@
 
 namespace profilt {
 
-Key Pairing::number_of(const Model::Function& group) {
+Key FunctionPairing::number_of(const Model::Function& group) {
   const auto [entry, added] =
       numbers_.try_emplace({std::string(name_of(group)), group.lib, group.file}, entries_.size());
   if (added) entries_.push_back({group});
   return entry->second;
 }
 
-void Pairing::add_run(Side side, const Model& model, const std::vector<Model::Function>& groups) {
+void FunctionPairing::add_run(Side side, const Model& model, const std::vector<Model::Function>& groups) {
   for (const Model::Function& group : groups) {
     const Key number = number_of(group);
     Entry& entry = entries_[number];
@@ -23,23 +23,23 @@ void Pairing::add_run(Side side, const Model& model, const std::vector<Model::Fu
   sides_.at(static_cast<std::size_t>(side)).add(run_count_++);
 }
 
-bool Pairing::is_on(Side side, const Entry& entry) const {
+bool FunctionPairing::is_on(Side side, const Entry& entry) const {
   return entry.runs.overlaps(sides_.at(static_cast<std::size_t>(side)));
 }
 
-bool Pairing::is_place(const Model::Function& group) const {
+bool FunctionPairing::is_place(const Model::Function& group) const {
   return (grouping_ == Grouping::kLine || grouping_ == Grouping::kFile) && !group.file.empty() &&
          group.name.starts_with(group.file);
 }
 
 // In Lean, a line stands for its declaration.
-std::string_view Pairing::name_of(const Model::Function& group) const {
+std::string_view FunctionPairing::name_of(const Model::Function& group) const {
   if (!is_place(group)) return group.name;
   return group.declaration.empty() ? std::string_view(group.name).substr(group.file.size())
                                    : group.declaration;
 }
 
-bool Pairing::files_tell_apart(const std::vector<Key>& namesakes) const {
+bool FunctionPairing::files_tell_apart(const std::vector<Key>& namesakes) const {
   if (is_place(entries_[namesakes.front()].group)) return true;
   std::set<const FilePairing::File*> files;
   RunSet with_files;
@@ -64,7 +64,7 @@ bool Pairing::files_tell_apart(const std::vector<Key>& namesakes) const {
   return is_ever_beside_files;
 }
 
-void Pairing::give_keys(const std::vector<Key>& namesakes) {
+void FunctionPairing::give_keys(const std::vector<Key>& namesakes) {
   const bool by_file = namesakes.size() > 1 && files_tell_apart(namesakes);
   std::map<const FilePairing::File*, Key> keys;
   for (const Key number : namesakes) {
@@ -77,7 +77,7 @@ void Pairing::give_keys(const std::vector<Key>& namesakes) {
   }
 }
 
-void Pairing::pair() {
+void FunctionPairing::pair() {
   files_.pair(sides_[0], sides_[1]);
   std::map<std::string_view, RunSet> libraries;
   for (const Entry& entry : entries_) libraries[entry.group.lib].add(entry.runs);
@@ -94,7 +94,7 @@ void Pairing::pair() {
   for (const auto& [name, numbers] : namesakes) give_keys(numbers);
 }
 
-Key Pairing::key_of(const Model::Function& group) {
+Key FunctionPairing::key_of(const Model::Function& group) {
   const Key number = number_of(group);
   if (entries_[number].key == Model::kNone) give_keys({number});
   return entries_[number].key;

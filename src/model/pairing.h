@@ -18,9 +18,9 @@ enum class Side { kBase, kNew };
 /// matters only where it tells namesakes apart, so a function may move to another.
 ///
 /// That can be settled only after the last run. Until then groups have numbers, and afterwards keys.
-class Pairing {
+class FunctionPairing {
  public:
-  explicit Pairing(Grouping grouping) : grouping_(grouping) {}
+  explicit FunctionPairing(Grouping grouping) : grouping_(grouping) {}
 
   /// Equal for groups of equal name, library and path.
   Key number_of(const Model::Function& group);

@@ -24,15 +24,15 @@ namespace {
 using enum PassList::Stage;
 
 /// The unit must be known before anything is counted, and must be that of a file written with these edits.
-bool leaves_only_allocations(const Document& document, const Edits& edits, const Naming& naming) {
+bool leaves_only_allocations(const Document& document, const PassOptions& edits, const Naming& naming) {
   const PassList passes({document, edits, naming});
   bool any = false;
   for (Row number = 0; number < document.group_count(); ++number) {
-    Group group = document.open(number);
+    ThreadGroup group = document.open(number);
     passes.run(kOpening, group);
     passes.run(kAlone, group);
-    for (const Scope& scope : group.scopes) {
-      for (const Thread& thread : scope.threads) {
+    for (const StackTables& tables : group.stack_tables) {
+      for (const Thread& thread : tables.threads) {
         if (thread.samples.size() > 0) return false;
         any |= thread.js_allocations.size() + thread.native_allocations.size() > 0;
       }
@@ -44,31 +44,38 @@ bool leaves_only_allocations(const Document& document, const Edits& edits, const
 /// One reading of a document.
 class Reader {
  public:
-  Reader(const Document& document, const Naming& naming, const Reading& reading, Need need)
+  Reader(const Document& document, const Naming& naming, const ViewOptions& reading, ExtraData need)
       : document_(document),
         selection_(reading.edits.selection),
         need_(need),
         weighing_(document, selection_, reading.weight, reading.is_compared,
                   [&] { return leaves_only_allocations(document, reading.edits, naming); }),
         frames_(loaded_.model, *naming.demangler,
-                {document, naming.lean_sources, need == Need::kDeclarations || need == Need::kRuntimeCosts,
+                {document, naming.lean_sources,
+                 need == ExtraData::kDeclarations || need == ExtraData::kRuntimeCosts,
                  reading.edits.scrubs_texts_later ? nullptr : reading.edits.text_scrubber.get()}),
         passes_({document, reading.edits, naming,
-                 [this](Scope& scope) { lost_roots_.before_selecting(scope); },
-                 need == Need::kRuntimeCosts
+                 [this](StackTables& tables) { lost_roots_.before_selecting(tables); },
+                 need == ExtraData::kRuntimeCosts
                      ? decltype(PassContext::before_hiding)(std::bind_front(&Reader::find_costs, this))
                      : nullptr}) {
-    if (need == Need::kActivity) timeline_ = timeline_of(document);
+    if (need == ExtraData::kActivity) timeline_ = timeline_of(document);
   }
 
-  Loaded read(const Counter& count) {
+  ViewData read(const Counter& count) {
     Model& model = loaded_.model;
     // Growing would hold the stacks twice. Pages that stay unused cost nothing.
     const std::size_t room = count ? 0 : stack_count_of(document_);
     if (room >= kNone) throw BadInput("it has over 4 billion stacks; cut it with --thread or --range first");
     model.stacks.reserve(room + 1);  // And one for `gather_cut_off`.
-    for (Row number = 0; number < document_.group_count(); ++number)
-      read_group(document_.open(number), count);
+    for (open_next(); next_;) {
+      const std::vector<std::vector<RuntimeCosts>> costs = std::exchange(costs_, {});
+      ThreadGroup group = *std::exchange(next_, std::nullopt);
+      for (std::size_t number = 0; number < group.stack_tables.size(); ++number) {
+        StackTables tables = std::move(group.stack_tables[number]);
+        read_tables(group, tables, costs[number], count, number + 1 == group.stack_tables.size());
+      }
+    }
 
     model.start_time_ms = document_.summary().start_time_ms;
     if (!unit_known_) model.unit = weighing_.unit_of(empty_thread(kOldestEditable));
@@ -86,73 +93,85 @@ class Reader {
   [[nodiscard]] std::size_t addresses() const { return frames_.addresses(); }
 
  private:
-  void read_group(Group group, const Counter& count) {
+  /// Takes groups through the passes until one has a thread left.
+  void open_next() {
+    while (!next_ && opened_ < document_.group_count()) {
+      ThreadGroup group = document_.open(opened_++);
+      run_passes(group);
+      if (!group.stack_tables.empty()) next_ = std::move(group);
+    }
+  }
+
+  void run_passes(ThreadGroup& group) {
     weighing_.prepare(group);
-    for (Scope& scope : group.scopes) {
-      for (Thread& thread : selection_.is_everything() ? std::span<Thread>() : scope.threads) {
+    for (StackTables& tables : group.stack_tables) {
+      for (Thread& thread : selection_.is_everything() ? std::span<Thread>() : tables.threads) {
         if (weighing_.counts(thread))
           weight_by_unit_[weighing_.unit_of(thread)] += magnitude_of(weighing_.samples_of(thread));
       }
     }
     for (const PassList::Stage stage : {kOpening, kAlone, kJoined}) passes_.run(stage, group);
-    costs_.resize(group.scopes.size());
-    for (std::size_t number = 0; number < group.scopes.size(); ++number) {
-      Scope scope = std::move(group.scopes[number]);
-      read_scope(group, scope, costs_[number], count);
-    }
-    costs_.clear();
+    costs_.resize(group.stack_tables.size());
   }
 
-  void find_costs(Scope& scope, const std::vector<FunctionText>& functions) {
+  void find_costs(StackTables& tables, const std::vector<FunctionText>& functions) {
     std::vector<Model::Sample> all;
-    for (Thread& thread : scope.threads) {
+    for (Thread& thread : tables.threads) {
       const std::vector<Model::Sample> samples = weighing_.samples_of(thread);
       all.insert(all.end(), samples.begin(), samples.end());
     }
-    costs_.push_back(runtime_costs(scope, functions, all));
+    costs_.push_back(runtime_costs(tables, functions, all));
   }
 
-  void add_calls(Scope& scope, const std::vector<Row>& frames) {
+  void add_calls(StackTables& tables, const std::vector<Row>& frames) {
     Model& model = loaded_.model;
-    for (Thread& thread : scope.threads) {
+    for (Thread& thread : tables.threads) {
       for (const auto& [stack, calls] : calls_of(thread.samples))
         model.functions[model.frames[frames[stack]].function].calls += calls;
     }
   }
 
-  void read_scope(const Group& group, Scope& scope, const std::vector<RuntimeCosts>& costs,
-                  const Counter& count) {
+  void read_tables(const ThreadGroup& group, StackTables& tables, const std::vector<RuntimeCosts>& costs,
+                   const Counter& count, bool ends_group) {
     std::vector<Model::Thread> threads;
     std::optional<Tally> tally;
     std::vector<Row> frames;
     const auto order = [&] {
-      threads = read_threads(scope);
-      tally.emplace(scope.stacks.indexes("prefix"), threads, samples_);
+      threads = read_threads(tables);
+      tally.emplace(tables.stacks.indexes(column::kPrefix), threads, samples_);
     };
     const auto identify = [&] {
-      const std::vector<Row> numbers = frames_.add(group, scope, costs);
-      frames = std::move(scope.stacks.edit_indexes("frame"));
+      const std::vector<Row> numbers = frames_.add(group, tables, costs);
+      frames = std::move(tables.stacks.edit_indexes(column::kFrame));
       for (Row& frame : frames) frame = numbers[frame];
     };
-    scope.stacks.in_parallel(document_.budget(), order, identify);
-    add_calls(scope, frames);
+    tables.stacks.in_parallel(document_.budget(), order, identify);
+    add_calls(tables, frames);
     samples_ += tally->samples().size();
     loaded_.weight_after += magnitude_of(threads);
     saw_negative_weights_ |= has_negative_weights(threads);
 
-    const std::vector<Row>& parents = scope.stacks.indexes("prefix");
-    const Portion portion{loaded_.model, parents, frames, threads, *tally};
-    lost_roots_.add(portion);
-    if (count) return count(portion);
-    tally.reset();
-    add_to_tree(parents, std::move(frames), std::move(threads));
+    const std::vector<Row>& parents = tables.stacks.indexes(column::kPrefix);
+    const SampleBatch batch{loaded_.model, parents, frames, threads, *tally};
+    lost_roots_.add(batch);
+    const auto consume = [&] {
+      if (count) return count(batch);
+      tally.reset();
+      add_to_tree(parents, std::move(frames), std::move(threads));
+    };
+    // Counting needs only the model, which the passes do not touch.
+    constexpr Row kWorthAThread = 20'000;
+    ThreadBudget alone(1);
+    (parents.size() < kWorthAThread ? alone : document_.budget()).run_both(consume, [&] {
+      if (ends_group) open_next();
+    });
   }
 
-  /// Their samples' stacks are still the scope's rows.
-  std::vector<Model::Thread> read_threads(Scope& scope) {
+  /// Their samples' stacks are still the tables' rows.
+  std::vector<Model::Thread> read_threads(StackTables& tables) {
     std::vector<Model::Thread> threads;
     std::string& common_unit = loaded_.model.unit;
-    for (Thread& thread : scope.threads) {
+    for (Thread& thread : tables.threads) {
       Model::Thread read{thread.name, weighing_.samples_of(thread), thread.pid, thread.tid,
                          process_name_of(thread)};
       const std::string unit = weighing_.unit_of(thread);
@@ -164,7 +183,7 @@ class Reader {
         continue;
       }
       weighing_.watch_idleness(thread);
-      if (need_ == Need::kActivity && document_.summary().has_times)
+      if (need_ == ExtraData::kActivity && document_.summary().has_times)
         read.activity = weighing_.activity_of(thread, timeline_.start);
       threads.push_back(std::move(read));
     }
@@ -185,17 +204,19 @@ class Reader {
   const Document& document_;
 
   const Selection& selection_;
-  Need need_;
+  ExtraData need_;
   TimeSpan timeline_;
 
   Weighing weighing_;
-  Loaded loaded_;
+  ViewData loaded_;
   FrameReader frames_;
   StackFinder tree_{loaded_.model.stacks};
   LostRoots lost_roots_{selection_};
   PassList passes_;
-  std::vector<std::vector<RuntimeCosts>> costs_;  // For each scope of the group.
+  std::vector<std::vector<RuntimeCosts>> costs_;  // For each set of tables of the next group.
   std::map<std::string, double> weight_by_unit_;
+  Row opened_ = 0;
+  std::optional<ThreadGroup> next_;
   std::uint64_t samples_ = 0;
   bool unit_known_ = false;
   bool saw_negative_weights_ = false;
@@ -203,21 +224,22 @@ class Reader {
 
 }  // namespace
 
-Loaded read_opened(ProfileFile& profile, const Reading& reading, Need need, const Counter& count) {
+ViewData read_opened(ProfileFile& profile, const ViewOptions& reading, ExtraData need, const Counter& count) {
   Driver& driver = *reading.driver;
   const Document document(profile.text(), profile.summary(), Document::Purpose::kViewing, driver.threads());
   const ResolvedNames resolved = driver.resolve(profile, document);
   const Naming naming = resolved.naming();
   Reader reader(document, naming, reading, need);
-  Loaded loaded = reader.read(count);
+  ViewData loaded = reader.read(count);
   // They cancel within a call tree's nodes, across threads.
   if (reader.saw_negative_weights())
     loaded.whole =
         count ? whole_of(Reader(document, naming, reading, need).read({}).model) : whole_of(loaded.model);
   profile.input().check_not_modified();
 
-  const Leftovers leftovers{reader.addresses() > 0, reader.addresses() < loaded.model.functions.size()};
-  const std::vector<std::string> notes = driver.notes(resolved, leftovers, document.summary());
+  const RemainingNames remaining_names{reader.addresses() > 0,
+                                       reader.addresses() < loaded.model.functions.size()};
+  const std::vector<std::string> notes = driver.notes(resolved, remaining_names, document.summary());
   loaded.notes.insert(loaded.notes.begin(), notes.begin(), notes.end());
   if (!resolved.symbols.warning.empty()) loaded.notes.push_back(resolved.symbols.warning);
   if (loaded.weight_after == 0 && !reading.edits.selection.is_everything())
@@ -225,7 +247,7 @@ Loaded read_opened(ProfileFile& profile, const Reading& reading, Need need, cons
   return loaded;
 }
 
-Loaded read_profile(Input& input, const Reading& reading, Need need, const Counter& count) {
+ViewData read_profile(Input& input, const ViewOptions& reading, ExtraData need, const Counter& count) {
   return input.reading([&] { return read_opened(*open_profile(input), reading, need, count); });
 }
 

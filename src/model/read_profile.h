@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "model/model.h"
-#include "model/portion.h"
+#include "model/sample_batch.h"
 #include "model/weighing.h"
 #include "rewrite/driver.h"
 #include "rewrite/pass_list.h"
@@ -14,15 +14,15 @@
 namespace profilt {
 
 /// How a view reads its input.
-struct Reading {
+struct ViewOptions {
   std::shared_ptr<Driver> driver;
-  Edits edits = {};
+  PassOptions edits = {};
   Weight weight = Weight::kAsViewer;
   bool is_compared = false;  ///< Asks for the duration, and for what thinning did to the weight of a sample.
 };
 
 /// What a view got from its input.
-struct Loaded {
+struct ViewData {
   Model model;               ///< Without stacks or threads, if they were counted as they were read.
   double whole = 0;          ///< See Costs::whole.
   double weight_before = 0;  ///< The magnitude of all samples, and of those that were selected.
@@ -33,7 +33,7 @@ struct Loaded {
 };
 
 /// What a view wants beside names, places and weights.
-enum class Need {
+enum class ExtraData {
   kNothingElse,
   kDeclarations,
   kRuntimeCosts,  ///< Declarations too.
@@ -41,12 +41,12 @@ enum class Need {
 };
 
 /// As `read_profile`, for an input that has been opened. Throws BadInput.
-Loaded read_opened(ProfileFile& profile, const Reading& reading, Need need = Need::kDeclarations,
-                   const Counter& count = {});
+ViewData read_opened(ProfileFile& profile, const ViewOptions& reading,
+                     ExtraData need = ExtraData::kDeclarations, const Counter& count = {});
 
 /// Reads an input of any format, through the passes that `rewrite` would run.
 /// With `count`, no call tree is built. Throws Error, which names the input.
-Loaded read_profile(Input& input, const Reading& reading, Need need = Need::kDeclarations,
-                    const Counter& count = {});
+ViewData read_profile(Input& input, const ViewOptions& reading, ExtraData need = ExtraData::kDeclarations,
+                      const Counter& count = {});
 
 }  // namespace profilt

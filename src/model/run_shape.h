@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "format/tables/scope.h"
+#include "format/tables/stack_tables.h"
 
 namespace profilt {
 

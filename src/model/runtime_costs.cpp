@@ -39,12 +39,12 @@ std::size_t kind_of(const FunctionText& function) {
 
 }  // namespace
 
-std::vector<RuntimeCosts> runtime_costs(Scope& scope, const std::vector<FunctionText>& functions,
+std::vector<RuntimeCosts> runtime_costs(StackTables& tables, const std::vector<FunctionText>& functions,
                                         const std::vector<Model::Sample>& samples) {
-  const RowMask in_runtime = runtime_stacks(scope, functions);
-  const std::vector<Row>& funcs = scope.frames.indexes("func");
-  const std::vector<Row>& frames = scope.stacks.indexes("frame");
-  const std::vector<Row>& parents = scope.stacks.indexes("prefix");
+  const RowMask in_runtime = runtime_stacks(tables, functions);
+  const std::vector<Row>& funcs = tables.frames.indexes(column::kFunc);
+  const std::vector<Row>& frames = tables.stacks.indexes(column::kFrame);
+  const std::vector<Row>& parents = tables.stacks.indexes(column::kPrefix);
   std::vector<std::size_t> kinds(functions.size());
   std::transform(functions.begin(), functions.end(), kinds.begin(), kind_of);
 

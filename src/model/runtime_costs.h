@@ -8,7 +8,7 @@
 namespace profilt {
 
 /// For each frame, the weight of the `samples` that end in the runtime, which that frame called.
-std::vector<RuntimeCosts> runtime_costs(Scope& scope, const std::vector<FunctionText>& functions,
+std::vector<RuntimeCosts> runtime_costs(StackTables& tables, const std::vector<FunctionText>& functions,
                                         const std::vector<Model::Sample>& samples);
 
 }  // namespace profilt

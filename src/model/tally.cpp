@@ -100,7 +100,7 @@ void Tally::add(std::span<const Index> frames, const std::vector<Key>& key_of_fr
   costs.whole += magnitude_of(samples_);
   for_each_stack(frames, [&](Index stack, Run run) {
     const Key key = key_of_frame[frames[stack]];
-    if (!costs.counted[key].admits(run)) return;
+    if (!costs.counted[key].insert(run)) return;
     costs.by_key[key].total += weight_of(run);
     costs.sampled[key] = true;
   });

@@ -24,10 +24,10 @@ struct Run {
 };
 
 /// Counts a sample once. Runs either nest or follow each other, so the last one's end is all it needs.
-class Once {
+class CountedRuns {
  public:
   /// False if `run` lies within one that came before.
-  bool admits(Run run) {
+  bool insert(Run run) {
     if (run.first < end_) return false;
     end_ = run.end;
     return true;
@@ -41,9 +41,9 @@ struct Costs {
   void resize(std::size_t key_count);
 
   std::vector<Cost> by_key;
-  std::vector<bool> sampled;  ///< By key: whether any sample has it, even one that weighs nothing.
-  std::vector<Once> counted;  ///< By key.
-  double whole = 0;           ///< What percentages are of: the self weights' magnitudes, added up.
+  std::vector<bool> sampled;         ///< By key: whether any sample has it, even one that weighs nothing.
+  std::vector<CountedRuns> counted;  ///< By key.
+  double whole = 0;                  ///< What percentages are of: the self weights' magnitudes, added up.
 };
 
 /// The weights' absolute values, added up.

@@ -40,6 +40,7 @@ Weighing::Weighing(const Document& document, const Selection& selection, Weight 
       cpu_(cpu_unit_of(document)),
       interval_ms_(document.summary().interval_ms),
       has_range_(selection.has_range()),
+      has_times_(document.summary().has_times),
       what_is_counted_(document.summary().counted),
       shown_unit_(document.summary().shown_unit) {
   if (is_compared && interval_ms_ > 0) shape_.emplace(interval_ms_);
@@ -71,25 +72,25 @@ Weighing::Weighing(const Document& document, const Selection& selection, Weight 
   drops_copies_ = sampled.size() > 1;
 }
 
-void Weighing::prepare(Group& group) {
-  for (Scope& scope : group.scopes) {
-    std::erase_if(scope.threads, [&](const Thread& thread) { return copy_kind_of(thread) > counted_; });
-    if (!is_chosen_) drop_waiting(scope);
+void Weighing::prepare(ThreadGroup& group) {
+  for (StackTables& tables : group.stack_tables) {
+    std::erase_if(tables.threads, [&](const Thread& thread) { return copy_kind_of(thread) > counted_; });
+    if (!is_chosen_) drop_waiting(tables);
     if (!shape_) continue;
-    for (Thread& thread : scope.threads) shape_->add(thread);
+    for (Thread& thread : tables.threads) shape_->add(thread);
   }
 }
 
-void Weighing::drop_waiting(Scope& scope) {
+void Weighing::drop_waiting(StackTables& tables) {
   std::vector<FunctionText> functions;
-  for (Thread& thread : scope.threads) {
+  for (Thread& thread : tables.threads) {
     if (unit_of(thread) != "ms") continue;
-    if (functions.empty()) functions = describe_functions(scope);
-    const std::vector<Row>& funcs = scope.frames.indexes("func");
-    const std::vector<Row>& frames = scope.stacks.indexes("frame");
+    if (functions.empty()) functions = describe_functions(tables);
+    const std::vector<Row>& funcs = tables.frames.indexes(column::kFunc);
+    const std::vector<Row>& frames = tables.stacks.indexes(column::kFrame);
     const std::vector<double> weights = weights_of(thread.samples);
     RowMask kept;
-    for (const Row stack : thread.samples.indexes("stack")) {
+    for (const Row stack : thread.samples.indexes(column::kStack)) {
       const bool waits = stack != kNone && is_waiting(functions[funcs[frames[stack]]].name);
       if (waits) waiting_ms_ += weights[kept.size()];
       kept.push_back(!waits);
@@ -119,10 +120,11 @@ void Weighing::describe(Model& model) const {
   model.interval_ms = interval_ms_;
   model.counted = what_is_counted_;
   constexpr double kTickOfGprof = 0.01;
-  model.sample_weight = model.unit == "samples"   ? 1
-                        : model.unit == "seconds" ? kTickOfGprof
-                        : is_cpu_time             ? interval_ms_
-                                                  : 0;
+  // Times that say nothing of when are those of samples that gprof or pprof has added up.
+  const bool is_sampled_time =
+      is_cpu_time || (!has_times_ && (model.unit == "ms" || model.unit == "seconds"));
+  const double tick = model.unit == "seconds" ? kTickOfGprof : interval_ms_;
+  model.sample_weight = model.unit == "samples" ? 1 : is_sampled_time ? tick : 0;
   if (!shape_) return;
   model.sample_weight *= shape_->thinning();
   if (!has_range_) model.duration_ms = shape_->duration_ms();
@@ -137,7 +139,7 @@ std::vector<Model::Sample> Weighing::samples_of(Thread& thread) const {
   const double divisor = unit_of(thread) == "seconds" ? 1000 : 1;
   std::vector<Model::Sample> samples;
   for (Table* events : events_of(thread)) {
-    const std::vector<Row>& stacks = events->indexes("stack");
+    const std::vector<Row>& stacks = events->indexes(column::kStack);
     const std::vector<double> weights = weight_ == Weight::kCpu ? cpu_times(*events) : weights_of(*events);
     samples.reserve(samples.size() + weights.size());
     for (Row row = 0; row < weights.size(); ++row) {
@@ -161,7 +163,7 @@ Model::Activity Weighing::activity_of(Thread& thread, double zero_ms) const {
   }
   if (activity.from_ms > activity.to_ms) activity.from_ms = activity.to_ms = 0;
 
-  const std::vector<Row>& stacks = thread.samples.indexes("stack");
+  const std::vector<Row>& stacks = thread.samples.indexes(column::kStack);
   const std::vector<double> weights = weights_of(thread.samples);
   const std::vector<double> cpu = cpu_.name == "ms" ? cpu_times(thread.samples) : std::vector<double>();
   const bool weights_count = profilt::unit_of(thread.samples) == "samples";
@@ -178,7 +180,7 @@ void Weighing::watch_idleness(Thread& thread) {
   // Waking up to be sampled takes a little CPU time.
   constexpr double kIdleBelow = 0.05;
   if (is_chosen_ || cpu_.name.empty() || unit_of(thread) != "samples") return;
-  const std::vector<Row>& stacks = thread.samples.indexes("stack");
+  const std::vector<Row>& stacks = thread.samples.indexes(column::kStack);
   const std::vector<double> weights = weights_of(thread.samples);
   const std::vector<double> cpu = cpu_times_of(thread.samples);
   const double least = cpu_.name == "ms" ? kIdleBelow * interval_ms_ / cpu_.scale : 0;

@@ -29,7 +29,7 @@ class Weighing {
 
   /// Call it before selecting. Leaves each sample in one thread: copies count only if nothing else was
   /// selected. Unless a weight was chosen, also drops the waiting in Lean's own trace.
-  void prepare(Group& group);
+  void prepare(ThreadGroup& group);
 
   /// False if the thread's samples are counted in another.
   [[nodiscard]] bool counts(const Thread& thread) const;
@@ -42,7 +42,7 @@ class Weighing {
   /// Gives a model that has its unit the rate, what is counted, the weight of a sample and the duration.
   void describe(Model& model) const;
 
-  /// Those that have a stack, which is the scope's row.
+  /// Those that have a stack, which is the tables' row.
   [[nodiscard]] std::vector<Model::Sample> samples_of(Thread& thread) const;
 
   /// Its times count from `zero_ms`.
@@ -57,7 +57,7 @@ class Weighing {
  private:
   [[nodiscard]] std::vector<Table*> events_of(Thread& thread) const;
   [[nodiscard]] std::vector<double> cpu_times(Table& samples) const;
-  void drop_waiting(Scope& scope);
+  void drop_waiting(StackTables& tables);
 
   Weight weight_ = Weight::kSamples;
   bool is_chosen_ = true;
@@ -68,6 +68,7 @@ class Weighing {
   std::vector<std::string> untimed_;
   double interval_ms_ = 0;
   bool has_range_ = false;
+  bool has_times_ = true;
   std::string what_is_counted_;
   std::string shown_unit_;
   std::optional<RunShape> shape_;

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "format/marker_spans.h"
 #include "format/tables/events.h"
 #include "passes/allocations.h"
-#include "passes/marker_spans.h"
 
 namespace profilt {
 namespace {
@@ -32,10 +32,10 @@ std::vector<TimeSpan> matching_intervals(Markers markers, const Strings& strings
 
 }  // namespace
 
-void keep_during(Scope& scope, const Document& document, const std::vector<Pattern>& names) {
-  for (Thread& thread : scope.threads) {
+void keep_during(StackTables& tables, const Document& document, const std::vector<Pattern>& names) {
+  for (Thread& thread : tables.threads) {
     const std::vector<TimeSpan> spans =
-        matching_intervals(document.thread_alone(thread.numbers.front()).markers, scope.strings(), names);
+        matching_intervals(document.thread_alone(thread.numbers.front()).markers, tables.strings(), names);
     for (Table* events : thread.events()) {
       RowMask kept;
       for (const double time : times_of(*events)) {

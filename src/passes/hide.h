@@ -8,10 +8,10 @@ namespace profilt {
 
 /// Asks `rule(function, whether the caller is marked)` about every stack, callers first.
 template <typename Rule>
-RowMask mark_stacks(Scope& scope, Rule rule) {
-  const std::vector<Row>& funcs = scope.frames.indexes("func");
-  const std::vector<Row>& frames = scope.stacks.indexes("frame");
-  const std::vector<Row>& parents = scope.stacks.indexes("prefix");
+RowMask mark_stacks(StackTables& tables, Rule rule) {
+  const std::vector<Row>& funcs = tables.frames.indexes(column::kFunc);
+  const std::vector<Row>& frames = tables.stacks.indexes(column::kFrame);
+  const std::vector<Row>& parents = tables.stacks.indexes(column::kPrefix);
   RowMask marked(frames.size());
   for (std::size_t row = 0; row < frames.size(); ++row) {
     if (rule(funcs[frames[row]], parents[row] != kNone && marked[parents[row]])) marked[row] = true;
@@ -20,12 +20,12 @@ RowMask mark_stacks(Scope& scope, Rule rule) {
 }
 
 /// Removes the frames of the functions that `hidden` marks, and the samples that have no others.
-void hide_functions(Scope& scope, const RowMask& hidden);
+void hide_functions(StackTables& tables, const RowMask& hidden);
 
 /// Marks the stacks that end in the runtime.
-RowMask runtime_stacks(Scope& scope, const std::vector<FunctionText>& functions);
+RowMask runtime_stacks(StackTables& tables, const std::vector<FunctionText>& functions);
 
 /// Charges the runtime's frames to their callers. A sample with nothing else keeps its last frame.
-void hide_runtime(Scope& scope, const std::vector<FunctionText>& functions);
+void hide_runtime(StackTables& tables, const std::vector<FunctionText>& functions);
 
 }  // namespace profilt

@@ -2,11 +2,11 @@
 
 namespace profilt {
 
-void drop_empty_threads(Group& group, const std::function<bool(const Thread&)>& needed) {
-  for (Scope& scope : group.scopes) {
-    std::erase_if(scope.threads, [&](const Thread& thread) { return thread.empty() && !needed(thread); });
+void drop_empty_threads(ThreadGroup& group, const std::function<bool(const Thread&)>& needed) {
+  for (StackTables& tables : group.stack_tables) {
+    std::erase_if(tables.threads, [&](const Thread& thread) { return thread.empty() && !needed(thread); });
   }
-  group.drop_idle_scopes();
+  group.drop_idle_tables();
 }
 
 }  // namespace profilt

@@ -15,12 +15,12 @@ namespace {
 
 /// Marks the strings that name only scripts' functions. A script whose name is also the symbol of a Lean
 /// function first gets a copy of its own.
-RowMask part_script_names(Group& group, const Demangler& demangler) {
+RowMask part_script_names(ThreadGroup& group, const Demangler& demangler) {
   Strings& strings = group.texts->strings;
   NameUses uses;
-  for (Scope& scope : group.scopes) {
-    const std::vector<Row>& names = scope.funcs.indexes("name");
-    const std::vector<double>& scripts = scope.funcs.numbers("isJS");
+  for (StackTables& tables : group.stack_tables) {
+    const std::vector<Row>& names = tables.funcs.indexes(column::kName);
+    const std::vector<double>& scripts = tables.funcs.numbers(column::kIsJs);
     for (Row func = 0; func < names.size(); ++func)
       (scripts[func] == 1 ? uses.by_scripts : uses.by_others).add(names[func]);
   }
@@ -32,11 +32,11 @@ RowMask part_script_names(Group& group, const Demangler& demangler) {
       copies[row] = strings.add_new(strings[row]);
   }
   marked.resize(strings.size(), true);
-  for (Scope& scope : group.scopes) {
-    for (Row func = 0; !copies.empty() && func < scope.funcs.size(); ++func) {
-      const auto copy = copies.find(scope.funcs.indexes("name")[func]);
-      if (copy != copies.end() && scope.funcs.numbers("isJS")[func] == 1)
-        scope.funcs.edit_indexes("name")[func] = copy->second;
+  for (StackTables& tables : group.stack_tables) {
+    for (Row func = 0; !copies.empty() && func < tables.funcs.size(); ++func) {
+      const auto copy = copies.find(tables.funcs.indexes(column::kName)[func]);
+      if (copy != copies.end() && tables.funcs.numbers(column::kIsJs)[func] == 1)
+        tables.funcs.edit_indexes(column::kName)[func] = copy->second;
     }
   }
   return marked;
@@ -82,28 +82,23 @@ bool restore_symbols(Strings& strings, const Demangler& demangler, StringTable t
   return restored;
 }
 
-bool name_functions(Group& group, const Naming& naming) {
+bool name_functions(ThreadGroup& group, const Naming& naming) {
   if (naming.demangler == nullptr) return false;
   bool changed = naming.symbols != nullptr;
   if (naming.symbols != nullptr) symbolicate(group, *naming.symbols, *naming.demangler);
   if (naming.demangler->wants_symbols())
     changed |= restore_symbols(group.texts->strings, *naming.demangler, StringTable::kNames);
-  for (Scope& scope : group.scopes) {
+  for (StackTables& tables : group.stack_tables) {
     if (naming.lean_sources != nullptr && !naming.places_last)
-      changed |= place_lean_functions(scope, *naming.lean_sources);
+      changed |= place_lean_functions(tables, *naming.lean_sources);
   }
   return changed;
 }
 
-void mark_symbolicated(Plan& plan, const Naming& naming) {
-  if (naming.symbols != nullptr && plan.root["meta"]["symbolicated"].exists())
-    plan.meta["symbolicated"] = json::literally("true");
-}
-
-std::uint64_t demangle_strings(Group& group, const Demangler& demangler) {
+std::uint64_t demangle_strings(ThreadGroup& group, const Demangler& demangler) {
   Strings& strings = group.texts->strings;
   const RowMask of_scripts = part_script_names(group, demangler);
-  const bool keeps = demangler.keeps_symbols() || !group.scopes.front().will_be_written;
+  const bool keeps = demangler.keeps_symbols() || !group.stack_tables.front().will_be_written;
   std::uint64_t count = 0;
   for (Row row = 0; row < strings.size(); ++row) {
     std::string readable;

@@ -2,7 +2,6 @@
 
 #include "demangle/demangler.h"
 #include "format/document.h"
-#include "format/writer/plan.h"
 #include "passes/symbolicate/symbol_index.h"
 #include "symbols/lean/lean_sources.h"
 
@@ -27,13 +26,10 @@ bool restore_symbols(Strings& strings, const Demangler& demangler, StringTable t
 
 /// The passes that give functions their symbols and places, which edits and views share. Nothing is demangled
 /// yet. Returns whether a reader would see a change.
-bool name_functions(Group& group, const Naming& naming);
-
-/// Otherwise the viewer would look every address up again, and put the mangled names back.
-void mark_symbolicated(Plan& plan, const Naming& naming);
+bool name_functions(ThreadGroup& group, const Naming& naming);
 
 /// Returns how many strings changed. It comes before equal rows are merged, since different symbols may print
 /// alike.
-std::uint64_t demangle_strings(Group& group, const Demangler& demangler);
+std::uint64_t demangle_strings(ThreadGroup& group, const Demangler& demangler);
 
 }  // namespace profilt

@@ -34,8 +34,8 @@ bool touches(const TimeSpan& span, const TimeSpan& range) {
 }
 
 RowMask calls_touching(Table& tracer, const TimeSpan& range) {
-  const std::vector<double>& starts = tracer.numbers("timestamps");  // Both are in microseconds.
-  const std::vector<double>& durations = tracer.numbers("durations");
+  const std::vector<double>& starts = tracer.numbers(column::kTimestamps);  // Both are in microseconds.
+  const std::vector<double>& durations = tracer.numbers(column::kDurations);
   RowMask kept(starts.size());
   for (std::size_t row = 0; row < starts.size(); ++row) {
     const double end = starts[row] + (durations[row] > 0 ? durations[row] : 0);
@@ -67,32 +67,6 @@ std::unordered_map<std::size_t, TimeSpan> messages_of(const Document& document) 
 
 }  // namespace
 
-TimeSpan timeline_of(const Document& document) {
-  const auto start = document.meta()["profilingStartTime"].number();
-  const double end = document.meta()["profilingEndTime"].number().value_or(0);
-  if (start && end != 0) return {*start, end};
-
-  const double last_step = std::max(document.summary().interval_ms, 1e-6);  // The end is not part of a range.
-  TimeSpan timeline{HUGE_VAL, -HUGE_VAL};
-  for (Row number = 0; number < document.thread_count(); ++number) {
-    Thread thread = document.thread_alone(number);
-    const auto include = [&](double time) {
-      if (!std::isfinite(time)) return;
-      timeline.start = std::min(timeline.start, time);
-      timeline.end = std::max(timeline.end, time + last_step);
-    };
-    for (Table* events : thread.events()) {
-      for (const double time : times_of(*events)) include(time);
-    }
-    if (thread.samples.size() > 0) continue;
-    thread.markers.for_each(false, [&](const Marker& marker) {
-      include(marker.start);
-      include(marker.end);
-    });
-  }
-  return timeline.start <= timeline.end ? timeline : TimeSpan();
-}
-
 RangeCut::RangeCut(const Document& document, const SelectOptions& options)
     : document_(document), timeline_(timeline_of(document)) {
   if (!document.summary().has_times)
@@ -106,8 +80,8 @@ bool RangeCut::is_under_way(const Marker& message, const Thread& thread) {
   return touches((*messages_)[message_of(message, thread)], range_);
 }
 
-void RangeCut::cut(Scope& scope) {
-  for (Thread& thread : scope.threads) {
+void RangeCut::cut(StackTables& tables) {
+  for (Thread& thread : tables.threads) {
     for (Table* events : thread.events()) keep_events(*events, within(*events, range_));
     if (thread.js_tracer.size() > 0) thread.js_tracer.keep(calls_touching(thread.js_tracer, range_));
     keep_markers(
@@ -122,8 +96,7 @@ void RangeCut::cut(Plan& plan) const {
       for (Table& samples : track.samples) keep_events(samples, around(samples, range_));
     }
   }
-  plan.meta["profilingStartTime"] = json::literally(json::number_text(range_.start));
-  plan.meta["profilingEndTime"] = json::literally(json::number_text(std::min(range_.end, timeline_.end)));
+  set_timeline(plan, {range_.start, std::min(range_.end, timeline_.end)});
 }
 
 }  // namespace profilt

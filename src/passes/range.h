@@ -5,14 +5,11 @@
 #include <unordered_map>
 
 #include "format/document.h"
+#include "format/timeline.h"
 #include "format/writer/plan.h"
-#include "passes/marker_spans.h"
 #include "profilt/rewrite.h"
 
 namespace profilt {
-
-/// From the zero of the viewer's timeline to its end.
-TimeSpan timeline_of(const Document& document);
 
 /// Cuts a profile to the range of `options`. No time is shifted.
 class RangeCut {
@@ -21,7 +18,7 @@ class RangeCut {
   RangeCut(const Document& document, const SelectOptions& options);
 
   /// Keeps the samples and allocations in the range, and the markers and traced calls that touch it.
-  void cut(Scope& scope);
+  void cut(StackTables& tables);
 
   /// Cuts the counters likewise, and makes the viewer's timeline show what is left.
   void cut(Plan& plan) const;

@@ -47,14 +47,16 @@ std::string_view without_decoration(std::string_view name) {
 
 }  // namespace
 
-Role role_of(const FunctionText& function) {
-  if (function.is_script) return Role::kProgram;
-  if (function.file.ends_with(".lean")) return Role::kProgram;  // Exported under a C name.
+CodeKind role_of(const FunctionText& function) {
+  if (function.is_script) return CodeKind::kProgram;
+  if (function.file.ends_with(".lean")) return CodeKind::kProgram;  // Exported under a C name.
   const std::string_view name = without_decoration(function.name);
-  if (!lean::declaration_exported_as(name).empty()) return Role::kProgram;
-  if (is_listed(name, kRuntimeFunctions) || is_listed(function.lib, kRuntimeLibraries)) return Role::kRuntime;
-  if (is_listed(name, kHelperFunctions) || is_listed(function.lib, kHelperLibraries)) return Role::kHelper;
-  return Role::kProgram;
+  if (!lean::declaration_exported_as(name).empty()) return CodeKind::kProgram;
+  if (is_listed(name, kRuntimeFunctions) || is_listed(function.lib, kRuntimeLibraries))
+    return CodeKind::kRuntime;
+  if (is_listed(name, kHelperFunctions) || is_listed(function.lib, kHelperLibraries))
+    return CodeKind::kHelper;
+  return CodeKind::kProgram;
 }
 
 }  // namespace profilt

@@ -37,12 +37,12 @@ RowMask matching(const std::vector<FunctionText>& functions, const std::vector<P
   return matches;
 }
 
-void select_samples(Scope& scope, const RowMask& matches, bool keep_matching) {
-  const RowMask through = mark_stacks(scope, [&](Row func, bool above) { return above || matches[func]; });
-  for (Thread& thread : scope.threads) {
+void select_samples(StackTables& tables, const RowMask& matches, bool keep_matching) {
+  const RowMask through = mark_stacks(tables, [&](Row func, bool above) { return above || matches[func]; });
+  for (Thread& thread : tables.threads) {
     for (Table* events : thread.events()) {
       RowMask kept;
-      for (const Row stack : events->indexes("stack"))
+      for (const Row stack : events->indexes(column::kStack))
         kept.push_back((stack != kNone && through[stack]) == keep_matching);
       keep_with_releases(*events, std::move(kept));
     }
@@ -84,28 +84,28 @@ bool Selection::finds_anything_in(const Thread& thread) const {
   return options == by_thread_and_time ? !thread.empty() : events_in(thread) > 0;
 }
 
-void select_threads(Group& group, const Selection& selection) {
-  for (Scope& scope : group.scopes)
-    std::erase_if(scope.threads, [&](const Thread& thread) { return !selection.keeps(thread); });
-  group.drop_idle_scopes();
+void select_threads(ThreadGroup& group, const Selection& selection) {
+  for (StackTables& tables : group.stack_tables)
+    std::erase_if(tables.threads, [&](const Thread& thread) { return !selection.keeps(thread); });
+  group.drop_idle_tables();
 }
 
-void select_frames(Scope& scope, const Selection& selection, const Demangler& demangler,
-                   const std::function<void(Scope&, const std::vector<FunctionText>&)>& before_hiding) {
+void select_frames(StackTables& tables, const Selection& selection, const Demangler& demangler,
+                   const std::function<void(StackTables&, const std::vector<FunctionText>&)>& before_hiding) {
   if (selection.focus.empty() && selection.ignore.empty() && selection.hide.empty() &&
       !selection.options.hide_runtime && !before_hiding)
     return;
-  std::vector<FunctionText> functions = describe_functions(scope);
+  std::vector<FunctionText> functions = describe_functions(tables);
   std::vector<std::string> readable(functions.size());
   for (std::size_t i = 0; i < functions.size(); ++i) {
     if (demangler.append(functions[i].name, readable[i], functions[i].is_script))
       functions[i].name = readable[i];
   }
-  if (!selection.focus.empty()) select_samples(scope, matching(functions, selection.focus), true);
-  if (!selection.ignore.empty()) select_samples(scope, matching(functions, selection.ignore), false);
-  if (before_hiding) before_hiding(scope, functions);
-  if (selection.options.hide_runtime) hide_runtime(scope, functions);
-  if (!selection.hide.empty()) hide_functions(scope, matching(functions, selection.hide));
+  if (!selection.focus.empty()) select_samples(tables, matching(functions, selection.focus), true);
+  if (!selection.ignore.empty()) select_samples(tables, matching(functions, selection.ignore), false);
+  if (before_hiding) before_hiding(tables, functions);
+  if (selection.options.hide_runtime) hide_runtime(tables, functions);
+  if (!selection.hide.empty()) hide_functions(tables, matching(functions, selection.hide));
 }
 
 std::string describe_contents(const Document& document) {

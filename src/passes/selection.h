@@ -10,8 +10,8 @@
 #include "demangle/demangler.h"
 #include "format/document.h"
 #include "format/functions.h"
-#include "passes/pattern.h"
 #include "profilt/rewrite.h"
+#include "text/pattern.h"
 
 namespace profilt {
 
@@ -40,13 +40,14 @@ struct Selection {
 /// Throws Error, naming `option`, if one is not valid.
 std::vector<Pattern> compile_patterns(std::string_view option, const std::vector<std::string>& expressions);
 
-/// Also drops the scopes that are left without a thread.
-void select_threads(Group& group, const Selection& selection);
+/// Also drops the stack tables that are left without a thread.
+void select_threads(ThreadGroup& group, const Selection& selection);
 
 /// Samples are chosen first, so `focus` and `ignore` see frames that end up hidden. So does `before_hiding`,
-/// which gets the scope's functions by their readable names.
-void select_frames(Scope& scope, const Selection& selection, const Demangler& demangler,
-                   const std::function<void(Scope&, const std::vector<FunctionText>&)>& before_hiding = {});
+/// which gets the tables' functions by their readable names.
+void select_frames(
+    StackTables& tables, const Selection& selection, const Demangler& demangler,
+    const std::function<void(StackTables&, const std::vector<FunctionText>&)>& before_hiding = {});
 
 /// The threads and the duration that the profile has, for a user whose selection kept nothing.
 std::string describe_contents(const Document& document);

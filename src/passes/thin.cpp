@@ -6,15 +6,15 @@
 #include <numeric>
 #include <random>
 
+#include "format/marker_spans.h"
 #include "format/tables/events.h"
-#include "passes/marker_spans.h"
 
 namespace profilt {
 namespace {
 
 /// The leading bits of a positive float grow with it.
 std::uint32_t duration_class(const MarkerSpan& span) {
-  if (span.has_image) return kScreenshots;
+  if (span.has_image) return kDurationOfScreenshots;
   const double ms = span.is_interval ? span.time.end - span.time.start : 0;
   return 1 + (std::bit_cast<std::uint32_t>(static_cast<float>(ms > 0 ? std::min(ms, 1e30) : 0)) >> 16);
 }
@@ -48,7 +48,7 @@ void sum_into(std::vector<double>& values, Row kept, std::span<const Row> run) {
 // One of each run is drawn by its weight. Taking the same place in each would keep step with a periodic
 // program. Negative weights have runs of their own, lest they cancel others.
 RowMask draw_from_runs(Table& events, std::vector<double>& weights, double share) {
-  const std::vector<Row>& stacks = events.indexes("stack");
+  const std::vector<Row>& stacks = events.indexes(column::kStack);
   std::vector<double> cpu = cpu_times_of(events);
   std::array<std::vector<Row>, 2> by_sign;
   for (Row row = 0; row < stacks.size(); ++row) {
@@ -71,7 +71,7 @@ RowMask draw_from_runs(Table& events, std::vector<double>& weights, double share
       if (!cpu.empty()) sum_into(cpu, chosen, run);
     });
   }
-  if (!cpu.empty()) events.put("threadCPUDelta", std::move(cpu));
+  if (!cpu.empty()) events.put(column::kThreadCpuDelta, std::move(cpu));
   return kept;
 }
 
@@ -99,7 +99,7 @@ void thin_events(Table& events, double share) {
   const std::vector<double> addresses = memory_addresses_of(events);
   const RowMask kept =
       addresses.empty() ? draw_from_runs(events, weights, share) : draw_by_address(addresses, weights, share);
-  events.put("weight", std::move(weights));
+  events.put(column::kWeight, std::move(weights));
   keep_events(events, kept);
 }
 
@@ -112,15 +112,16 @@ void thin_counter(Table& samples, double share) {
   kept[0] = true;
   for_each_run(rows, share, [&](std::span<const Row> run) {
     kept[run.back()] = true;
-    for (const char* column : {"count", "number"}) sum_into(samples.edit_numbers(column), run.back(), run);
+    for (const NumberColumn column : {column::kCount, column::kNumber})
+      sum_into(samples.edit_numbers(column), run.back(), run);
   });
   keep_events(samples, kept);
 }
 
 }  // namespace
 
-void thin_samples(Scope& scope, double share) {
-  for (Thread& thread : scope.threads) {
+void thin_samples(StackTables& tables, double share) {
+  for (Thread& thread : tables.threads) {
     for (Table* events : thread.events()) thin_events(*events, share);
   }
 }
@@ -155,12 +156,12 @@ MarkerThinner::MarkerThinner(const MarkerDurations& durations, double share) {
   }
 }
 
-void MarkerThinner::thin(Scope& scope) {
+void MarkerThinner::thin(StackTables& tables) {
   const auto keeps = [this](const MarkerSpan& span) {
     if (duration_class(span) != shortest_) return duration_class(span) > shortest_;
     return lot_of(span.message ? *span.message : ++seen_) < share_of_shortest_;
   };
-  for (Thread& thread : scope.threads) keep_markers(thread.markers, keeps);
+  for (Thread& thread : tables.threads) keep_markers(thread.markers, keeps);
 }
 
 }  // namespace profilt

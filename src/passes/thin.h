@@ -11,7 +11,7 @@ namespace profilt {
 
 /// Keeps about `share` of each thread's samples and allocations, evenly spread and at least one. Each takes
 /// on the weight and CPU time of its dropped neighbours, so totals stay.
-void thin_samples(Scope& scope, double share);
+void thin_samples(StackTables& tables, double share);
 
 /// Likewise for counters.
 void thin_counters(Plan& plan, double share);
@@ -20,7 +20,7 @@ void thin_counters(Plan& plan, double share);
 using MarkerDurations = std::map<std::uint32_t, std::uint64_t>;
 
 /// The key of screenshots, which count as the shortest of all: one takes the room of a thousand others.
-inline constexpr std::uint32_t kScreenshots = 0;
+inline constexpr std::uint32_t kDurationOfScreenshots = 0;
 
 MarkerDurations count_durations(const Document& document);
 
@@ -30,7 +30,7 @@ class MarkerThinner {
  public:
   MarkerThinner(const MarkerDurations& durations, double share);
 
-  void thin(Scope& scope);
+  void thin(StackTables& tables);
 
  private:
   std::uint32_t shortest_ = 0;

@@ -57,9 +57,9 @@ ResolvedNames Driver::resolve(const ProfileFile& profile, const Document& docume
   return names;
 }
 
-std::vector<std::string> Driver::notes(const ResolvedNames& names, const Leftovers& leftovers,
+std::vector<std::string> Driver::notes(const ResolvedNames& names, const RemainingNames& remaining_names,
                                        const Summary& summary) const {
-  std::vector<std::string> notes = symbol_notes(names.symbols, leftovers, summary, symbolizer_);
+  std::vector<std::string> notes = symbol_notes(names.symbols, remaining_names, summary, symbolizer_);
   if (!summary.left_out.empty()) notes.push_back(summary.left_out);
   for (std::string& note : names.lean_sources ? names.lean_sources->notes() : std::vector<std::string>())
     notes.push_back(std::move(note));

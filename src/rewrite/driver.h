@@ -41,7 +41,8 @@ class Driver {
   [[nodiscard]] ResolvedNames resolve(const ProfileFile& profile, const Document& document);
 
   /// Lines for the user, once the passes have run.
-  [[nodiscard]] std::vector<std::string> notes(const ResolvedNames& names, const Leftovers& leftovers,
+  [[nodiscard]] std::vector<std::string> notes(const ResolvedNames& names,
+                                               const RemainingNames& remaining_names,
                                                const Summary& summary) const;
 
   /// What to do about addresses that were not looked up.

@@ -20,7 +20,7 @@ namespace {
 
 class Editor {
  public:
-  Editor(const Document& document, const Edits& edits, Naming naming, EditReport& report)
+  Editor(const Document& document, const PassOptions& edits, Naming naming, EditReport& report)
       : document_(document),
         edits_(edits),
         naming_(naming),
@@ -46,26 +46,32 @@ class Editor {
     return plan;
   }
 
-  std::optional<Group> next() {
+  std::optional<ThreadGroup> next() {
     if (waiting_) return std::exchange(waiting_, std::nullopt);
     if (next_batch_ == batches_.size()) return std::nullopt;
-    std::optional<Group> joined;
+    std::optional<ThreadGroup> joined;
     const std::vector<Row>& batch = batches_[next_batch_++];
-    std::optional<Group> following = open(batch.front());
+    std::optional<ThreadGroup> following = open(batch.front());
     for (std::size_t done = 1; done <= batch.size(); ++done) {
-      std::optional<Group> group = std::exchange(following, std::nullopt);
+      std::optional<ThreadGroup> group = std::exchange(following, std::nullopt);
       const auto edit = [&] {
         edit_alone(*group);
-        joined ? join_texts(*joined, std::move(*group)) : joined.swap(group);
+        if (joined) {
+          join_texts(*joined, std::move(*group));
+        } else {
+          joined.swap(group);
+        }
         if (upgrade_) join_tables(*joined);
       };
-      done < batch.size() ? document_.budget().run_both(
-                                edit, [&] { following = open(batch[done]); })
-                          : edit();
+      if (done < batch.size()) {
+        document_.budget().run_both(edit, [&] { following = open(batch[done]); });
+      } else {
+        edit();
+      }
     }
     edit_joined(*joined);
-    for (const Scope& scope : joined->scopes) {
-      for (const Thread& thread : scope.threads) report_.kept.add(thread);
+    for (const StackTables& tables : joined->stack_tables) {
+      for (const Thread& thread : tables.threads) report_.kept.add(thread);
     }
     const bool ended = next_batch_ == batches_.size();
     if (ended && !found_anything_ && !edits_.selection.is_everything() && !edits_.may_keep_nothing) {
@@ -75,11 +81,13 @@ class Editor {
   }
 
   SourcePtr finish(SourcePtr json) {
-    json = passes_.run(json::without_spacing(std::move(json)));
-    return concatenate([this, text = std::make_shared<SourcePtr>(std::move(json))] {
-      if (!*text) report_.notes = passes_.notes();
-      return std::move(*text);
-    });
+    // The writer's last group stays for as long as the result, since a packer reads its columns afterwards.
+    return source_from(
+        [this, text = passes_.run(json::without_spacing(std::move(json)))](std::span<char> buffer) {
+          const std::size_t count = text->read(buffer);
+          if (count == 0) report_.notes = passes_.notes();
+          return count;
+        });
   }
 
  private:
@@ -96,17 +104,17 @@ class Editor {
     }
   }
 
-  [[nodiscard]] Group open(Row number) const {
-    Group group = document_.open(number);
+  [[nodiscard]] ThreadGroup open(Row number) const {
+    ThreadGroup group = document_.open(number);
     passes_.run(PassList::Stage::kOpening, group);
-    for (Scope& scope : group.scopes) scope.read_stacks(document_.budget());
+    for (StackTables& tables : group.stack_tables) tables.read_stacks(document_.budget());
     return group;
   }
 
-  void edit_alone(Group& group) {
+  void edit_alone(ThreadGroup& group) {
     passes_.run(PassList::Stage::kAlone, group);
-    for (const Scope& scope : group.scopes) {
-      for (const Thread& thread : scope.threads) note_kept(thread);
+    for (const StackTables& tables : group.stack_tables) {
+      for (const Thread& thread : tables.threads) note_kept(thread);
     }
     drop_empty_threads(group, [this](const Thread& thread) { return is_needed(thread); });
     if (upgrade_) upgrade_->convert(group);
@@ -115,22 +123,22 @@ class Editor {
 
   /// Threads mostly repeat each other's stacks, so equal rows are merged whenever the tables have grown by
   /// half.
-  void join_tables(Group& group) {
+  void join_tables(ThreadGroup& group) {
     constexpr Row kWorthMerging = 4 << 20;
-    join_all_scopes(group);
-    const Table& stacks = group.scopes.front().stacks;
+    join_stack_tables(group);
+    const Table& stacks = group.stack_tables.front().stacks;
     if (group.shares_strings || stacks.size() < std::max(kWorthMerging, stacks_when_merged_ / 2 * 3)) return;
     merge_equal_rows(group);
     stacks_when_merged_ = stacks.size();
   }
 
-  void edit_joined(Group& group) {
+  void edit_joined(ThreadGroup& group) {
     if (upgrade_) Upgrade::share(group);
     passes_.run(PassList::Stage::kJoined, group);
     report_.names = passes_.demangled();
     merge_equal_rows(group);
-    for (Scope& scope : group.scopes) {
-      for (const Site& site : naming_.demangler != nullptr ? sites_of(scope) : std::vector<Site>()) {
+    for (StackTables& tables : group.stack_tables) {
+      for (const Site& site : naming_.demangler != nullptr ? sites_of(tables) : std::vector<Site>()) {
         if (site.library != kNone && site.detail.name == Detail::kAddress)
           report_.addresses.insert(site.key());
       }
@@ -150,7 +158,7 @@ class Editor {
   }
 
   const Document& document_;
-  const Edits& edits_;
+  const PassOptions& edits_;
   Naming naming_;
   EditReport& report_;
   PassList passes_;
@@ -161,7 +169,7 @@ class Editor {
   std::vector<std::vector<Row>> batches_;  // The groups that become each one.
   std::size_t next_batch_ = 0;
   Row stacks_when_merged_ = 0;
-  std::optional<Group> waiting_;
+  std::optional<ThreadGroup> waiting_;
   bool found_anything_ = false;
   bool saw_thread_ = false;
 };
@@ -169,9 +177,9 @@ class Editor {
 ThreadMap rehearse(Editor editor) {
   editor.plan();
   ThreadMap threads;
-  while (const std::optional<Group> group = editor.next()) {
-    for (const Scope& scope : group->scopes) {
-      for (const Thread& thread : scope.threads) threads.add(thread);
+  while (const std::optional<ThreadGroup> group = editor.next()) {
+    for (const StackTables& tables : group->stack_tables) {
+      for (const Thread& thread : tables.threads) threads.add(thread);
     }
   }
   return threads;
@@ -199,31 +207,31 @@ Contents contents_of(const Document& document) {
   return contents;
 }
 
-Planned edit_profile(const Document& document, const Edits& edits, Naming naming, EditReport& report,
-                     Faults faults, SlabPacker* slabs) {
+Planned edit_profile(const Document& document, const PassOptions& edits, Naming naming, EditReport& report,
+                     Validate validate, SlabPacker* slabs) {
   if (document.thread_count() == 0) throw BadInput("it has no threads, so there is nothing to edit");
   const auto editor = std::make_shared<Editor>(document, edits, naming, report);
   Plan plan = editor->plan();
   if (!edits.scrub.any()) plan.slabs = slabs;  // A scrubber sees all that is written.
-  if (!plan.is_one_group && (faults == Faults::kFirst || plan.needs_threads_early())) {
+  if (!plan.is_one_group && (validate == Validate::kBeforeWriting || plan.needs_threads_early())) {
     EditReport unused;
     plan.threads = rehearse({document, edits, naming, unused});
   }
-  const auto groups = std::make_shared<Lookahead<Group>>([editor] { return editor->next(); });
+  const auto groups = std::make_shared<Lookahead<ThreadGroup>>([editor] { return editor->next(); });
   plan.next_group = [groups] { return groups->next(); };
   return {editor->finish(write_profile(std::move(plan))), [groups] { groups->prepare(); }};
 }
 
 Planned name_profile(const Document& document, Naming naming, bool& changed) {
-  const auto groups = std::make_shared<Lookahead<Group>>(
-      [&document, &changed, naming, next = Row{0}]() mutable -> std::optional<Group> {
+  const auto groups = std::make_shared<Lookahead<ThreadGroup>>(
+      [&document, &changed, naming, next = Row{0}]() mutable -> std::optional<ThreadGroup> {
         if (next == document.group_count()) return std::nullopt;
-        Group group = document.open(next++);
+        ThreadGroup group = document.open(next++);
         changed |= name_functions(group, naming);
         return group;
       });
   Plan plan(document);
-  mark_symbolicated(plan, naming);
+  if (naming.symbols != nullptr) plan.mark_symbolicated();
   plan.next_group = [groups] { return groups->next(); };
   return {write_profile(std::move(plan)), [groups] { groups->prepare(); }};
 }

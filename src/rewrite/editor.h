@@ -35,14 +35,14 @@ struct EditReport {
   std::set<std::uint64_t> addresses;  ///< Those in libraries that still name a function.
   std::vector<std::string> notes;
 
-  [[nodiscard]] Leftovers leftovers(const Symbolication& symbols) const {
+  [[nodiscard]] RemainingNames remaining_names(const Symbolication& symbols) const {
     return {!addresses.empty(), names > 0, !symbols.attempted ? addresses.size() : 0};
   }
 };
 
-enum class Faults {
-  kWhileReading,
-  kFirst,  ///< Takes longer, for output that cannot be taken back.
+enum class Validate {
+  kWhileWriting,
+  kBeforeWriting,  ///< Takes longer, for output that cannot be taken back.
 };
 
 /// A profile as JSON, planned and printed as it is read.
@@ -53,8 +53,8 @@ struct Planned {
 
 /// `report` is complete once the JSON has ended. Throws BadInput, now or while it is read. All arguments must
 /// outlive it. For `slabs`, see Plan.
-Planned edit_profile(const Document& document, const Edits& edits, Naming naming, EditReport& report,
-                     Faults faults = Faults::kWhileReading, SlabPacker* slabs = nullptr);
+Planned edit_profile(const Document& document, const PassOptions& edits, Naming naming, EditReport& report,
+                     Validate validate = Validate::kWhileWriting, SlabPacker* slabs = nullptr);
 
 /// The profile with the symbols and places in `naming`, and otherwise as it is. Nothing is demangled.
 /// `changed` is set once the JSON has ended, if a reader would see a change.

@@ -6,11 +6,11 @@
 
 namespace profilt {
 
-void encode_edited(const Document& document, const Edits& edits, Naming naming, Faults faults,
+void encode_edited(const Document& document, const PassOptions& edits, Naming naming, Validate validate,
                    const Encoding& encoding, Sink& sink, EditReport& report, bool& differs) {
   std::optional<SlabPacker> packer;
   if (encoding.slabs != nullptr) packer.emplace(*encoding.slabs);
-  const Planned edited = edit_profile(document, edits, naming, report, faults, packer ? &*packer : nullptr);
+  const Planned edited = edit_profile(document, edits, naming, report, validate, packer ? &*packer : nullptr);
   SourcePtr source = source_from([&](std::span<char> buffer) {
     const std::size_t count = edited.json->read(buffer);
     encoding.progress->encoded(count);

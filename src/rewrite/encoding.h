@@ -21,7 +21,7 @@ struct Encoding {
 };
 
 /// Writes a document with edits. Sets `differs` unless its JSON, or else its slabs, are as they were.
-void encode_edited(const Document& document, const Edits& edits, Naming naming, Faults faults,
+void encode_edited(const Document& document, const PassOptions& edits, Naming naming, Validate validate,
                    const Encoding& encoding, Sink& sink, EditReport& report, bool& differs);
 
 /// The lowest level that compresses the start of a gzipped `input` about as well as it is compressed now.

@@ -45,7 +45,7 @@ class Fitter {
   Fitter(std::uint64_t limit, const Encoding& encoding)
       : limit_(static_cast<double>(limit)), encoding_(encoding), drafts_(*encoding.threads) {}
 
-  Fitted run(const Document& document, Edits edits, Naming naming) {
+  Fitted run(const Document& document, PassOptions edits, Naming naming) {
     if (attempt(document, edits, naming, limit_) <= limit_) return std::move(best_);
     EditReport report;
     draft_ = &upgraded(document, edits, naming, report);
@@ -61,11 +61,11 @@ class Fitter {
 
  private:
   /// Returns the size, or something above `cap`. Keeps the result if it fits.
-  double attempt(const Document& document, const Edits& edits, Naming naming, double cap) {
+  double attempt(const Document& document, const PassOptions& edits, Naming naming, double cap) {
     Fitted fitted;
     CappedSink sink(fitted.bytes, cap);
     try {
-      encode_edited(document, edits, naming, Faults::kWhileReading, encoding_, sink, fitted.report,
+      encode_edited(document, edits, naming, Validate::kWhileWriting, encoding_, sink, fitted.report,
                     fitted.differs);
     } catch (const TooLarge&) {
       return HUGE_VAL;
@@ -75,7 +75,7 @@ class Fitter {
     return size;
   }
 
-  const Document& upgraded(const Document& document, Edits& edits, Naming naming, EditReport& report) {
+  const Document& upgraded(const Document& document, PassOptions& edits, Naming naming, EditReport& report) {
     if (const int wanted = std::exchange(edits.version, kUpgradedVersion);
         wanted == 0 && needs_upgrade(document.summary(), kUpgradedVersion)) {
       try {
@@ -111,7 +111,7 @@ class Fitter {
 
   void give_up_contents(const Contents& all) {
     lossy_ = true;
-    Edits edits;
+    PassOptions edits;
     edits.options.no_markers = true;
     const double bare = attempt(*draft_, edits, {}, HUGE_VAL);
     if (bare <= limit_) return give_up_markers(all.markers, bare);
@@ -134,7 +134,7 @@ class Fitter {
   void give_up_markers(std::uint64_t all, double bare) {
     const MarkerDurations durations = count_durations(*draft_);
     const auto size_at = [&](double share) {
-      Edits edits;
+      PassOptions edits;
       edits.marker_thinner.emplace(durations, share);
       return attempt(*draft_, edits, {}, kFarTooLarge * limit_);
     };
@@ -142,9 +142,9 @@ class Fitter {
     for (const auto& [duration, count] : durations) spans += static_cast<double>(count);
     Point low{0, bare};
     Point high{1, whole_size_};
-    const bool has_screenshots = durations.contains(kScreenshots);
+    const bool has_screenshots = durations.contains(kDurationOfScreenshots);
     if (has_screenshots) {  // The size grows at quite another rate beyond this point.
-      const double share = 1 - static_cast<double>(durations.at(kScreenshots)) / spans;
+      const double share = 1 - static_cast<double>(durations.at(kDurationOfScreenshots)) / spans;
       const double size = size_at(share);
       (size <= limit_ ? low : high) = {share, size};
     }
@@ -195,7 +195,8 @@ class Fitter {
 
 }  // namespace
 
-Fitted fit_profile(const Document& document, const Edits& edits, Naming naming, const Encoding& encoding) {
+Fitted fit_profile(const Document& document, const PassOptions& edits, Naming naming,
+                   const Encoding& encoding) {
   return Fitter(edits.options.max_size, encoding).run(document, edits, naming);
 }
 

@@ -16,6 +16,7 @@ struct Fitted {
 /// Edits the profile, and then gives up the least it can until it takes at most `edits.options.max_size`
 /// bytes: first nothing that can be seen, then markers, then samples. The report says what. Throws BadInput
 /// if nothing fits.
-Fitted fit_profile(const Document& document, const Edits& edits, Naming naming, const Encoding& encoding);
+Fitted fit_profile(const Document& document, const PassOptions& edits, Naming naming,
+                   const Encoding& encoding);
 
 }  // namespace profilt

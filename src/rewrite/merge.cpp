@@ -6,11 +6,11 @@
 #include <map>
 #include <set>
 
+#include "format/merge/merge_profiles.h"
 #include "format/slabs/slab_packer.h"
 #include "format/upgrade/upgrade.h"
 #include "format/writer/profile_writer.h"
 #include "import/open_profile.h"
-#include "passes/merge/merge_profiles.h"
 #include "rewrite/drafts.h"
 #include "rewrite/rewriter.h"
 #include "rewrite/tasks.h"
@@ -87,7 +87,7 @@ class Overview {
 };
 
 /// The edits for each input by itself.
-Edits edits_of_each(Edits edits, int version) {
+PassOptions edits_of_each(PassOptions edits, int version) {
   edits.options.merge_threads = false;
   edits.scrub = {};
   edits.may_keep_nothing = true;
@@ -95,12 +95,12 @@ Edits edits_of_each(Edits edits, int version) {
   return edits;
 }
 
-Edits edits_of_whole(const EditOptions& options) {
-  Edits whole({}, {.merge_threads = options.merge_threads,
-                   .scrub = options.scrub,
-                   .redact = options.redact,
-                   .max_size = options.max_size,
-                   .scrub_keep = options.scrub_keep});
+PassOptions edits_of_whole(const EditOptions& options) {
+  PassOptions whole({}, {.merge_threads = options.merge_threads,
+                         .scrub = options.scrub,
+                         .redact = options.redact,
+                         .max_size = options.max_size,
+                         .scrub_keep = options.scrub_keep});
   whole.merge_processes = options.merge_threads;
   return whole;
 }
@@ -116,7 +116,7 @@ bool finds_anything(const Selection& selection, const Document& selected) {
 
 Outcome Rewriter::merge(const std::vector<std::string>& inputs, const Job& job, const Progress& progress) {
   Overview overview(inputs);
-  const Edits each = edits_of_each(edits_, overview.version);
+  const PassOptions each = edits_of_each(edits_, overview.version);
   JobOutput output(job, guard_, {job.output, overview.audience}, {});
   JobProgress tracker(overview.size, progress);
   const double to_write = edits_.options.max_size > 0 ? kPassesToFit : 1;
@@ -143,7 +143,7 @@ Outcome Rewriter::merge(const std::vector<std::string>& inputs, const Job& job, 
       if (!found && contents.empty()) contents = input.name() + ": " + describe_contents(document);
 
       const std::size_t earlier = outcome.notes.size();
-      account(resolved, report.leftovers(resolved.symbols), document.summary(), outcome);
+      account(resolved, report.remaining_names(resolved.symbols), document.summary(), outcome);
       outcome.notes.insert(outcome.notes.end(), report.notes.begin(), report.notes.end());
       for (std::string& note : std::span(outcome.notes).subspan(earlier)) note.insert(0, input.name() + ": ");
       if (const std::string omission = opened->profile->omission(); !omission.empty())

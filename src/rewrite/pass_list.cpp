@@ -7,7 +7,7 @@
 #include "passes/drop_markers.h"
 #include "passes/during.h"
 #include "passes/lean_functions.h"
-#include "passes/merge/merge_threads.h"
+#include "passes/merge_threads.h"
 #include "passes/range.h"
 #include "passes/scrub/scrub.h"
 
@@ -17,101 +17,107 @@ namespace {
 using enum PassList::Stage;
 using Context = PassContext;
 
-Pass on_scopes(std::function<void(Scope&)> change, std::function<void(Plan&)> on_plan = nullptr) {
-  return {
-      [change = std::move(change)](Group& group) { std::ranges::for_each(group.scopes, std::cref(change)); },
-      std::move(on_plan)};
+Pass on_all_tables(std::function<void(StackTables&)> change, std::function<void(Plan&)> on_plan = nullptr) {
+  return {[change = std::move(change)](ThreadGroup& group) {
+            std::ranges::for_each(group.stack_tables, std::cref(change));
+          },
+          std::move(on_plan)};
 }
 
 /// For a pass that keeps nothing between its calls.
 template <auto change>
 Pass each_group(Context& context) {
-  return {[&context](Group& group) { change(group, context); }};
+  return {[&context](ThreadGroup& group) { change(group, context); }};
 }
 
 template <auto change>
-Pass each_scope(Context& context) {
-  return on_scopes([&context](Scope& scope) { change(scope, context); });
+Pass each_table_set(Context& context) {
+  return on_all_tables([&context](StackTables& tables) { change(tables, context); });
 }
 
 Pass cut_range(Context& context) {
   const auto range = std::make_shared<RangeCut>(context.document, context.edits.selection.options);
-  return on_scopes([range](Scope& scope) { range->cut(scope); }, [range](Plan& plan) { range->cut(plan); });
+  return on_all_tables([range](StackTables& tables) { range->cut(tables); },
+                       [range](Plan& plan) { range->cut(plan); });
 }
 
 Pass thin_markers(Context& context) {
-  return on_scopes([thinner = context.edits.marker_thinner](Scope& scope) mutable { thinner->thin(scope); });
+  return on_all_tables(
+      [thinner = context.edits.marker_thinner](StackTables& tables) mutable { thinner->thin(tables); });
 }
 
 Pass name(Context& context) {
-  return {[&](Group& group) {
+  return {[&](ThreadGroup& group) {
             name_functions(group, context.naming);
-            if (context.document.purpose() == Document::Purpose::kWriting) check_tables(group.scopes);
+            if (context.document.purpose() == Document::Purpose::kWriting) check_tables(group.stack_tables);
           },
-          [&](Plan& plan) { mark_symbolicated(plan, context.naming); }};
+          [&](Plan& plan) {
+            if (context.naming.symbols != nullptr) plan.mark_symbolicated();
+          }};
 }
 
-void select_by_function(Scope& scope, Context& context) {
-  if (context.before_selecting) context.before_selecting(scope);
+void select_by_function(StackTables& tables, Context& context) {
+  if (context.before_selecting) context.before_selecting(tables);
   if (context.naming.demangler != nullptr)
-    select_frames(scope, context.edits.selection, *context.naming.demangler, context.before_hiding);
+    select_frames(tables, context.edits.selection, *context.naming.demangler, context.before_hiding);
 }
 
-void place_last(Scope& scope, Context& context) {
+void place_last(StackTables& tables, Context& context) {
   const Naming& naming = context.naming;
-  if (naming.places_last && naming.lean_sources != nullptr) place_lean_functions(scope, *naming.lean_sources);
+  if (naming.places_last && naming.lean_sources != nullptr)
+    place_lean_functions(tables, *naming.lean_sources);
 }
 
 Pass thin(Context& context) {
   const double share = context.edits.sample_share;
-  return on_scopes([share](Scope& scope) { thin_samples(scope, share); },
-                   [share](Plan& plan) { thin_counters(plan, share); });
+  return on_all_tables([share](StackTables& tables) { thin_samples(tables, share); },
+                       [share](Plan& plan) { thin_counters(plan, share); });
 }
 
-void demangle(Group& group, Context& context) {
+void demangle(ThreadGroup& group, Context& context) {
   if (context.naming.demangler != nullptr)
     context.demangled += demangle_strings(group, *context.naming.demangler);
 }
 
 Pass scrub(Context& context) {
-  return {[&](Group& group) { context.scrubber->scrub(group); },
+  return {[&](ThreadGroup& group) { context.scrubber->scrub(group); },
           [&](Plan& plan) { context.scrubber->scrub(plan); }};
 }
 
-bool scrubs(const Edits& edits) { return edits.scrub.any(); }
-bool scrubs_texts(const Edits& edits) { return scrubs(edits) && !edits.scrubs_texts_later; }
-bool selects(const Edits& edits) { return !edits.selection.is_everything(); }
+bool scrubs(const PassOptions& edits) { return edits.scrub.any(); }
+bool scrubs_texts(const PassOptions& edits) { return scrubs(edits) && !edits.scrubs_texts_later; }
+bool selects(const PassOptions& edits) { return !edits.selection.is_everything(); }
 
 struct Entry {
   PassList::Stage stage;
-  bool (*is_asked)(const Edits&);  ///< Null if it runs whenever tables are read.
+  bool (*is_asked)(const PassOptions&);  ///< Null if it runs whenever tables are read.
   Pass (*start)(Context&);
 };
 
 // clang-format off
 constexpr Entry kPasses[] = {
     {kOpening, selects,
-     each_group<[](Group& group, Context& c) { select_threads(group, c.edits.selection); }>},
+     each_group<[](ThreadGroup& group, Context& c) { select_threads(group, c.edits.selection); }>},
     {kAlone, scrubs,
-     each_group<[](Group& group, Context& c) { c.scrubber->drop_private(group); }>},
-    {kAlone, [](const Edits& e) { return !e.selection.during.empty(); },
-     each_scope<[](Scope& scope, Context& c) { keep_during(scope, c.document, c.edits.selection.during); }>},
-    {kAlone, [](const Edits& e) { return e.options.no_markers; },
-     each_scope<[](Scope& scope, Context&) { drop_all_markers(scope); }>},
-    {kAlone, [](const Edits& e) { return e.selection.has_range(); }, cut_range},
-    {kAlone, [](const Edits& e) { return !e.drop_markers.empty(); },
-     each_scope<[](Scope& scope, Context& c) { drop_matching_markers(scope, c.edits.drop_markers); }>},
-    {kAlone, [](const Edits& e) { return e.options.min_marker_ms > 0; },
-     each_scope<[](Scope& scope, Context& c) { drop_short_markers(scope, c.edits.options.min_marker_ms); }>},
-    {kAlone, [](const Edits& e) { return e.marker_thinner.has_value(); }, thin_markers},
+     each_group<[](ThreadGroup& group, Context& c) { c.scrubber->drop_private(group); }>},
+    {kAlone, [](const PassOptions& e) { return !e.selection.during.empty(); },
+     each_table_set<[](StackTables& tables, Context& c) { keep_during(tables, c.document, c.edits.selection.during); }>},
+    {kAlone, [](const PassOptions& e) { return e.options.no_markers; },
+     each_table_set<[](StackTables& tables, Context&) { drop_all_markers(tables); }>},
+    {kAlone, [](const PassOptions& e) { return e.selection.has_range(); }, cut_range},
+    {kAlone, [](const PassOptions& e) { return !e.drop_markers.empty(); },
+     each_table_set<[](StackTables& tables, Context& c) { drop_matching_markers(tables, c.edits.drop_markers); }>},
+    {kAlone, [](const PassOptions& e) { return e.options.min_marker_ms > 0; },
+     each_table_set<[](StackTables& tables, Context& c) { drop_short_markers(tables, c.edits.options.min_marker_ms); }>},
+    {kAlone, [](const PassOptions& e) { return e.marker_thinner.has_value(); }, thin_markers},
     {kAlone, nullptr, name},
     {kAlone, scrubs_texts,
-     each_group<[](Group& group, Context& c) { c.scrubber->number_directories(group); }>},
-    {kAlone, nullptr, each_scope<select_by_function>},
-    {kAlone, nullptr, each_scope<place_last>},
-    {kAlone, [](const Edits& e) { return e.sample_share < 1; }, thin},
-    {kJoined, [](const Edits& e) { return e.options.merge_threads; },
-     each_group<[](Group& group, Context& c) { merge_threads(group, c.edits.merge_processes); }>},
+     each_group<[](ThreadGroup& group, Context& c) { c.scrubber->number_directories(group); }>},
+    {kAlone, nullptr, each_table_set<select_by_function>},
+    {kAlone, nullptr, each_table_set<place_last>},
+    {kAlone, [](const PassOptions& e) { return e.sample_share < 1; }, thin},
+    {kJoined, [](const PassOptions& e) { return e.options.merge_threads; },
+     each_group<[](ThreadGroup& group, Context& c) { merge_threads(group, c.edits.merge_processes); }>},
     {kJoined, nullptr, each_group<demangle>},
     {kJoined, scrubs_texts, scrub},
 };
@@ -119,14 +125,14 @@ constexpr Entry kPasses[] = {
 
 }  // namespace
 
-Edits::Edits(const SelectOptions& select, const EditOptions& edit)
+PassOptions::PassOptions(const SelectOptions& select, const EditOptions& edit)
     : selection(select),
       options(edit),
       drop_markers(compile_patterns("--drop-markers", edit.drop_markers)),
       scrub(edit),
       version(edit.upgrade ? kUpgradedVersion : 0) {}
 
-bool Edits::any() const {
+bool PassOptions::any() const {
   const bool concerns_writer = options.minify || options.upgrade || options.max_size > 0;
   return concerns_writer || std::ranges::any_of(kPasses, [this](const Entry& pass) {
            return pass.is_asked != nullptr && pass.is_asked(*this);
@@ -134,7 +140,7 @@ bool Edits::any() const {
 }
 
 PassList::PassList(PassContext context) : context_(std::make_unique<PassContext>(std::move(context))) {
-  if (const Edits& edits = context_->edits; scrubs(edits)) {
+  if (const PassOptions& edits = context_->edits; scrubs(edits)) {
     context_->scrubber = std::make_shared<Scrubber>(
         context_->document,
         edits.text_scrubber ? edits.text_scrubber : std::make_shared<TextScrubber>(edits.scrub));
@@ -145,9 +151,9 @@ PassList::PassList(PassContext context) : context_(std::make_unique<PassContext>
   }
 }
 
-void PassList::run(Stage stage, Group& group) const {
+void PassList::run(Stage stage, ThreadGroup& group) const {
   for (const auto& [its_stage, pass] : passes_) {
-    if (its_stage == stage && !group.scopes.empty()) pass.on_group(group);
+    if (its_stage == stage && !group.stack_tables.empty()) pass.on_group(group);
   }
 }
 

@@ -22,11 +22,11 @@ class Scrubber;
 class TextScrubber;
 
 /// What is to be done to a profile's structure.
-struct Edits {
-  Edits() = default;
+struct PassOptions {
+  PassOptions() = default;
 
   /// Throws Error for a bad expression or range, naming the option.
-  Edits(const SelectOptions& select, const EditOptions& edit);
+  PassOptions(const SelectOptions& select, const EditOptions& edit);
 
   [[nodiscard]] bool any() const;
 
@@ -50,12 +50,12 @@ struct Edits {
 /// What the passes know of one profile, and what they learn. All that it refers to must outlive them.
 struct PassContext {
   const Document& document;
-  const Edits& edits;
+  const PassOptions& edits;
   Naming naming;
 
-  // Views look in between, at each scope in turn.
-  std::function<void(Scope&)> before_selecting = nullptr;
-  std::function<void(Scope&, const std::vector<FunctionText>&)> before_hiding = nullptr;
+  // Views look in between, at each set of tables in turn.
+  std::function<void(StackTables&)> before_selecting = nullptr;
+  std::function<void(StackTables&, const std::vector<FunctionText>&)> before_hiding = nullptr;
 
   std::shared_ptr<Scrubber> scrubber = nullptr;
   std::uint64_t demangled = 0;
@@ -63,7 +63,7 @@ struct PassContext {
 
 /// A pass at work on one profile.
 struct Pass {
-  std::function<void(Group&)> on_group;
+  std::function<void(ThreadGroup&)> on_group;
   std::function<void(Plan&)> on_plan = nullptr;  ///< For what lies outside the groups, if they are written.
 };
 
@@ -78,7 +78,7 @@ class PassList {
 
   explicit PassList(PassContext context);
 
-  void run(Stage stage, Group& group) const;
+  void run(Stage stage, ThreadGroup& group) const;
   void run(Plan& plan) const;
 
   /// Takes the JSON that has been written from the groups and the plan.

@@ -14,7 +14,7 @@ namespace {
 
 /// The table at the start of the container holds every slab's size, so all edits come before any output.
 void rename_in_slabs(SlabFile& slabs, NameRewriter& names, Sink& sink, const PipelineOptions& options) {
-  json::Edits edits = names.edits(*slabs.skeleton());
+  json::Patches edits = names.edits(*slabs.skeleton());
   run_pipeline(*slabs.edited(std::move(edits)), sink, options);
 }
 
@@ -105,9 +105,16 @@ Outcome Rewriter::convert(const Job& job, Input& input, JobProgress& progress) {
                           output.container().slabs ? &layout : nullptr, &threads(), &progress};
 
   Outcome outcome;
-  edits_.any() ? write_edited(profile, encoding, output, outcome)
-               : write_renamed(profile, encoding, output, outcome);
+  if (edits_.any()) {
+    write_edited(profile, encoding, output, outcome);
+  } else {
+    write_renamed(profile, encoding, output, outcome);
+  }
   input.check_not_modified();
+  // What a scrub removes is asked for, and a file that it passed over would be taken for scrubbed.
+  if (output.replaces_input() && !profile.omission().empty() && !edits_.options.scrub)
+    throw BadInput("it is not replaced, since it would lose a part; write elsewhere (" + profile.omission() +
+                   ')');
   if (!outcome.omission.empty()) outcome.notes.push_back(outcome.omission);
   outcome.changed |= policy == Level::kRecompress && output.size() < input.size();
   outcome.bytes_after = outcome.bytes_before = input.size();
@@ -185,18 +192,18 @@ void Rewriter::write_edited(ProfileFile& profile, const Encoding& encoding, JobO
 
   outcome.changed |= edits_.options.max_size > 0 && profile.input().size() > edits_.options.max_size;
   outcome.names = report.names;
-  account(resolved, report.leftovers(resolved.symbols), profile.summary(), outcome);
+  account(resolved, report.remaining_names(resolved.symbols), profile.summary(), outcome);
   outcome.notes.insert(outcome.notes.end(), report.notes.begin(), report.notes.end());
   outcome.omit(profile.omission());
   outcome.edited = true;
   outcome.dropped = contents_of(document) - report.kept;
 }
 
-EditReport Rewriter::write(const Document& document, const Edits& edits, Naming naming,
+EditReport Rewriter::write(const Document& document, const PassOptions& edits, Naming naming,
                            const Encoding& encoding, JobOutput& output, bool& differs) {
   encoding.progress->set_json_size(document.root().end());
   if (edits.options.max_size > 0) {
-    Edits within = edits;
+    PassOptions within = edits;
     within.options.max_size -= output.adds_newline() && within.options.max_size > 1 ? 1U : 0U;
     const Fitted fitted = fit_profile(document, within, naming, encoding);
     run_pipeline(*fitted.bytes.open(0, fitted.bytes.size()), output, {});
@@ -204,21 +211,22 @@ EditReport Rewriter::write(const Document& document, const Edits& edits, Naming 
     return fitted.report;
   }
   EditReport report;
-  const Faults faults = output.can_be_taken_back() ? Faults::kWhileReading : Faults::kFirst;
-  encode_edited(document, edits, naming, faults, encoding, output, report, differs);
+  const Validate validate = output.can_be_taken_back() ? Validate::kWhileWriting : Validate::kBeforeWriting;
+  encode_edited(document, edits, naming, validate, encoding, output, report, differs);
   return report;
 }
 
-void Rewriter::account(const ResolvedNames& resolved, const Leftovers& leftovers, const Summary& summary,
-                       Outcome& outcome) const {
+void Rewriter::account(const ResolvedNames& resolved, const RemainingNames& remaining_names,
+                       const Summary& summary, Outcome& outcome) const {
   const Symbolication& symbols = resolved.symbols;
   outcome.addresses += symbols.improved;
-  outcome.unresolved += symbols.unresolved + leftovers.addresses_in_use;
+  outcome.unresolved += symbols.unresolved + remaining_names.addresses_in_use;
   outcome.libraries.insert(outcome.libraries.end(), symbols.libraries.begin(), symbols.libraries.end());
-  for (std::string& note : driver_.notes(resolved, leftovers, summary))
+  for (std::string& note : driver_.notes(resolved, remaining_names, summary))
     outcome.notes.push_back(std::move(note));
   outcome.omit(symbols.warning);
-  if (leftovers.addresses_in_use > 0) outcome.cause = "they were not looked up; " + driver_.advice(summary);
+  if (remaining_names.addresses_in_use > 0)
+    outcome.cause = "they were not looked up; " + driver_.advice(summary);
   for (const LibraryAccount& library : symbols.libraries) {
     if (library.unresolved.addresses == 0) continue;
     outcome.cause +=

@@ -59,15 +59,15 @@ class Rewriter {
   Outcome convert(const Job& job, Input& input, JobProgress& progress);
   void write_renamed(ProfileFile& profile, const Encoding& encoding, JobOutput& output, Outcome& outcome);
   void write_edited(ProfileFile& profile, const Encoding& encoding, JobOutput& output, Outcome& outcome);
-  static EditReport write(const Document& document, const Edits& edits, Naming naming,
+  static EditReport write(const Document& document, const PassOptions& edits, Naming naming,
                           const Encoding& encoding, JobOutput& output, bool& differs);
-  void account(const ResolvedNames& resolved, const Leftovers& leftovers, const Summary& summary,
+  void account(const ResolvedNames& resolved, const RemainingNames& remaining_names, const Summary& summary,
                Outcome& outcome) const;
 
   const OutputGuard& guard_;
   int level_;
   Level level_policy_;
-  Edits edits_;
+  PassOptions edits_;
   Driver driver_;
 };
 

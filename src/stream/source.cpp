@@ -34,7 +34,7 @@ std::size_t move_bytes(std::string_view& bytes, std::span<char> buffer) {
   return count;
 }
 
-SourcePtr own(std::string bytes) {
+SourcePtr string_source(std::string bytes) {
   return source_from([bytes = std::move(bytes), done = std::size_t{0}](std::span<char> buffer) mutable {
     const std::size_t count = bytes.copy(buffer.data(), buffer.size(), done);
     done += count;

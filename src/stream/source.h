@@ -65,7 +65,7 @@ SourcePtr source_from(Read read) {
 }
 
 /// Reads bytes that it keeps.
-SourcePtr own(std::string bytes);
+SourcePtr string_source(std::string bytes);
 
 /// Reads what `append` adds to a string, calling it for more until it returns false.
 SourcePtr generate(std::function<bool(std::string& out)> append);

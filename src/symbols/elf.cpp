@@ -44,7 +44,7 @@ class ElfFiles::Cache {
  public:
   explicit Cache(std::vector<std::string> directories) : directories_(std::move(directories)) {}
 
-  Finding resolve(Lookup& lookup) {
+  SourceReport resolve(Lookup& lookup) {
     std::string problem;
     const Files copies = find_copies(lookup, problem);
     if (copies.empty()) return {"", problem};
@@ -53,7 +53,7 @@ class ElfFiles::Cache {
         copies.begin(), copies.end(), [](const ElfFile* file) { return file->section(".text") != nullptr; });
     const ElfFile& file = with_code != copies.end() ? **with_code : *copies.front();
     const ElfFile* debug_file = find_debug_file(file, lookup.library, copies);
-    Finding finding = binary(file, debug_file).resolve(lookup);
+    SourceReport finding = binary(file, debug_file).resolve(lookup);
     file.check_not_modified();
     if (debug_file != nullptr) debug_file->check_not_modified();
     return finding;
@@ -145,7 +145,7 @@ class ElfFiles::Cache {
  public:
   explicit Cache(const std::vector<std::string>& /*directories*/) {}
 
-  static Finding resolve(Lookup& /*lookup*/) { return {}; }
+  static SourceReport resolve(Lookup& /*lookup*/) { return {}; }
 };
 
 bool have_elfutils() { return false; }
@@ -166,6 +166,6 @@ ElfFiles::ElfFiles(const std::vector<std::string>& directories)
 
 ElfFiles::~ElfFiles() = default;
 
-Finding ElfFiles::resolve(Lookup& lookup) { return cache_->resolve(lookup); }
+SourceReport ElfFiles::resolve(Lookup& lookup) { return cache_->resolve(lookup); }
 
 }  // namespace profilt

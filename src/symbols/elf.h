@@ -22,7 +22,7 @@ class ElfFiles {
   ~ElfFiles();
 
   /// As a SymbolSource.
-  Finding resolve(Lookup& lookup);
+  SourceReport resolve(Lookup& lookup);
 
  private:
   class Cache;

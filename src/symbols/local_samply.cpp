@@ -75,7 +75,7 @@ class LocalSamply::Instance {
 
   [[nodiscard]] bool knows(const std::string& lib) const { return libs_.find(lib) != std::string::npos; }
 
-  Finding resolve(Lookup& lookup) {
+  SourceReport resolve(Lookup& lookup) {
     if (server_) return server_->resolve(lookup);
     return {"", "'samply load' did not start a symbol server; try it by hand, and pass its URL to --server"};
   }
@@ -87,13 +87,13 @@ class LocalSamply::Instance {
   std::optional<SymbolServer> server_;
 };
 
-Finding LocalSamply::resolve(Lookup& lookup, const Recording& recording) {
+SourceReport LocalSamply::resolve(Lookup& lookup, const Recording& recording) {
   const std::string path = locate(lookup.library);
   if (path.empty()) return {"", lone_pdb_problem(lookup.library, directories_)};
   if (path == lookup.library.path && lookup.library.code_id.empty()) check_not_newer(path, lookup);
   if (!can_run("samply"))
     return {"", std::string("only samply can read this kind of binary; ") + kInstallSamply};
-  Finding finding = instance_for(lookup.library, recording)->resolve(lookup);
+  SourceReport finding = instance_for(lookup.library, recording)->resolve(lookup);
   if (!finding.origin.empty()) finding.origin = path + ", through samply";
   return finding;
 }

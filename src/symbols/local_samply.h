@@ -17,7 +17,7 @@ class LocalSamply {
   explicit LocalSamply(std::vector<std::string> directories) : directories_(std::move(directories)) {}
 
   /// As a SymbolSource.
-  Finding resolve(Lookup& lookup, const Recording& recording);
+  SourceReport resolve(Lookup& lookup, const Recording& recording);
 
  private:
   class Instance;

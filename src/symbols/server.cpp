@@ -95,7 +95,7 @@ SymbolServer::SymbolServer(const std::string& url, std::chrono::milliseconds tim
   if (!path_.ends_with(kEndpoint)) path_ += kEndpoint;
 }
 
-Finding SymbolServer::resolve(Lookup& lookup) {
+SourceReport SymbolServer::resolve(Lookup& lookup) {
   const std::string name = "the symbol server at " + origin_;
   try {
     Symbols symbols;

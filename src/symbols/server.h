@@ -17,7 +17,7 @@ class SymbolServer {
   explicit SymbolServer(const std::string& url, std::chrono::milliseconds timeout = std::chrono::seconds(60));
 
   /// As a SymbolSource. A server that could not be reached is not waited for again.
-  Finding resolve(Lookup& lookup);
+  SourceReport resolve(Lookup& lookup);
 
   /// Whether any request has gone wrong so far. Not knowing a library is no failure.
   [[nodiscard]] bool has_failed() const { return failed_; }

@@ -55,7 +55,7 @@ class Sidecar {
   explicit Sidecar(std::string path) : path_(std::move(path)) {}
 
   /// Adds to `symbols`, and replaces none of them.
-  Finding add_symbols(const Lookup& lookup, Symbols& symbols) {
+  SourceReport add_symbols(const Lookup& lookup, Symbols& symbols) {
     try {
       if (!loaded_) load();
       for (const dom::object library : libraries_) {
@@ -128,13 +128,13 @@ class Sidecars {
   Sidecars(fs::path profile, std::vector<std::string> directories)
       : profile_(std::move(profile)), directories_(std::move(directories)) {}
 
-  Finding resolve(Lookup& lookup) {
+  SourceReport resolve(Lookup& lookup) {
     if (!searched_) search();
     Symbols symbols;
-    Finding result;
+    SourceReport result;
     int listing_it = 0;
     for (Sidecar& sidecar : files_) {
-      const Finding finding = sidecar.add_symbols(lookup, symbols);
+      const SourceReport finding = sidecar.add_symbols(lookup, symbols);
       if (result.origin.empty() && (result.problem.empty() || !finding.origin.empty())) result = finding;
       listing_it += finding.origin.empty() ? 0 : 1;
     }

@@ -6,17 +6,9 @@
 #include <string>
 #include <vector>
 
-namespace profilt {
+#include "format/library.h"
 
-/// A binary, as the profile records it. Unknown parts are empty.
-struct Library {
-  std::string name;
-  std::string path;
-  std::string debug_name;
-  std::string debug_path;
-  std::string breakpad_id;
-  std::string code_id;
-};
+namespace profilt {
 
 /// From the start of a library's image.
 using Address = std::uint32_t;

@@ -14,14 +14,14 @@ struct Recording {
 };
 
 /// A source's account of one library, for the user. Both are empty if it had no business with the library.
-struct Finding {
+struct SourceReport {
   std::string origin;   ///< Where symbols were read from.
   std::string problem;  ///< Why none were, or with an origin what was lost; and what to do.
 };
 
 /// One way from addresses to symbols. Fills `lookup.symbols` only with what is certainly from the recorded
 /// binary. May also throw Error for a problem.
-using SymbolSource = std::function<Finding(Lookup& lookup)>;
+using SymbolSource = std::function<SourceReport(Lookup& lookup)>;
 
 /// Whether `path` leads to a regular file.
 bool is_file(const std::string& path);

@@ -9,7 +9,7 @@
 namespace profilt {
 namespace {
 
-Finding ask(const SymbolSource& source, Lookup& lookup) {
+SourceReport ask(const SymbolSource& source, Lookup& lookup) {
   try {
     return source(lookup);
   } catch (const ChangedMapping&) {
@@ -41,12 +41,12 @@ bool take_better(Symbols& best, Symbols found) {
 }
 
 /// Asks each source about the addresses for which those before it had no line.
-Finding ask_all(Lookup& lookup, const std::vector<SymbolSource>& sources) {
-  Finding all;
+SourceReport ask_all(Lookup& lookup, const std::vector<SymbolSource>& sources) {
+  SourceReport all;
   Lookup rest{lookup.library, lookup.addresses, {}, lookup.loaded_at_ms};
   for (const SymbolSource& source : sources) {
     if (rest.addresses.empty()) break;
-    const Finding finding = ask(source, rest);
+    const SourceReport finding = ask(source, rest);
     add_clause(all.problem, "; ", finding.problem);
     if (!take_better(lookup.symbols, std::exchange(rest.symbols, {}))) {
       if (lookup.symbols.empty() && finding.problem.empty() && !finding.origin.empty())
@@ -84,7 +84,7 @@ Symbolizer::Symbolizer(SymbolOptions options, const DemangleOptions& names)
 
 std::vector<SymbolSource> Symbolizer::sources_for(const Recording& recording) {
   return {
-      [this](Lookup& lookup) { return server_ ? server_->resolve(lookup) : Finding{}; },
+      [this](Lookup& lookup) { return server_ ? server_->resolve(lookup) : SourceReport{}; },
       [this](Lookup& lookup) { return elf_.resolve(lookup); },
       [this, &recording](Lookup& lookup) { return samply_.resolve(lookup, recording); },
       sidecar_source(recording, options_.directories),
@@ -96,12 +96,12 @@ bool Symbolizer::wants(const Summary& summary, const std::string& path) const {
          (summary.raw || !options_.directories.empty() || server_ || has_sidecar(path));
 }
 
-std::map<std::uint32_t, Finding> Symbolizer::resolve(Lookups& lookups, const std::string& path) {
+std::map<std::uint32_t, SourceReport> Symbolizer::resolve(Lookups& lookups, const std::string& path) {
   const Recording recording{path, lookups};
   const std::vector<SymbolSource> sources = sources_for(recording);
-  std::map<std::uint32_t, Finding> findings;
+  std::map<std::uint32_t, SourceReport> findings;
   for (auto& [index, lookup] : lookups) {
-    Finding& finding = findings[index] = ask_all(lookup, sources);
+    SourceReport& finding = findings[index] = ask_all(lookup, sources);
     if (lookup.symbols.empty()) explain_absence(lookup.library, finding.problem);
   }
   return findings;

@@ -24,7 +24,7 @@ class Symbolizer {
   [[nodiscard]] bool wants(const Summary& summary, const std::string& path) const;
 
   /// Gives each address the best that any source has for it. Trouble with a library is only reported.
-  std::map<std::uint32_t, Finding> resolve(Lookups& lookups, const std::string& path);
+  std::map<std::uint32_t, SourceReport> resolve(Lookups& lookups, const std::string& path);
 
   /// What even a user who asked for quiet should hear, or "".
   [[nodiscard]] std::string warning() const;

@@ -10,10 +10,10 @@
 
 namespace profilt {
 
-void Changes::Counting::add(const Portion& portion,
+void Changes::Counting::add(const SampleBatch& batch,
                             const std::function<Key(const Model::Function&)>& key_of) {
-  groups.extend(portion);
-  const std::vector<Model::Function>& functions = groups.functions(portion.model);
+  groups.extend(batch);
+  const std::vector<Model::Function>& functions = groups.functions(batch.model);
   std::size_t key_count = costs.by_key.size();
   while (key_of_group.size() < functions.size()) {
     key_of_group.push_back(key_of(functions[key_of_group.size()]));
@@ -22,7 +22,7 @@ void Changes::Counting::add(const Portion& portion,
   while (key_of_frame.size() < groups.key_of_frame().size())
     key_of_frame.push_back(key_of_group[groups.key_of_frame()[key_of_frame.size()]]);
   costs.resize(key_count);
-  portion.tally.add(portion.frames, key_of_frame, costs);
+  batch.tally.add(batch.frames, key_of_frame, costs);
 }
 
 Changes::Weights Changes::Counting::finish(const Model& model) {
@@ -31,11 +31,11 @@ Changes::Weights Changes::Counting::finish(const Model& model) {
           costs_by_key(model, key_of_frame, key_count)};
 }
 
-void Changes::count(const Portion& portion) {
-  counting_.add(portion, [this](const Model::Function& group) { return pairing_.number_of(group); });
+void Changes::count(const SampleBatch& batch) {
+  counting_.add(batch, [this](const Model::Function& group) { return pairing_.number_of(group); });
 }
 
-void Changes::end_run(Side side, const Loaded& loaded, Read again) {
+void Changes::end_run(Side side, const ViewData& loaded, Read again) {
   const Model& model = loaded.model;
   Counting counting = std::exchange(counting_, Counting(grouping_));
   pairing_.add_run(side, model, counting.groups.functions(model));
@@ -57,7 +57,7 @@ Changes::Weights Changes::by_key(const Run& run) {
       Counting counting(grouping_);
       counting.costs.resize(count);
       const auto key_of = [this](const Model::Function& group) { return pairing_.key_of(group); };
-      return counting.finish(run.again([&](const Portion& portion) { counting.add(portion, key_of); }).model);
+      return counting.finish(run.again([&](const SampleBatch& batch) { counting.add(batch, key_of); }).model);
     }
     joined.sampled[key] = true;
     joined.costs[key] = old.costs[number];

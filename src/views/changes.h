@@ -10,18 +10,18 @@ class Changes {
  public:
   explicit Changes(Grouping grouping) : grouping_(grouping), pairing_(grouping), counting_(grouping) {}
 
-  /// Takes a portion of the current run.
-  void count(const Portion& portion);
+  /// Takes a batch of the current run.
+  void count(const SampleBatch& batch);
 
   /// Rarely, `rank` reads the run a second time, with `again`.
-  void end_run(Side side, const Loaded& loaded, Read again);
+  void end_run(Side side, const ViewData& loaded, Read again);
 
   /// Has every group that any sample has, changed or not. With `in_time`, samples count as the milliseconds
   /// that they stand for. Call it once, when each side has a run.
   [[nodiscard]] Ranking rank(bool in_time);
 
   /// After `rank`, it gives the rows' keys.
-  [[nodiscard]] Pairing& pairing() { return pairing_; }
+  [[nodiscard]] FunctionPairing& pairing() { return pairing_; }
 
  private:
   /// A run's weights, by the pairing's numbers or keys.
@@ -35,7 +35,7 @@ class Changes {
   struct Counting {
     explicit Counting(Grouping grouping) : groups(grouping) {}
 
-    void add(const Portion& portion, const std::function<Key(const Model::Function&)>& key_of);
+    void add(const SampleBatch& batch, const std::function<Key(const Model::Function&)>& key_of);
     [[nodiscard]] Weights finish(const Model& model);
 
     Groups groups;
@@ -63,7 +63,7 @@ class Changes {
   [[nodiscard]] RuntimeCosts runtime_change(Key key) const;
 
   Grouping grouping_;
-  Pairing pairing_;
+  FunctionPairing pairing_;
   Counting counting_;
   std::vector<Run> runs_;
   std::string unit_;

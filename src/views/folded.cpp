@@ -5,8 +5,8 @@
 #include <optional>
 #include <utility>
 
-#include "json/plain_text.h"
 #include "model/export/whole_weights.h"
+#include "text/plain_text.h"
 #include "views/figures.h"
 
 namespace profilt {

@@ -27,14 +27,14 @@ class Edges {
       matches_.push_back(any_found_in(patterns_, groups[matches_.size()].name) ? 1 : 0);
   }
 
-  void add(const Portion& portion, const std::vector<Key>& key_of_frame) {
-    portion.tally.for_each_stack(portion.frames, [&](Index stack, Run run) {
-      if (portion.parents[stack] == Model::kNone) return;
-      const Key caller = key_of_frame[portion.frames[portion.parents[stack]]];
-      const Key callee = key_of_frame[portion.frames[stack]];
+  void add(const SampleBatch& batch, const std::vector<Key>& key_of_frame) {
+    batch.tally.for_each_stack(batch.frames, [&](Index stack, Run run) {
+      if (batch.parents[stack] == Model::kNone) return;
+      const Key caller = key_of_frame[batch.frames[batch.parents[stack]]];
+      const Key callee = key_of_frame[batch.frames[stack]];
       if (caller == callee || !(matches(caller) || matches(callee))) return;
       Sum& sum = sums_[std::uint64_t{caller} << 32 | callee];
-      if (sum.counted.admits(run)) sum.weight += portion.tally.weight_of(run);
+      if (sum.counted.insert(run)) sum.weight += batch.tally.weight_of(run);
     });
   }
 
@@ -60,7 +60,7 @@ class Edges {
 
  private:
   struct Sum {
-    Once counted;
+    CountedRuns counted;
     double weight = 0;
   };
 
@@ -76,13 +76,13 @@ Ranking rank_functions(const Read& read, Grouping grouping, const std::vector<Pa
   Costs costs;
   Edges edges(peek);
   ThreadBudget threads(0);
-  const Loaded loaded = read([&](const Portion& portion) {
-    groups.extend(portion);
-    costs.resize(groups.functions(portion.model).size());
-    const auto add_costs = [&] { portion.tally.add(portion.frames, groups.key_of_frame(), costs); };
+  const ViewData loaded = read([&](const SampleBatch& batch) {
+    groups.extend(batch);
+    costs.resize(groups.functions(batch.model).size());
+    const auto add_costs = [&] { batch.tally.add(batch.frames, groups.key_of_frame(), costs); };
     if (peek.empty()) return add_costs();
-    edges.extend(groups.functions(portion.model));
-    threads.run_both([&] { edges.add(portion, groups.key_of_frame()); }, add_costs);
+    edges.extend(groups.functions(batch.model));
+    threads.run_both([&] { edges.add(batch, groups.key_of_frame()); }, add_costs);
   });
 
   const std::vector<Model::Function>& functions = groups.functions(loaded.model);

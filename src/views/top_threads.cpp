@@ -5,10 +5,10 @@
 namespace profilt {
 namespace {
 
-Loaded read_threads(const Read& read) {
+ViewData read_threads(const Read& read) {
   std::vector<Model::Thread> threads;
-  Loaded loaded = read([&](const Portion& portion) {
-    for (Model::Thread thread : portion.threads) {
+  ViewData loaded = read([&](const SampleBatch& batch) {
+    for (Model::Thread thread : batch.threads) {
       if (thread.samples.empty()) continue;
       Model::Sample sum{static_cast<Model::Index>(threads.size()), 0};
       for (const Model::Sample& sample : thread.samples) sum.weight += sample.weight;
@@ -35,14 +35,14 @@ Loaded read_threads(const Read& read) {
 
 Read by_thread(Read read) {
   return [read = std::move(read)](const Counter& count) {
-    Loaded loaded = read_threads(read);
+    ViewData loaded = read_threads(read);
     count_whole(loaded.model, count);
     return loaded;
   };
 }
 
 Ranking rank_threads(const Read& read) {
-  const Loaded loaded = read_threads(read);
+  const ViewData loaded = read_threads(read);
   Ranking ranking{.unit = loaded.model.unit, .whole = loaded.whole};
   for (const Model::Thread& thread : loaded.model.threads) {
     const double weight = denoised(thread.samples.front().weight);

@@ -37,10 +37,12 @@ def shell(command: str) -> None:
     subprocess.run(command, shell=True, check=True, stdout=subprocess.DEVNULL)
 
 
-def seconds(command: str) -> float:
-    """Runs `command`, which writes only below out/. That is emptied first, off the clock."""
+def seconds(command: str, set_up: str = "") -> float:
+    """Runs `command`, which writes only below out/. That is emptied first and `set_up` is run, off the clock."""
     shutil.rmtree("out", ignore_errors=True)
     os.mkdir("out")
+    if set_up:
+        shell(set_up)
     start = time.perf_counter()
     shell(command)
     return time.perf_counter() - start
@@ -125,6 +127,10 @@ class Benchmark:
         self.memory("gzip to gzip", zipped, 32)
         growth = os.path.getsize("out/a.json.gz") / os.path.getsize("big.json.gz")
         self.row("gzip to gzip, size against the input", f"{growth:.2f}", "at most 1.1", growth <= 1.1)
+        in_place = "-q out/a.json.gz --in-place --level 1"
+        copy = "cp big.json.gz out/a.json.gz"
+        times = [statistics.median(seconds(f"{self.profilt} {each}", copy) for _ in range(self.runs)) for each in (in_place, zipped)]
+        self.share("in place, against a rewrite", (times[0], times[1]), 2)
         plain = self.race("-q big.json -o out/a.json", "cat big.json > out/a.json")
         self.share("plain to plain, against `cat`", plain, 2)
         small = f"{self.profilt} -q {quote(ROOT / 'testdata/demo-viewer-v75.json')} -o out/a.json.gz"
@@ -139,20 +145,33 @@ class Benchmark:
             ("`--minify`", f"{REWRITE} --minify", 200),
         ]:
             self.against(f"tenfold input, {name}, against the input", arguments.replace("big", "tenfold"), arguments, 12, megabytes)
+        for name, arguments in [
+            ("`--upgrade`", f"{REWRITE} --upgrade"),
+            ("`merge`", f"merge {REWRITE}"),
+            ("`--max-size 2M`", f"{REWRITE} --max-size 2M"),
+        ]:
+            self.against(f"tenfold input, {name}, against the input", arguments.replace("big", "tenfold"), arguments, 11, 250)
+
+    def slabs(self) -> None:
+        for name in ["up.json", "up.jslb"]:
+            shell(f"{self.profilt} -q big.json.gz --upgrade --lang d -o {name}")
+        for name, arguments in [("`top`", "top up.{0} 2>&1"), ("`--minify`", "-q up.{0} --minify -o out/a.{0}")]:
+            self.against(f"{name} on JsonSlabs, against plain JSON", arguments.format("jslb"), arguments.format("json"), 0.7)
 
     def edits(self) -> None:
         for options, times, megabytes in [
-            ("--minify", 4, 100),
+            ("--minify", 2.8, 100),
             ("--no-markers", 4, 100),
-            ("--range 5s..20s", 4, 100),
-            ("--scrub", 4, 100),
+            ("--range 5s..20s", 2.8, 100),
+            ("--scrub", 2.8, 100),
             ("--hide-runtime --merge-threads", 6, 200),
-            ("--upgrade", 6, 150),
+            ("--upgrade", 3.5, 120),
         ]:
             self.against(f"`{options}`, against a rewrite", f"{REWRITE} {options}", REWRITE, times, megabytes)
+        self.against("`--scrub`, against `--minify`", f"{REWRITE} --scrub", f"{REWRITE} --minify", 1.2)
         seconds(f"{self.profilt} {REWRITE} --upgrade --level 6")
         self.row("`--upgrade --level 6`, size", f"{output_mb():.2f} MB", "at most 5.2", output_mb() <= 5.2)
-        self.against("`--max-size 2M`, against a rewrite", f"{REWRITE} --max-size 2M", REWRITE, 20)
+        self.against("`--max-size 2M`, against a rewrite", f"{REWRITE} --max-size 2M", REWRITE, 10)
         seconds(f"{self.profilt} {REWRITE} --max-size 2M")
         self.row("`--max-size 2M`, size", f"{output_mb():.2f} MB", "1.4 to 2", 1.4 <= output_mb() <= 2)
 
@@ -257,7 +276,7 @@ class Benchmark:
             self.speedup("`top`, against the viewer", times, 10)
         else:
             self.skip("`top`, against the viewer", "--corpus and profiler-cli")
-        self.against("`top`, against a rewrite", TOP, REWRITE, 2, 64)
+        self.against("`top`, against a rewrite", TOP, REWRITE, 1.6, 64)
 
     def views(self) -> None:
         for options in ["--by line", "--by declaration", "--by thread", "--peek .", "--tree", "--weight cpu"]:
@@ -306,6 +325,7 @@ class Benchmark:
 GROUPS: dict[str, Callable[[Benchmark], None]] = {
     "rewrite": Benchmark.rewrite,
     "tenfold": Benchmark.tenfold,
+    "slabs": Benchmark.slabs,
     "edits": Benchmark.edits,
     "markers": Benchmark.markers,
     "merge": Benchmark.merge,

@@ -149,7 +149,7 @@ TEST_CASE("Lean: random names round-trip, and the decoder accepts only what mang
       for (auto n = random() % 4; n > 0; --n) text += pieces[random() % pieces.size()];
       if (numeric) text = std::to_string(random() % 120);
       joined.append(components.empty() ? "" : ".").append(text);
-      components.push_back({text, numeric ? lean::Role::number : lean::Role::plain});
+      components.push_back({text, numeric ? lean::ComponentKind::number : lean::ComponentKind::plain});
     }
     std::string body = lean::mangle(components);
     if (!joined.empty()) REQUIRE(demangle("l_" + body, kRaw) == joined);

@@ -83,6 +83,8 @@ TEST_CASE("Gecko: what cannot be carried over is named, even under -q") {
   profile["processes"][0]["novelty"] = 1;
   const Edited edited(profile, {"--upgrade", "-q"});
   CHECK_THAT(edited.outcome.err, Has("left out: novelty, samples.rss\n"));
+  CHECK_THAT(run_profilt({edited.input, "--upgrade", "--in-place"}).err, Has("it is not replaced"));
+  CHECK(json::parse(read_bytes(edited.input)) == profile);
   CHECK_THAT(run_profilt({"merge", edited.input, testdata("demo-viewer-v70.json"), "-o", edited.output}).err,
              Has("in.json: converting its format left out: novelty"));
 }

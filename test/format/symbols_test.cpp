@@ -141,7 +141,7 @@ TEST_CASE("a name that C could have is Lean's only beside a sign of Lean, howeve
   for (std::size_t chunk_size = 4; chunk_size < text.size() + 7; chunk_size += 7) {
     CAPTURE(last, chunk_size);
     for (const NameRewriter::Options& options :
-         {NameRewriter::Options{}, {.reopen = [&] { return own(text); }}})
+         {NameRewriter::Options{}, {.reopen = [&] { return string_source(text); }}})
       CHECK(json::parse(streamed(text, options, chunk_size))["threads"][0]["stringArray"] == expected);
   }
 }

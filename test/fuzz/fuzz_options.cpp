@@ -6,8 +6,8 @@
 
 #include "cli/options/quantities.h"
 #include "json/spelling.h"
-#include "passes/pattern.h"
 #include "profilt/error.h"
+#include "text/pattern.h"
 
 namespace {
 

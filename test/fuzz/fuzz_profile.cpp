@@ -14,11 +14,11 @@ namespace {
 
 /// The JSON that a container stands for, after its names were rewritten. Only the rewrite may fail.
 std::string through_slabs(std::string_view bytes, const Demangler& demangler) {
-  SlabFile slabs(*own(std::string(bytes)));
+  SlabFile slabs(*string_source(std::string(bytes)));
   const std::string renamed = slabs.edited(NameRewriter(demangler).edits(*slabs.skeleton()))->read_all();
   std::optional<SlabFile> reread;
   try {
-    reread.emplace(*own(renamed));
+    reread.emplace(*string_source(renamed));
   } catch (const BadInput&) {
     std::abort();
   }
@@ -28,8 +28,8 @@ std::string through_slabs(std::string_view bytes, const Demangler& demangler) {
 SymbolIndex invent_symbols(const Document& document) {
   std::set<std::pair<Row, Address>> places;
   for (Row number = 0; number < document.group_count(); ++number) {
-    for (Group group = document.open(number); Scope & scope : group.scopes) {
-      for (const Site& site : sites_of(scope)) {
+    for (ThreadGroup group = document.open(number); StackTables & tables : group.stack_tables) {
+      for (const Site& site : sites_of(tables)) {
         if (site.library != kNone) places.emplace(site.library, site.address);
       }
     }
@@ -42,7 +42,7 @@ SymbolIndex invent_symbols(const Document& document) {
 }
 
 /// Chosen by the input's size, so that a finding repeats.
-Edits some_edits(std::size_t bits) {
+PassOptions some_edits(std::size_t bits) {
   const auto has = [&](unsigned bit) { return (bits >> bit & 1) != 0; };
   return {{.from_ms = has(0) ? std::optional(1.0) : std::nullopt, .hide_runtime = has(1)},
           {.minify = true,
@@ -57,7 +57,7 @@ void edit_and_reread(const std::string& json, const Demangler& demangler) {
   Drafts drafts(threads);
   Spool text;
   text.append(json);
-  if (const Summary summary = summarise(*own(json)); summary.needs_conversion())
+  if (const Summary summary = summarise(*string_source(json)); summary.needs_conversion())
     text = convert_old_profile(text, summary.gecko).json;
   const Document& document = drafts.add(*text.open(0, text.size()));
   check_editable(document.summary());
@@ -66,7 +66,7 @@ void edit_and_reread(const std::string& json, const Demangler& demangler) {
   const std::string edited =
       edit_profile(document, some_edits(json.size()), {&demangler, &symbols}, report).json->read_all();
   try {
-    if (contents_of(drafts.add(*own(edited))).samples != report.kept.samples) std::abort();
+    if (contents_of(drafts.add(*string_source(edited))).samples != report.kept.samples) std::abort();
   } catch (const BadInput&) {
     std::abort();
   }

@@ -55,10 +55,10 @@ TEST_CASE("elements are read, counted and printed as nlohmann_json has them") {
   std::mt19937 random(GENERATE(1U, 2U, 3U, 4U, 5U, 6U));
   const Json array = random_array(random);
   const std::string text = array.dump(GENERATE(-1, 1));
-  CHECK(json::Elements(own(text)).count() == array.size());
-  CHECK((json::without_spacing(own(text))->read_all() == array.dump()));
+  CHECK(json::Elements(string_source(text)).count() == array.size());
+  CHECK((json::without_spacing(string_source(text))->read_all() == array.dump()));
 
-  json::Elements elements(own(text));
+  json::Elements elements(string_source(text));
   Json read = Json::array();
   for (std::string_view cell; !(cell = elements.next()).empty();) read.push_back(Json::parse(cell));
   CHECK((read == array));
@@ -71,7 +71,7 @@ TEST_CASE("elements are read, counted and printed as nlohmann_json has them") {
   }
   for (const json::Kernel& kernel : json::kernels()) {
     std::vector<std::uint32_t> indexes(array.size() + 3);
-    indexes.resize(json::Elements(own(text), kernel).read_indexes(indexes));
+    indexes.resize(json::Elements(string_source(text), kernel).read_indexes(indexes));
     CHECK((indexes == expected));
     std::string out;
     json::append_indexes(out, indexes, "null", kernel);
@@ -98,7 +98,7 @@ TEST_CASE("a changed object keeps every other byte") {
     return json::changed(outlined.outline.root(), changes)->read_all();
   };
   CHECK(with({{"a", nullptr}, {"z", nullptr}}) == R"({ "b,\u0063" : [ 2 ] ,"d":3, "d":4 })");
-  CHECK(with({{"d", json::literally("5")}, {"e", json::literally("6")}}) ==
+  CHECK(with({{"d", json::fixed_text("5")}, {"e", json::fixed_text("6")}}) ==
         R"({ "a" : 1.0, "b,\u0063" : [ 2 ], "d":5,"e":6 })");
   CHECK(with({{"a", nullptr}, {"b,c", nullptr}, {"d", nullptr}}) == "{ }");
 }
@@ -122,7 +122,7 @@ TEST_CASE("tokens are copied and skipped whole, wherever a read ends") {
   const std::string middle = R"("x\\\"]", {"}":["\\",{}]} ,[1,"[",2],true,"y"])";
   for (std::size_t size = 0; size <= middle.size(); ++size) {
     const std::string numbers = std::string((1 << 16) - size - 2, '1') + ',';
-    json::Tokens tokens(own(('[' + numbers).append(middle)));
+    json::Tokens tokens(string_source(('[' + numbers).append(middle)));
     std::string out(1, tokens.take());
     while (!tokens.copy_scalars(out)) continue;
     out += tokens.literal();

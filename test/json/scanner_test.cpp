@@ -88,7 +88,7 @@ TEST_CASE("quoted text reads back in nlohmann_json") {
 }
 
 TEST_CASE("edits apply in any order") {
-  CHECK(json::patch(own("0123456789"), {{9, 10, "end"}, {0, 2, ""}, {2, 3, "two"}})->read_all() ==
+  CHECK(json::patch(string_source("0123456789"), {{9, 10, "end"}, {0, 2, ""}, {2, 3, "two"}})->read_all() ==
         "two345678end");
 }
 

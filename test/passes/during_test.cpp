@@ -32,7 +32,7 @@ json profile_of(const std::string& markers) {
           {"threads", {thread_with(json::parse(markers)), thread_with(json::array())}}};
 }
 
-TEST_CASE("--during keeps the samples within matching intervals of their own thread") {
+TEST_CASE("the option --during keeps the samples within matching intervals of their own thread") {
   const auto [markers, kept] =
       GENERATE(table<std::string, int>({{"[[1,1,2,4],[2,1,6,8]]", 0b1100},
                                         {"[[1,1,1,6],[1,1,2,3],[1,0,8,null]]", 0b111110},
@@ -44,12 +44,12 @@ TEST_CASE("--during keeps the samples within matching intervals of their own thr
   CHECK(top_of(edited.input, {"--during", "^lo"})["total"] == kept);
 }
 
-TEST_CASE("--during fails if it leaves no sample, or is no expression") {
+TEST_CASE("the option --during fails if it leaves no sample, or is no expression") {
   CHECK_THAT(Edited(profile_of("[[1,1,2,4]]"), {"--during", "absent"}).outcome.err, Has("leaves no sample"));
   CHECK(Edited(profile_of("[]"), {"--during", "("}).outcome.status == 2);
 }
 
-TEST_CASE("--during means the same in edits and views, in every layout") {
+TEST_CASE("the option --during means the same in edits and views, in every layout") {
   for (const int version : kLayouts) {
     CAPTURE(version);
     const Edited edited(generate_profile(3, version), {"--during", "."});

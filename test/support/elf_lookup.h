@@ -16,7 +16,7 @@ Library library_at(const std::string& path);
 
 struct Answer {
   Symbols symbols;
-  Finding finding;
+  SourceReport finding;
 
   /// "outer:11 > inner:7", without the lines that are unknown. Empty if the address has no symbol.
   [[nodiscard]] std::string at(Address address) const;

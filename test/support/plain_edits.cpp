@@ -11,7 +11,7 @@ namespace profilt::test {
 namespace {
 
 using nlohmann::json;
-using Texts = std::vector<std::string>;
+using TextTables = std::vector<std::string>;
 
 template <typename Keeps>
 void keep_if(json& list, Keeps keeps) {
@@ -22,23 +22,23 @@ void keep_if(json& list, Keeps keeps) {
   list = kept;
 }
 
-bool matches(const Texts& expressions, const json& text) {
+bool matches(const TextTables& expressions, const json& text) {
   return text.is_string() &&
          std::any_of(expressions.begin(), expressions.end(), [&](const std::string& expression) {
            return std::regex_search(text.get<std::string>(), std::regex(expression));
          });
 }
 
-bool is_listed(const Texts& ids, const json& id) {
+bool is_listed(const TextTables& ids, const json& id) {
   return ids.empty() || std::count(ids.begin(), ids.end(), id.get<std::string>()) > 0;
 }
 
-bool frame_matches(const Texts& expressions, const json& frame) {
+bool frame_matches(const TextTables& expressions, const json& frame) {
   return matches(expressions, frame["name"]) || matches(expressions, frame["file"]) ||
          matches(expressions, frame["resource"]);
 }
 
-bool passes_through(const Texts& expressions, const json& stack) {
+bool passes_through(const TextTables& expressions, const json& stack) {
   return std::any_of(stack.begin(), stack.end(),
                      [&](const json& frame) { return frame_matches(expressions, frame); });
 }

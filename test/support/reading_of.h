@@ -10,7 +10,7 @@ inline Read reading_of(const Model& model) {
   return [&model](const Counter& count) {
     count_whole(model, count);
     const double weight = magnitude_of(model.threads);
-    return Loaded{model, whole_of(model), weight, weight};
+    return ViewData{model, whole_of(model), weight, weight};
   };
 }
 
@@ -19,7 +19,7 @@ inline Model model_of_json(Spool json, const SelectOptions& filters = {}) {
   Input none("/dev/null");
   ProfileFile profile(none, "test", std::move(json));
   const RewriteOptions options{.threads = 1, .sources = {.enabled = false}};
-  return read_opened(profile, {std::make_shared<Driver>(options), Edits(filters, {})}).model;
+  return read_opened(profile, {std::make_shared<Driver>(options), PassOptions(filters, {})}).model;
 }
 
 }  // namespace profilt

@@ -22,7 +22,7 @@ std::string sidecar(const std::string& debug_id, const std::string& name) {
 Answer ask_sidecars(const std::string& profile, const std::vector<std::string>& directories,
                     const Library& library = library_at("busy")) {
   Lookups lookups{{0, {library, {20}, {}}}};
-  const Finding finding = sidecar_source({profile, lookups}, directories)(lookups[0]);
+  const SourceReport finding = sidecar_source({profile, lookups}, directories)(lookups[0]);
   return {lookups[0].symbols, finding};
 }
 

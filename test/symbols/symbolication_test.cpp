@@ -229,7 +229,7 @@ TEST_CASE("a symbol server's answers give the viewer's weights") {
 TEST_CASE("a server's failures give no name") {
   Lookup lookup{{"demo"}, {1, 2}, {}};
   const auto problem = [&](const std::string& url) {
-    const Finding finding = SymbolServer(url, std::chrono::milliseconds(300)).resolve(lookup);
+    const SourceReport finding = SymbolServer(url, std::chrono::milliseconds(300)).resolve(lookup);
     CHECK(lookup.symbols.empty());
     return finding.problem;
   };

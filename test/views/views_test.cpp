@@ -129,7 +129,7 @@ TEST_CASE("folded names cannot be misread") {
 Ranking changes_between(const Model& base, const Model& now) {
   Changes changes(Grouping::kFunction);
   for (const auto& [side, read] : {std::pair(Side::kBase, reading_of(base)), {Side::kNew, reading_of(now)}})
-    changes.end_run(side, read([&](const Portion& portion) { changes.count(portion); }), read);
+    changes.end_run(side, read([&](const SampleBatch& batch) { changes.count(batch); }), read);
   Ranking ranking = changes.rank(false);
   sort_rows(ranking);
   return ranking;

@@ -33,7 +33,7 @@ class Export final : public Command {
     if (is_gzipped && output.is_terminal())
       throw UsageError("compressed data would garble the terminal; redirect it, or give -o a file");
 
-    const Model model = view_.load(input, Need::kNothingElse).model;
+    const Model model = view_.load(input, ExtraData::kNothingElse).model;
     const WholeWeights weights = input.reading([&] { return WholeWeights(model); });
     const SourcePtr bytes =
         input.reading([&] { return (is_pprof ? export_pprof : export_callgrind)(model, weights); });

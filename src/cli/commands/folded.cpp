@@ -24,7 +24,7 @@ class Folded final : public Command {
     std::vector<std::string> notes;
     if (base_.empty()) {
       Input input = view_.open();
-      const Model model = view_.load(input, Need::kNothingElse).model;
+      const Model model = view_.load(input, ExtraData::kNothingElse).model;
       write_folded(CallTree(model), print, notes);
     } else {
       const Runs runs = view_.open_runs(base_, guard);
@@ -32,8 +32,8 @@ class Folded final : public Command {
         throw Error("folded compares two files; give directories of runs to top or report");
       const std::shared_ptr<Input> base_input = runs.median_run(Side::kBase);
       const std::shared_ptr<Input> input = runs.median_run(Side::kNew);
-      Model base = view_.load(*base_input, Need::kNothingElse).model;
-      Model model = view_.load(*input, Need::kNothingElse).model;
+      Model base = view_.load(*base_input, ExtraData::kNothingElse).model;
+      Model model = view_.load(*input, ExtraData::kNothingElse).model;
       if (check_comparable(std::array{Measure(*base_input, base), Measure(*input, model)})) {
         count_as_time(base);
         count_as_time(model);

@@ -1,8 +1,8 @@
 #include "cli/command.h"
 #include "cli/terminal.h"
 #include "import/llvmprof.h"
-#include "json/unprintable.h"
 #include "stream/input.h"
+#include "text/unprintable.h"
 #include "views/llvmprof_listing.h"
 
 namespace profilt::cli {

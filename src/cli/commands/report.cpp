@@ -64,7 +64,8 @@ class Report final : public Command {
     site_.title = title_of(view_.path(), input);
     site_.audience = site_.audience.with(input);
     if (input.reading([&] { return foreign_format_of(input); }) == "gprof") site_.original = input.contents();
-    Model model = view_.load(input, base_.empty() ? Need::kRuntimeCosts : Need::kDeclarations).model;
+    Model model =
+        view_.load(input, base_.empty() ? ExtraData::kRuntimeCosts : ExtraData::kDeclarations).model;
     gather_cut_off(model);
     if (model.start_time_ms <= 0 && S_ISREG(input.status().st_mode)) {
       constexpr double kTimeToCopyTogether = 60;
@@ -81,7 +82,9 @@ class Report final : public Command {
                                     Grouping::kFile, Grouping::kLibrary};
     std::vector<Changes> counters(kGroupings.begin(), kGroupings.end());
     const bool in_time = runs.count(
-        [this](Input& input, const Counter& count) { return view_.load(input, Need::kDeclarations, count); },
+        [this](Input& input, const Counter& count) {
+          return view_.load(input, ExtraData::kDeclarations, count);
+        },
         counters);
     site_.audience = runs.audience();
     for (std::size_t i = 0; i < counters.size(); ++i) {

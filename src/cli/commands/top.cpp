@@ -12,8 +12,8 @@
 #include "cli/options/view_flags.h"
 #include "cli/terminal.h"
 #include "cli/top_table.h"
-#include "json/unprintable.h"
 #include "model/cut_off.h"
+#include "text/unprintable.h"
 #include "views/change_text.h"
 #include "views/figures.h"
 #include "views/top_threads.h"
@@ -124,10 +124,10 @@ class Top final : public Command {
     return limit_ == 0 ? SIZE_MAX : static_cast<std::size_t>(limit_);
   }
 
-  [[nodiscard]] Need need() const {
-    if (by_ == "thread") return Need::kActivity;
-    if (costs_) return Need::kRuntimeCosts;
-    return grouping_ == Grouping::kFunction ? Need::kNothingElse : Need::kDeclarations;
+  [[nodiscard]] ExtraData need() const {
+    if (by_ == "thread") return ExtraData::kActivity;
+    if (costs_) return ExtraData::kRuntimeCosts;
+    return grouping_ == Grouping::kFunction ? ExtraData::kNothingElse : ExtraData::kDeclarations;
   }
 
   [[nodiscard]] double Cost::*sorted_part() const { return sort_ == "total" ? &Cost::total : &Cost::self; }
@@ -143,7 +143,7 @@ class Top final : public Command {
   }
 
   Ranking rank_tree(Input&& input) {
-    Loaded loaded = view_.load(input, need());
+    ViewData loaded = view_.load(input, need());
     regroup(loaded.model, grouping_);
     gather_cut_off(loaded.model);
     Ranking ranking = rank_calls(CallTree(loaded.model), loaded.whole, least_percent_ / 100, limit());
@@ -156,9 +156,9 @@ class Top final : public Command {
     return ranking;
   }
 
-  Loaded load_run(Input& input, const Counter& count) {
+  ViewData load_run(Input& input, const Counter& count) {
     const Read read = [&](const Counter& each) { return view_.load(input, need(), each); };
-    Loaded loaded = (by_ == "thread" ? by_thread(read) : read)(count);
+    ViewData loaded = (by_ == "thread" ? by_thread(read) : read)(count);
     if (fail_over_percent_ && denoised(loaded.whole) == 0)
       throw Error(input.name() + ": nothing in it counts, so --fail-over has nothing to compare");
     if (fail_over_percent_ && loaded.misses_threads)

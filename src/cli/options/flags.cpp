@@ -159,7 +159,7 @@ RewriteOptions RewriteFlags::resolve() const {
     options.edit.minify = true;
   }
   if (!max_size_.empty()) options.edit.max_size = parse_size("--max-size", max_size_);
-  as_usage([&] { return Edits(options.select, options.edit); });
+  as_usage([&] { return PassOptions(options.select, options.edit); });
   return options;
 }
 

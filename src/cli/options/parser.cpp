@@ -62,8 +62,8 @@ CLI::Option* add(CLI::App& app, const Option& option) {
                                runs_a_command ? " (put -- before a command that has options)" : ""));
 }
 
-void reject_options(const Usage& usage, const std::vector<std::string>& leftovers) {
-  for (const std::string& word : leftovers) {
+void reject_options(const Usage& usage, const std::vector<std::string>& remaining_names) {
+  for (const std::string& word : remaining_names) {
     if (word.size() > 1 && word.front() == '-') reject(usage, word);
   }
 }

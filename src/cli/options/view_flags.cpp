@@ -35,7 +35,7 @@ void ViewFlags::resolve() {
                                                       .symbols = symbol_flags_.resolve(),
                                                       .threads = jobs_,
                                                       .sources = source_flags_.resolve()}),
-              as_usage([&] { return Edits(select_flags_.resolve(), sharing_); })};
+              as_usage([&] { return PassOptions(select_flags_.resolve(), sharing_); })};
   reading_.edits.text_scrubber = std::make_shared<TextScrubber>(reading_.edits.scrub);
   constexpr std::array kWeights{Weight::kSamples, Weight::kCpu, Weight::kAllocations};
   if (!weight_.empty())
@@ -60,8 +60,8 @@ Runs ViewFlags::open_runs(const std::string& base, OutputGuard& guard) {
   return {base, path_, guard};
 }
 
-Loaded ViewFlags::load(Input& input, Need need, const Counter& count) {
-  Loaded loaded = read_profile(input, reading_, need, count);
+ViewData ViewFlags::load(Input& input, ExtraData need, const Counter& count) {
+  ViewData loaded = read_profile(input, reading_, need, count);
   if (!count) trim_heap();
   std::vector<std::string> notes = loaded.notes;
   const Selection& selection = reading_.edits.selection;
@@ -89,11 +89,11 @@ Loaded ViewFlags::load(Input& input, Need need, const Counter& count) {
 std::string ViewFlags::hottest(Input& input, Grouping grouping, bool filtered) const {
   constexpr std::size_t kListed = 5;
   constexpr std::size_t kWidth = 60;
-  Reading reading = reading_;
+  ViewOptions reading = reading_;
   Selection& selection = reading.edits.selection;
   if (!filtered) selection.focus = selection.ignore = selection.hide = {};
   const Ranking ranking = rank_functions(
-      [&](const Counter& count) { return read_profile(input, reading, Need::kDeclarations, count); },
+      [&](const Counter& count) { return read_profile(input, reading, ExtraData::kDeclarations, count); },
       grouping);
   std::vector<std::string> names;
   for (const Ranking::Row& row : std::span(ranking.rows).first(std::min(kListed, ranking.rows.size())))

@@ -24,7 +24,8 @@ class ViewFlags {
   [[nodiscard]] Runs open_runs(const std::string& base, OutputGuard& guard);
 
   /// Reads and filters `input`, or another one to compare with it. Notes go to stderr. Call `open` first.
-  [[nodiscard]] Loaded load(Input& input, Need need = Need::kDeclarations, const Counter& count = {});
+  [[nodiscard]] ViewData load(Input& input, ExtraData need = ExtraData::kDeclarations,
+                              const Counter& count = {});
 
   /// The names of the costliest few, after the filters or without those that go by function.
   [[nodiscard]] std::string hottest(Input& input, Grouping grouping, bool filtered) const;
@@ -56,7 +57,7 @@ class ViewFlags {
   EditOptions sharing_;
   std::string weight_;
   int jobs_ = 0;
-  Reading reading_;
+  ViewOptions reading_;
   std::set<std::string> said_;
 };
 

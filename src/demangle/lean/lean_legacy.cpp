@@ -30,7 +30,7 @@ bool is_derived_from_notation(std::string_view notation, std::string_view next) 
 bool took_underscore(std::string_view previous, std::string_view text) {
   const size_t underscores = text.find_first_not_of('_');
   if (underscores == 0 || underscores == std::string_view::npos) return false;
-  return (underscores > 1 && role_of(text.substr(underscores - 1)) != Role::plain) ||
+  return (underscores > 1 && role_of(text.substr(underscores - 1)) != ComponentKind::plain) ||
          is_derived_from_notation(previous, text.substr(underscores));
 }
 
@@ -144,19 +144,19 @@ bool has_legacy_marker(std::string_view body, const Name& name) {
   bool marked = false;
   for (const auto& [text, role] : name.components) {
     switch (role) {
-      case Role::at:
-      case Role::scope_start:
+      case ComponentKind::at:
+      case ComponentKind::scope_start:
         return false;  // Both need a "00" to be read as they are.
-      case Role::scope_end:
-      case Role::old_at:
-      case Role::old_spec:
-      case Role::old_main:
-      case Role::old_reduced_arity:
-      case Role::old_lambda:
-      case Role::old_eager_lambda:
+      case ComponentKind::scope_end:
+      case ComponentKind::old_at:
+      case ComponentKind::old_spec:
+      case ComponentKind::old_main:
+      case ComponentKind::old_reduced_arity:
+      case ComponentKind::old_lambda:
+      case ComponentKind::old_eager_lambda:
         marked = true;
         break;
-      case Role::plain:
+      case ComponentKind::plain:
         marked = marked || (text.starts_with('_') && took_underscore(previous, text));
         break;
       default:

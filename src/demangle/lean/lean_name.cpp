@@ -12,12 +12,12 @@ bool is_indexed(std::string_view text, std::string_view stem) {
   return consume(text, stem) && consume(text, "_") && consists_of(text, is_digit);
 }
 
-Role role_if(std::string_view text, std::string_view word, Role role) {
-  return text == word ? role : Role::plain;
+ComponentKind role_if(std::string_view text, std::string_view word, ComponentKind role) {
+  return text == word ? role : ComponentKind::plain;
 }
 
-Role role_if_stem(std::string_view text, std::string_view stem, Role role) {
-  return text == stem || is_indexed(text, stem) ? role : Role::plain;
+ComponentKind role_if_stem(std::string_view text, std::string_view stem, ComponentKind role) {
+  return text == stem || is_indexed(text, stem) ? role : ComponentKind::plain;
 }
 
 bool ends_in_underscore(const std::vector<Component>& components) {
@@ -121,39 +121,40 @@ class Decoder {
 
 }  // namespace
 
-Role role_of(std::string_view text) {
-  if (peek(text) != '_') return is_indexed(text, "spec") ? Role::spec : Role::plain;
+ComponentKind role_of(std::string_view text) {
+  if (peek(text) != '_') return is_indexed(text, "spec") ? ComponentKind::spec : ComponentKind::plain;
   switch (peek(text, 1)) {
     case '@':
-      return role_if(text, "_@", Role::scope_start);
+      return role_if(text, "_@", ComponentKind::scope_start);
     case 'a':
-      return text == "_at_" ? Role::at : role_if(text, "_at", Role::old_at);
+      return text == "_at_" ? ComponentKind::at : role_if(text, "_at", ComponentKind::old_at);
     case 'b':
-      return role_if(text, "_boxed", Role::boxed);
+      return role_if(text, "_boxed", ComponentKind::boxed);
     case 'c':
-      return role_if_stem(text, "_closed", Role::closed);
+      return role_if_stem(text, "_closed", ComponentKind::closed);
     case 'e':
-      return text.starts_with("_elamb") ? role_if_stem(text, "_elambda", Role::old_eager_lambda)
-                                        : role_if_stem(text, "_elam", Role::lambda);
+      return text.starts_with("_elamb") ? role_if_stem(text, "_elambda", ComponentKind::old_eager_lambda)
+                                        : role_if_stem(text, "_elam", ComponentKind::lambda);
     case 'h':
-      return role_if(text, "_hyg", Role::scope_end);
+      return role_if(text, "_hyg", ComponentKind::scope_end);
     case 'i':
-      return role_if(text, "_impl", Role::impl);
+      return role_if(text, "_impl", ComponentKind::impl);
     case 'j':
-      return role_if_stem(text, "_jp", Role::join_point);
+      return role_if_stem(text, "_jp", ComponentKind::join_point);
     case 'l':
-      return text.starts_with("_lamb") ? role_if_stem(text, "_lambda", Role::old_lambda)
-                                       : role_if_stem(text, "_lam", Role::lambda);
+      return text.starts_with("_lamb") ? role_if_stem(text, "_lambda", ComponentKind::old_lambda)
+                                       : role_if_stem(text, "_lam", ComponentKind::lambda);
     case 'm':
-      return role_if(text, "_main", Role::old_main);
+      return role_if(text, "_main", ComponentKind::old_main);
     case 'p':
-      return role_if(text, "_private", Role::private_prefix);
+      return role_if(text, "_private", ComponentKind::private_prefix);
     case 'r':
-      return text == "_redArg" ? Role::reduced_arity : role_if(text, "_rarg", Role::old_reduced_arity);
+      return text == "_redArg" ? ComponentKind::reduced_arity
+                               : role_if(text, "_rarg", ComponentKind::old_reduced_arity);
     case 's':
-      return role_if_stem(text, "_spec", Role::old_spec);
+      return role_if_stem(text, "_spec", ComponentKind::old_spec);
     default:
-      return Role::plain;
+      return ComponentKind::plain;
   }
 }
 
@@ -173,7 +174,7 @@ char* Name::add_string(const char* begin, char* end) {
 
 char* Name::add_number(const char* begin, char* end) {
   char* const next = add_string(begin, end);
-  components.back().role = Role::number;
+  components.back().role = ComponentKind::number;
   return next;
 }
 

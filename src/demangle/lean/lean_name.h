@@ -15,7 +15,7 @@
 namespace profilt::lean {
 
 /// What a component means to the compiler. The `old_` ones were last used by Lean 4.21.
-enum class Role : uint8_t {
+enum class ComponentKind : uint8_t {
   plain,
   number,
   private_prefix,  ///< _private
@@ -38,11 +38,11 @@ enum class Role : uint8_t {
   old_eager_lambda,   ///< _elambda_N
 };
 
-Role role_of(std::string_view component);
+ComponentKind role_of(std::string_view component);
 
 struct Component {
   std::string_view text;
-  Role role;
+  ComponentKind role;
 };
 
 /// A decoded name. Decoding into the same one again reuses its memory.

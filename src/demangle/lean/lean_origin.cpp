@@ -21,7 +21,7 @@ bool is_private_helper(std::string_view text) {
 
 bool is_suffix(const Component& component) {
   const std::string_view text = component.text;
-  return component.role >= Role::reduced_arity || is_private_helper(text) ||
+  return component.role >= ComponentKind::reduced_arity || is_private_helper(text) ||
          is_numbered(text, "_boxed_const_") || text == "_unsafe_rec" || text == "_override" ||
          text == "_unary" || text == "_mutual" || text == "ctorIdx";
 }
@@ -45,12 +45,12 @@ DeclaredName name_of(Components components) {
 // Suffixes stand on both sides of a macro scope, which is part of the declaration's name.
 std::vector<DeclaredName> declared_names(Components components) {
   const auto scope = std::find_if(components.begin(), components.end(),
-                                  [](const Component& c) { return c.role == Role::scope_start; });
-  auto scope_end =
-      std::find_if(scope, components.end(), [](const Component& c) { return c.role == Role::scope_end; });
+                                  [](const Component& c) { return c.role == ComponentKind::scope_start; });
+  auto scope_end = std::find_if(scope, components.end(),
+                                [](const Component& c) { return c.role == ComponentKind::scope_end; });
   if (scope_end != components.end())
     scope_end = std::find_if(scope_end + 1, components.end(),
-                             [](const Component& c) { return c.role != Role::number; });
+                             [](const Component& c) { return c.role != ComponentKind::number; });
   std::vector<Component> name(components.begin(), scope);
   name.insert(name.end(), scope_end, components.end());
   bool was_helper = false;
@@ -65,13 +65,14 @@ std::vector<DeclaredName> declared_names(Components components) {
 }
 
 Origin origin_of_symbol(Components components, std::string package) {
-  const auto is_at = [](const Component& c) { return c.role == Role::at; };
+  const auto is_at = [](const Component& c) { return c.role == ComponentKind::at; };
   const auto first_at = std::find_if(components.begin(), components.end(), is_at);
   Origin origin{declared_names({components.begin(), first_at}), {}, std::move(package)};
   if (first_at == components.end()) return origin;
   const auto site = std::find_if(components.rbegin(), components.rend(), is_at).base();
-  origin.site = declared_names(
-      {site, std::find_if(site, components.end(), [](const Component& c) { return c.role == Role::spec; })});
+  origin.site = declared_names({site, std::find_if(site, components.end(), [](const Component& c) {
+                                  return c.role == ComponentKind::spec;
+                                })});
   return origin;
 }
 
@@ -125,7 +126,8 @@ DeclaredName parse_name(std::string_view printed) {
     const std::string_view text =
         take(printed, std::min(printed.find(quoted ? kClose : "."), printed.size()));
     if (quoted) consume(printed, kClose);
-    components.push_back({text, !quoted && consists_of(text, is_digit) ? Role::number : role_of(text)});
+    components.push_back(
+        {text, !quoted && consists_of(text, is_digit) ? ComponentKind::number : role_of(text)});
   } while (consume(printed, "."));
   return name_of(components);
 }

@@ -7,22 +7,26 @@
 namespace profilt::lean {
 namespace {
 
-constexpr bool is_flag(Role role) { return role >= Role::reduced_arity; }
-constexpr auto is_at = [](const Component& c) { return c.role == Role::at || c.role == Role::old_at; };
-constexpr auto is_spec = [](const Component& c) { return c.role == Role::spec || c.role == Role::old_spec; };
+constexpr bool is_flag(ComponentKind role) { return role >= ComponentKind::reduced_arity; }
+constexpr auto is_at = [](const Component& c) {
+  return c.role == ComponentKind::at || c.role == ComponentKind::old_at;
+};
+constexpr auto is_spec = [](const Component& c) {
+  return c.role == ComponentKind::spec || c.role == ComponentKind::old_spec;
+};
 
-std::string_view flag_label(Role role) {
+std::string_view flag_label(ComponentKind role) {
   switch (role) {
-    case Role::reduced_arity:
-    case Role::old_reduced_arity:
+    case ComponentKind::reduced_arity:
+    case ComponentKind::old_reduced_arity:
       return "arity↓";
-    case Role::boxed:
+    case ComponentKind::boxed:
       return "boxed";
-    case Role::impl:
+    case ComponentKind::impl:
       return "impl";
-    case Role::join_point:
+    case ComponentKind::join_point:
       return "jp";
-    case Role::closed:
+    case ComponentKind::closed:
       return "closed";
     default:
       return "λ";
@@ -54,13 +58,13 @@ void remove_noise(std::vector<Component>& components) {
   bool in_scope = false;
   bool drop_numbers = false;
   for (const Component& component : components) {
-    const Role role = component.role;
-    if (role == Role::number && drop_numbers) continue;
-    drop_numbers =
-        (in_scope && role == Role::scope_end) || (role == Role::old_spec && component.text == "_spec");
-    if (in_scope || role == Role::scope_start) {
-      in_scope = role != Role::scope_end;
-    } else if (role != Role::old_main || kept == 0) {
+    const ComponentKind role = component.role;
+    if (role == ComponentKind::number && drop_numbers) continue;
+    drop_numbers = (in_scope && role == ComponentKind::scope_end) ||
+                   (role == ComponentKind::old_spec && component.text == "_spec");
+    if (in_scope || role == ComponentKind::scope_start) {
+      in_scope = role != ComponentKind::scope_end;
+    } else if (role != ComponentKind::old_main || kept == 0) {
       components[kept++] = component;
     }
   }
@@ -96,9 +100,10 @@ void append_joined(Components components, std::string& out) {
 }
 
 size_t private_prefix_size(Components components, bool any_number) {
-  if (components.empty() || components.front().role != Role::private_prefix) return 0;
+  if (components.empty() || components.front().role != ComponentKind::private_prefix) return 0;
   for (size_t i = 1; i + 1 < components.size(); ++i) {
-    if (components[i].role == Role::number && (any_number || components[i].text == "0")) return i + 1;
+    if (components[i].role == ComponentKind::number && (any_number || components[i].text == "0"))
+      return i + 1;
   }
   return 0;
 }
@@ -106,7 +111,7 @@ size_t private_prefix_size(Components components, bool any_number) {
 void append_function(Components components, bool is_private, std::string& out) {
   size_t size = components.size();
   while (size > 0) {
-    const size_t index = size > 1 && components[size - 1].role == Role::number ? size - 2 : size - 1;
+    const size_t index = size > 1 && components[size - 1].role == ComponentKind::number ? size - 2 : size - 1;
     if (!is_flag(components[index].role)) break;
     size = index;
   }
@@ -152,7 +157,7 @@ void append_folded(std::vector<Component>& components, std::string& out) {
   if (context != after_last_spec) {
     context = std::rotate(context, after_last_spec, end);  // What follows belongs to the function.
   } else {
-    context = std::find_if(context, end, [](const Component& c) { return c.role == Role::at; });
+    context = std::find_if(context, end, [](const Component& c) { return c.role == ComponentKind::at; });
   }
 
   const Components function(components.begin(), context);
@@ -171,12 +176,13 @@ void append_indexed(Components components, std::string& out) {
   std::string_view lead;
   for (auto start = components.begin();;) {
     const auto end = std::find_if(start, components.end(), [](const Component& c) {
-      return c.role == Role::at || c.role == Role::spec;
+      return c.role == ComponentKind::at || c.role == ComponentKind::spec;
     });
     append_indexed_part({start, end}, lead, out);
     if (end == components.end()) return;
-    end->role == Role::at ? out.append(" spec at") : out.append(" #").append(end->text.substr(sizeof "spec"));
-    lead = end->role == Role::at ? " " : ".";
+    end->role == ComponentKind::at ? out.append(" spec at")
+                                   : out.append(" #").append(end->text.substr(sizeof "spec"));
+    lead = end->role == ComponentKind::at ? " " : ".";
     start = end + 1;
   }
 }

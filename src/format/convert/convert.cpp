@@ -59,9 +59,9 @@ class Converter {
   Converted run() {
     const json::Changes meta = convert_meta(conversion_, processes_);
     json::Changes changes{{"meta", [&] { return json::changed(root_["meta"], meta); }},
-                          {"libs", json::literally(libraries())},
-                          {"pages", json::literally(convert_pages(processes_))},
-                          {"counters", json::literally(counters())},
+                          {"libs", json::fixed_text(libraries())},
+                          {"pages", json::fixed_text(convert_pages(processes_))},
+                          {"counters", json::fixed_text(counters())},
                           {"threads", [this] { return threads(); }}};
     if (conversion_.gecko) gather_processes(changes);
     Converted converted;
@@ -120,7 +120,7 @@ class Converter {
     json::Changes changes{
         {"samples", std::move(table).print()}, {"sample_groups", nullptr}, {"sampleGroups", nullptr}};
     if (!conversion_.gecko) {
-      changes["pid"] = json::literally(json::quoted(object["pid"].label()));
+      changes["pid"] = json::fixed_text(json::quoted(object["pid"].label()));
     } else if (process.threads.empty()) {
       conversion_.left_out.insert("the counters of a process without threads");
       return std::nullopt;
@@ -129,8 +129,8 @@ class Converter {
           std::ranges::find(process.threads, "GeckoMain", [](Value each) { return each["name"].string(); });
       if (main == process.threads.end()) main = process.threads.begin();
       const Row number = process.first_thread + static_cast<Row>(main - process.threads.begin());
-      changes["pid"] = json::literally(pid_of(*main, number));
-      changes["mainThreadIndex"] = json::literally(std::to_string(number));
+      changes["pid"] = json::fixed_text(pid_of(*main, number));
+      changes["mainThreadIndex"] = json::fixed_text(std::to_string(number));
     }
     return json::changed(object, changes)->read_all();
   }
@@ -175,8 +175,8 @@ class Converter {
                                                                  : member.key());
       }
     }
-    changes["profilerOverhead"] = json::literally(array_text(overheads));
-    if (!log.all().empty()) changes["profilingLog"] = json::literally(log.json());
+    changes["profilerOverhead"] = json::fixed_text(array_text(overheads));
+    if (!log.all().empty()) changes["profilingLog"] = json::fixed_text(log.json());
     for (const char* key : {"processes", "pausedRanges", "sources", "jsTracerDictionary"})
       changes[key] = nullptr;
   }

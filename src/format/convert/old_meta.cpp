@@ -105,7 +105,7 @@ std::string categories_of(Conversion& conversion, Value meta) {
   return array_text(list);
 }
 
-json::Later extensions_of(Conversion& conversion, Value table) {
+json::LazyText extensions_of(Conversion& conversion, Value table) {
   RowReader rows(table, conversion.left_out);
   Members extension;
   const std::vector<std::string> keys = rows.keys();
@@ -180,20 +180,20 @@ std::string_view origin_of(std::string_view url) {
 
 json::Changes convert_meta(Conversion& conversion, const std::vector<RecordedProcess>& processes) {
   const Value meta = processes.front().object["meta"];
-  json::Changes changes{{"preprocessedProfileVersion", json::literally(std::to_string(kConvertedVersion))},
-                        {"categories", json::literally(categories_of(conversion, meta))},
-                        {"markerSchema", json::literally(with_small_json("meta.markerSchema", [&] {
+  json::Changes changes{{"preprocessedProfileVersion", json::fixed_text(std::to_string(kConvertedVersion))},
+                        {"categories", json::fixed_text(categories_of(conversion, meta))},
+                        {"markerSchema", json::fixed_text(with_small_json("meta.markerSchema", [&] {
                            return schemas_of(conversion, processes);
                          }))}};
   if (Members configuration(meta["configuration"].json()); configuration.has("activeBrowsingContextID")) {
     configuration.rename("activeBrowsingContextID", "activeTabID");
-    changes["configuration"] = json::literally(configuration.json());
+    changes["configuration"] = json::fixed_text(configuration.json());
   }
   if (!conversion.gecko) return changes;
   if (meta["extensions"]["schema"].exists())
     changes["extensions"] = extensions_of(conversion, meta["extensions"]);
-  if (!meta["product"].is(json::Kind::kString)) changes["product"] = json::literally(R"("")");
-  changes["symbolicated"] = json::literally(meta["presymbolicated"].json() == "true" ? "true" : "false");
+  if (!meta["product"].is(json::Kind::kString)) changes["product"] = json::fixed_text(R"("")");
+  changes["symbolicated"] = json::fixed_text(meta["presymbolicated"].json() == "true" ? "true" : "false");
   changes["presymbolicated"] = changes["shutdownTime"] = nullptr;
   return changes;
 }

@@ -6,7 +6,7 @@
 namespace profilt {
 namespace {
 
-using json::literally;
+using json::fixed_text;
 using json::Value;
 
 void read_stacks(OldThread& thread) {
@@ -104,7 +104,7 @@ void describe_life(OldThread& thread) {
   const bool gecko = thread.conversion.gecko;
   const auto set_time = [&](const char* key, Value stored, double otherwise) {
     thread.changes[key] =
-        literally(json::number_text(shifted(stored.number().value_or(otherwise), thread.process.offset_ms)));
+        fixed_text(json::number_text(shifted(stored.number().value_or(otherwise), thread.process.offset_ms)));
   };
   set_time("processStartupTime", object["processStartupTime"], 0);
   set_time("processShutdownTime", gecko ? process["meta"]["shutdownTime"] : object["processShutdownTime"],
@@ -117,7 +117,7 @@ void describe_life(OldThread& thread) {
     pause.shift({"startTime", "endTime"}, thread.process.offset_ms);
     text = pause.json();
   }
-  thread.changes["pausedRanges"] = literally(array_text(pauses));
+  thread.changes["pausedRanges"] = fixed_text(array_text(pauses));
 }
 
 void describe_identity(OldThread& thread, Row number) {
@@ -126,18 +126,18 @@ void describe_identity(OldThread& thread, Row number) {
   std::string name = object["name"].string();
   if (!object["processType"].exists()) {
     const bool is_tab = name == "Content" && conversion.is_before(4, 1);
-    thread.changes["processType"] = literally(json::quoted(is_tab             ? "tab"
-                                                           : name == "Plugin" ? "plugin"
-                                                                              : "default"));
+    thread.changes["processType"] = fixed_text(json::quoted(is_tab             ? "tab"
+                                                            : name == "Plugin" ? "plugin"
+                                                                               : "default"));
     if (is_tab) name = "GeckoMain";
   }
   if (name == "Java Main Thread" && conversion.is_before(0, 37)) name = "AndroidUI (JVM)";
   const Value pid = object["pid"];
   const bool looks_main = !pid.number() || pid.json() == object["tid"].string();
-  thread.changes["name"] = literally(json::quoted(name));
-  thread.changes["pid"] = literally(pid_of(object, number));
+  thread.changes["name"] = fixed_text(json::quoted(name));
+  thread.changes["pid"] = fixed_text(pid_of(object, number));
   thread.changes["isMainThread"] =
-      literally(name == "GeckoMain" || (!conversion.gecko && looks_main) ? "true" : "false");
+      fixed_text(name == "GeckoMain" || (!conversion.gecko && looks_main) ? "true" : "false");
 }
 
 }  // namespace

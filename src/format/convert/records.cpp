@@ -201,19 +201,20 @@ void ColumnWriter::drop_if_null(std::initializer_list<std::string_view> keys) {
                 [&](const Column& column) { return !column.has_values && is_one_of(column.key, keys); });
 }
 
-json::Later ColumnWriter::print() && {
+json::LazyText ColumnWriter::print() && {
   for (const Column& column : columns_) others_.erase({column.key});
   others_.set("length", size_);
   std::string head = others_.json();
   head.pop_back();
-  std::vector<json::Later> parts{json::literally(head)};
+  std::vector<json::LazyText> parts{json::fixed_text(head)};
   for (Column& column : columns_) {
-    parts.push_back(json::literally(',' + json::quoted(column.key) + ":["));
-    parts.emplace_back(
-        [cells = std::make_shared<std::string>(std::move(column.cells))] { return own(std::move(*cells)); });
-    parts.push_back(json::literally("]"));
+    parts.push_back(json::fixed_text(',' + json::quoted(column.key) + ":["));
+    parts.emplace_back([cells = std::make_shared<std::string>(std::move(column.cells))] {
+      return string_source(std::move(*cells));
+    });
+    parts.push_back(json::fixed_text("]"));
   }
-  parts.push_back(json::literally("}"));
+  parts.push_back(json::fixed_text("}"));
   return [parts = std::move(parts)] { return json::sequence(parts); };
 }
 

@@ -125,7 +125,7 @@ class ColumnWriter {
   [[nodiscard]] Row size() const { return size_; }
 
   /// Can be called for once.
-  [[nodiscard]] json::Later print() &&;
+  [[nodiscard]] json::LazyText print() &&;
 
  private:
   struct Column {

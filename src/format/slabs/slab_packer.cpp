@@ -34,8 +34,8 @@ class SlabPacker::Splitter final : private json::Visitor {
  public:
   explicit Splitter(SlabPacker& packer) : packer_(packer), layout_(packer.layout_) {}
 
-  /// Returns the root slab.
-  std::uint32_t split(Source& json) {
+  /// The root is the last slab that it adds.
+  void split(Source& json) {
     json::Scanner scanner(*this);
     const Buffer buffer(1 << 16);
     while (const std::size_t count = json.read(buffer.span())) {
@@ -45,7 +45,7 @@ class SlabPacker::Splitter final : private json::Visitor {
     }
     scanner.finish();
 
-    return packer_.store(*texts_.front().open(0, UINT64_MAX), kJsonSlab);
+    packer_.add_copy(kJsonSlab, texts_.front());
   }
 
  private:
@@ -89,9 +89,9 @@ class SlabPacker::Splitter final : private json::Visitor {
   std::string add_best(const Spool& text, const Open& value) {
     for (const std::uint32_t type : *value.types) {
       const auto encoded = value.array && type != kJsonSlab ? encode_array(text, type) : std::nullopt;
-      if (encoded) return packer_.add(*encoded->open(0, UINT64_MAX), type);
+      if (encoded) return packer_.add_copy(type, *encoded);
     }
-    return packer_.add(*text.open(0, UINT64_MAX), kJsonSlab);
+    return packer_.add_copy(kJsonSlab, text);
   }
 
   SlabPacker& packer_;
@@ -118,26 +118,31 @@ bool SlabPacker::wants_integers(std::string_view pointer) const {
   return types != layout_.end() && types->second == std::set{kInt32Slab};
 }
 
-std::uint32_t SlabPacker::store(Source& bytes, std::uint32_t type) {
-  data_->append(std::string(-data_->size() % element_size(type), '\0'));
-  const std::uint64_t offset = data_->size();
-  data_->append(bytes);
-  table_.push_back(slab_entry(type, offset, data_->size() - offset));
-  return static_cast<std::uint32_t>(table_.size() - 1);
+std::string SlabPacker::add(std::uint32_t type, std::uint64_t size, json::LazyText bytes) {
+  const std::uint64_t padding = -size_ % element_size(type);
+  table_.push_back(slab_entry(type, size_ + padding, size));
+  size_ += padding + size;
+  parts_.insert(parts_.end(), {json::fixed_text(std::string(padding, '\0')), std::move(bytes)});
+  return fmt::format(R"({{"$s":{}}})", table_.size() - 1);
 }
 
-std::string SlabPacker::add(Source& bytes, std::uint32_t type) {
-  return fmt::format(R"({{"$s":{}}})", store(bytes, type));
+std::string SlabPacker::add_copy(std::uint32_t type, const Spool& bytes) {
+  const std::uint64_t begin = copies_->size();
+  copies_->append(*bytes.open(0, bytes.size()));
+  return add(type, bytes.size(),
+             [copies = copies_, begin, end = copies_->size()] { return copies->open(begin, end); });
 }
 
 SourcePtr SlabPacker::pack(Source& json) {
-  const std::uint32_t root = Splitter(*this).split(json);
+  Splitter(*this).split(json);
+  const auto root = static_cast<std::uint32_t>(table_.size() - 1);
   const std::uint64_t table_end = slab_header(table_, root).size();
   const std::uint64_t start = table_end + -table_end % kAlignment;
   for (Triple& entry : table_) entry = slab_entry(entry[0], start + entry[1], entry[2]);
   std::string header = slab_header(table_, root);
   header.resize(start);
-  return json::sequence({json::literally(header), [data = data_] { return data->open(0, data->size()); }});
+  parts_.front() = json::fixed_text(header);
+  return json::sequence(std::move(parts_));
 }
 
 }  // namespace profilt

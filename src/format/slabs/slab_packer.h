@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "format/slabs/slab_table.h"
+#include "json/compose.h"
 #include "stream/spool.h"
 
 namespace profilt {
@@ -14,7 +15,8 @@ namespace profilt {
 /// Where a profile of `version` gets slabs: as its input did, if that was JsonSlabs, and where it gains most.
 SlabLayout layout_for(int version, SlabLayout input = {});
 
-/// Makes one JsonSlabs file, in a spool, since the table that comes first holds every size.
+/// Makes one JsonSlabs file. Nothing can be written before all is known, since the table that comes first
+/// holds every size.
 class SlabPacker {
  public:
   /// `layout` must outlive this.
@@ -23,8 +25,9 @@ class SlabPacker {
   /// Whether the layout has nothing but 32-bit integers there.
   [[nodiscard]] bool wants_integers(std::string_view pointer) const;
 
-  /// Stores the bytes of a slab, and returns the JSON that stands for it. `pack` may be reading meanwhile.
-  std::string add(Source& bytes, std::uint32_t type);
+  /// Adds a slab, and returns the JSON that stands for it. `pack` may be reading meanwhile. `bytes` is called
+  /// only as the result of that is read.
+  std::string add(std::uint32_t type, std::uint64_t size, json::LazyText bytes);
 
   /// Reads all of `json`, and makes a slab wherever the layout has one. An array that does not fit its binary
   /// type stays JSON.
@@ -33,11 +36,13 @@ class SlabPacker {
  private:
   class Splitter;
 
-  std::uint32_t store(Source& bytes, std::uint32_t type);
+  std::string add_copy(std::uint32_t type, const Spool& bytes);
 
   const SlabLayout& layout_;
   std::vector<Triple> table_;
-  std::shared_ptr<Spool> data_ = std::make_shared<Spool>();
+  std::vector<json::LazyText> parts_{nullptr};  // The first is for the header.
+  std::uint64_t size_ = 0;
+  std::shared_ptr<Spool> copies_ = std::make_shared<Spool>();
 };
 
 }  // namespace profilt

@@ -14,6 +14,7 @@ namespace profilt {
 namespace {
 
 constexpr std::uint32_t kMaxSlabs = 1 << 20;
+constexpr std::uint64_t kMaxPadding = 7;
 constexpr int kMaxNesting = 64;
 constexpr std::size_t kMaxPointer = 128;  // A slab further down is written inside its parent.
 
@@ -24,6 +25,14 @@ constexpr std::size_t kMaxPointer = 128;  // A slab further down is written insi
 bool describes_names(std::string_view pointer) {
   return pointer.ends_with("/funcTable/name") || pointer.ends_with("/funcTable/flags") ||
          pointer.ends_with("/funcTable/isJS");
+}
+
+bool may_have_placeholders(Source& text) {
+  const Buffer buffer(1 << 16);
+  for (std::string_view piece; !(piece = text.fill(buffer.span())).empty();) {
+    if (piece.find('$') != std::string_view::npos || piece.find('\\') != std::string_view::npos) return true;
+  }
+  return false;
 }
 
 /// Finds the objects whose only key is "$s".
@@ -38,7 +47,8 @@ class PlaceholderFinder final : public json::Visitor {
     std::string pointer;
   };
 
-  PlaceholderFinder(const Spool& file, std::uint64_t start) : file_(file), start_(start) {}
+  PlaceholderFinder(const Seekable& file, std::uint64_t start, bool searches)
+      : file_(file), start_(start), searches_(searches) {}
 
   bool begin(std::string_view pointer, json::Kind kind, std::uint64_t offset) override {
     if (!open_.empty() && ++open_.back().children == 1 && pointer.ends_with("/$s")) {
@@ -48,7 +58,8 @@ class PlaceholderFinder final : public json::Visitor {
     open_.push_back({offset});
     // Most of the text is arrays of numbers, which the scanner passes far sooner unasked.
     constexpr std::size_t kDeepestColumn = 5;
-    return kind != json::Kind::kArray || open_.size() > kDeepestColumn || !holds_only_numbers(offset);
+    return searches_ &&
+           (kind != json::Kind::kArray || open_.size() > kDeepestColumn || !holds_only_numbers(offset));
   }
 
   void end(std::uint64_t offset) override {
@@ -66,38 +77,58 @@ class PlaceholderFinder final : public json::Visitor {
  private:
   [[nodiscard]] bool holds_only_numbers(std::uint64_t array) const {
     std::array<char, 4096> piece;
-    for (std::uint64_t at = start_ + array + 1; const std::size_t count = file_.read_at(at, piece);
-         at += count) {
-      const char* const end = piece.data() + count;
-      const char* const stop = std::find_if(std::as_const(piece).data(), end, [](char c) {
-        return c == ']' || c == '{' || c == '"' || c == '[';
-      });
-      if (stop != end) return *stop == ']';
+    const SourcePtr rest = file_.open(start_ + array + 1, UINT64_MAX);
+    while (const std::size_t count = rest->read(piece)) {
+      const std::string_view text(piece.data(), count);
+      const std::string_view inside = text.substr(0, text.find(']'));
+      for (const char opener : {'{', '"', '['}) {
+        if (inside.find(opener) != std::string_view::npos) return false;
+      }
+      if (inside.size() < text.size()) return true;
     }
     return false;
   }
 
-  const Spool& file_;
+  const Seekable& file_;
   std::uint64_t start_;
+  bool searches_;
   std::vector<Value> open_;
 };
 
 }  // namespace
 
 SlabFile::SlabFile(Source& source) {
-  read_table(source);
-  read_slabs(source);
+  auto spool = std::make_unique<Spool>();
+  const std::uint64_t end = read_table(*source_from([&](std::span<char> buffer) {
+    const std::size_t count = source.read(buffer);
+    spool->append({buffer.data(), count});
+    return count;
+  }));
+
+  spool->append(*first_bytes(source_from([&](std::span<char> buffer) { return source.read(buffer); }),
+                             end + kMaxPadding + 1 - spool->size()));
+  size_ = spool->size();
+  file_ = std::move(spool);
+  index(end);
+}
+
+SlabFile::SlabFile(std::unique_ptr<Seekable> file, std::uint64_t size) : file_(std::move(file)), size_(size) {
+  index(read_table(*file_->open(0, size)));
+}
+
+void SlabFile::index(std::uint64_t end) {
+  if (size_ > end + kMaxPadding) damaged("other data follows the last slab");
+  if (size_ < end) damaged("it is truncated at byte " + std::to_string(size_));
   for (Slab& slab : slabs_) {
     if (slab.type == kJsonSlab) find_references(slab);
   }
-  std::uint64_t budget = 4 * spool_.size();
+  std::uint64_t budget = 4 * size_;
   lay_out(root_, "", 0, budget);
 }
 
-void SlabFile::read_table(Source& source) {
+std::uint64_t SlabFile::read_table(Source& source) {
   const auto next = [&](std::span<char> buffer) {
     if (source.fill(buffer).size() < buffer.size()) damaged("it ends inside its table");
-    spool_.append({buffer.data(), buffer.size()});
   };
   const auto next_triple = [&] {
     Triple words{};
@@ -121,10 +152,8 @@ void SlabFile::read_table(Source& source) {
   }
   if (root >= count || slabs_[root].type != kJsonSlab) damaged("its root is not a JSON slab");
   root_ = root;
-}
 
-void SlabFile::read_slabs(Source& source) {
-  std::uint64_t end = spool_.size();
+  std::uint64_t end = kSlabsMagic.size() + sizeof(Triple) * (count + 1);
   for (const std::uint32_t index : file_order()) {
     const Slab& slab = slabs_[index];
     if (slab.size > 0 && slab.offset < end)
@@ -133,18 +162,12 @@ void SlabFile::read_slabs(Source& source) {
   }
   if (end > UINT32_MAX) damaged("its slabs reach past 4 GiB");
 
-  constexpr std::uint64_t kMaxPadding = 7;
-  const Buffer buffer(1 << 16);
-  while (const std::size_t count = source.read(buffer.span())) {
-    if (spool_.size() + count > end + kMaxPadding) damaged("other data follows the last slab");
-    spool_.append({buffer.span().data(), count});
-  }
-  if (spool_.size() < end) damaged("it is truncated at byte " + std::to_string(spool_.size()));
+  return end;
 }
 
 void SlabFile::find_references(Slab& slab) const {
   const std::string name = "slab " + std::to_string(&slab - slabs_.data());
-  PlaceholderFinder finder(spool_, slab.offset);
+  PlaceholderFinder finder(*file_, slab.offset, may_have_placeholders(*bytes_of(slab)));
   try {
     json::scan(*bytes_of(slab), finder);
   } catch (const BadInput& fault) {
@@ -154,7 +177,7 @@ void SlabFile::find_references(Slab& slab) const {
     constexpr std::uint64_t kLongestIndex = 16;
     const std::uint64_t begin = slab.offset + value.index_begin;
     const std::string digits =
-        spool_.open(begin, begin + std::min(value.index_end - value.index_begin, kLongestIndex))->read_all();
+        file_->open(begin, begin + std::min(value.index_end - value.index_begin, kLongestIndex))->read_all();
     std::uint32_t index = 0;
     const auto [stop, error] = std::from_chars(digits.data(), digits.data() + digits.size(), index);
     if (error != std::errc() || stop != digits.data() + digits.size() || index >= slabs_.size()) {
@@ -176,9 +199,9 @@ SourcePtr SlabFile::read(std::uint64_t begin, std::uint64_t end, bool with_numbe
     const Segment& segment = *next++;
     const Slab& slab = slabs_[segment.slab];
     if (slab.type != kJsonSlab)
-      return segment.is_omitted && !with_numbers ? own("[]") : numbers_of(slab).print();
+      return segment.is_omitted && !with_numbers ? string_source("[]") : numbers_of(slab).print();
     const std::uint64_t start = std::uint64_t{slab.offset} + segment.slab_offset;
-    return spool_.open(start + (std::max(begin, segment.text_offset) - segment.text_offset),
+    return file_->open(start + (std::max(begin, segment.text_offset) - segment.text_offset),
                        start + std::min(end - segment.text_offset, segment.size));
   });
 }
@@ -216,12 +239,12 @@ void SlabFile::lay_out(std::uint32_t index, const std::string& pointer, int dept
   add(done, slab.size - done);
 }
 
-std::vector<json::Edits> SlabFile::edits_by_slab(json::Edits edits) const {
+std::vector<json::Patches> SlabFile::edits_by_slab(json::Patches edits) const {
   std::vector<int> uses(slabs_.size());
   for (const Segment& segment : segments_) uses[segment.slab] += segment.slab_offset == 0 ? 1 : 0;
 
-  std::vector<json::Edits> by_slab(slabs_.size());
-  for (json::Edit& edit : edits) {
+  std::vector<json::Patches> by_slab(slabs_.size());
+  for (json::Patch& edit : edits) {
     const Segment& segment = *segment_at(edit.begin);
     if (edit.end > segment.text_offset + segment.size || uses[segment.slab] > 1) {
       throw BadInput("slab " + std::to_string(segment.slab) +
@@ -233,9 +256,9 @@ std::vector<json::Edits> SlabFile::edits_by_slab(json::Edits edits) const {
   return by_slab;
 }
 
-SourcePtr SlabFile::edited(json::Edits edits) const {
-  if (edits.empty()) return spool_.open(0, spool_.size());
-  std::vector<json::Edits> by_slab = edits_by_slab(std::move(edits));
+SourcePtr SlabFile::edited(json::Patches edits) const {
+  if (edits.empty()) return file_->open(0, size_);
+  std::vector<json::Patches> by_slab = edits_by_slab(std::move(edits));
 
   std::vector<Triple> table(slabs_.size());
   std::vector<SourcePtr> parts(1);
@@ -243,10 +266,10 @@ SourcePtr SlabFile::edited(json::Edits edits) const {
   for (const std::uint32_t index : file_order()) {
     const Slab& slab = slabs_[index];
     std::uint64_t size = slab.size;
-    for (const json::Edit& edit : by_slab[index]) size = size + edit.text.size() - (edit.end - edit.begin);
+    for (const json::Patch& edit : by_slab[index]) size = size + edit.text.size() - (edit.end - edit.begin);
 
     if (const std::uint64_t padding = -offset % element_size(slab.type); padding > 0) {
-      parts.push_back(own(std::string(padding, '\0')));
+      parts.push_back(string_source(std::string(padding, '\0')));
       offset += padding;
     }
     table[index] = slab_entry(slab.type, offset, size);
@@ -254,7 +277,7 @@ SourcePtr SlabFile::edited(json::Edits edits) const {
     offset += size;
   }
 
-  parts.front() = own(slab_header(table, root_));
+  parts.front() = string_source(slab_header(table, root_));
   return concatenate(
       [list = std::make_shared<std::vector<SourcePtr>>(std::move(parts)), next = std::size_t{0}]() mutable {
         return next < list->size() ? std::move((*list)[next++]) : nullptr;
@@ -271,11 +294,11 @@ std::vector<std::uint32_t> SlabFile::file_order() const {
 }
 
 SourcePtr SlabFile::bytes_of(const Slab& slab) const {
-  return spool_.open(slab.offset, std::uint64_t{slab.offset} + slab.size);
+  return file_->open(slab.offset, std::uint64_t{slab.offset} + slab.size);
 }
 
 NumberSlab SlabFile::numbers_of(const Slab& slab) const {
-  return {slab.type, &spool_, slab.offset, slab.size / element_size(slab.type)};
+  return {slab.type, file_.get(), slab.offset, slab.size / element_size(slab.type)};
 }
 
 SourcePtr skeleton_of(const Seekable& text) {

@@ -26,6 +26,9 @@ class SlabFile final : public Seekable {
   /// Reads all of `source` into a spool and checks it. Throws BadInput.
   explicit SlabFile(Source& source);
 
+  /// Likewise, but reads `size` bytes where they are.
+  SlabFile(std::unique_ptr<Seekable> file, std::uint64_t size);
+
   [[nodiscard]] SourcePtr open(std::uint64_t begin, std::uint64_t end) const override {
     return read(begin, end, true);
   }
@@ -35,7 +38,7 @@ class SlabFile final : public Seekable {
   [[nodiscard]] std::optional<NumberSlab> numbers_at(std::uint64_t offset) const;
 
   /// The container, with `edits` to the strings of its skeleton. Any other change goes through SlabPacker.
-  [[nodiscard]] SourcePtr edited(json::Edits edits) const;
+  [[nodiscard]] SourcePtr edited(json::Patches edits) const;
 
   [[nodiscard]] const SlabLayout& layout() const { return layout_; }
 
@@ -63,18 +66,20 @@ class SlabFile final : public Seekable {
     bool is_omitted = false;
   };
 
-  void read_table(Source& source);
-  void read_slabs(Source& source);
+  /// Returns where the slabs end.
+  std::uint64_t read_table(Source& source);
+  void index(std::uint64_t end);
   void find_references(Slab& slab) const;
   void lay_out(std::uint32_t index, const std::string& pointer, int depth, std::uint64_t& budget);
   [[nodiscard]] std::vector<std::uint32_t> file_order() const;
-  [[nodiscard]] std::vector<json::Edits> edits_by_slab(json::Edits edits) const;
+  [[nodiscard]] std::vector<json::Patches> edits_by_slab(json::Patches edits) const;
   [[nodiscard]] SourcePtr bytes_of(const Slab& slab) const;
   [[nodiscard]] NumberSlab numbers_of(const Slab& slab) const;
   [[nodiscard]] std::vector<Segment>::const_iterator segment_at(std::uint64_t offset) const;
   [[nodiscard]] SourcePtr read(std::uint64_t begin, std::uint64_t end, bool with_numbers) const;
 
-  Spool spool_;
+  std::unique_ptr<Seekable> file_;
+  std::uint64_t size_ = 0;
   std::vector<Slab> slabs_;
   std::uint32_t root_ = 0;
 

@@ -107,25 +107,28 @@ std::span<Row> next_piece(const std::vector<Row>& indexes, const ColumnSpec& spe
   return piece;
 }
 
-SourcePtr print_indexes(const std::vector<Row>& indexes, const ColumnSpec& spec, SlabPacker* slabs) {
+SourcePtr print_indexes(std::shared_ptr<const std::vector<Row>> indexes, const ColumnSpec& spec,
+                        SlabPacker* slabs) {
   using Piece = std::array<Row, 2048>;
   const std::string_view none = spelling_of_none(spec);
   if (slabs == nullptr || (none == "null" && spec.absent != Absent::kNever)) {
-    return json::generated_array([&indexes, &spec, none, row = Row{0}](std::string& out) mutable {
-      Piece piece;
-      json::append_indexes(out, next_piece(indexes, spec, row, piece), none);
-      return row < indexes.size();
-    });
+    return json::generated_array(
+        [indexes = std::move(indexes), &spec, none, row = Row{0}](std::string& out) mutable {
+          Piece piece;
+          json::append_indexes(out, next_piece(*indexes, spec, row, piece), none);
+          return row < indexes->size();
+        });
   }
-  const SourcePtr bytes = generate([&, row = Row{0}](std::string& out) mutable {
-    for (Piece room; row < indexes.size() && out.size() < 1 << 16;) {
-      const std::span<Row> piece = next_piece(indexes, spec, row, room);
+  const auto append = [indexes, &spec, none, row = Row{0}](std::string& out) mutable {
+    for (Piece room; row < indexes->size() && out.size() < 1 << 16;) {
+      const std::span<Row> piece = next_piece(*indexes, spec, row, room);
       if (none == "0") std::ranges::replace(piece, kNone, 0);
       out.append(reinterpret_cast<const char*>(piece.data()), piece.size_bytes());
     }
-    return row < indexes.size();
-  });
-  return own(slabs->add(*bytes, kInt32Slab));
+    return row < indexes->size();
+  };
+  return string_source(
+      slabs->add(kInt32Slab, sizeof(Row) * indexes->size(), [append] { return generate(append); }));
 }
 
 }  // namespace
@@ -147,16 +150,14 @@ std::vector<double> read_numbers(const Rows& rows, const ColumnSpec& spec) {
 }
 
 SourcePtr print_column(const Table& table, const ColumnSpec* spec, std::string_view key, SlabPacker* slabs) {
-  if (table.size() == 0) return own("[]");
+  if (table.size() == 0) return string_source("[]");
   const Table::Column* column = spec != nullptr ? table.computed(*spec) : nullptr;
-  if (column != nullptr && !column->indexes.empty()) return print_indexes(column->indexes, *spec, slabs);
+  if (column != nullptr && !column->indexes.empty())
+    return print_indexes({std::shared_ptr<void>(), &column->indexes}, *spec, slabs);
   if (column == nullptr && spec != nullptr && table.id() == TableId::kStacks) {
     // Every known column of this longest table holds indexes, which go many times faster than cells.
-    const auto indexes =
-        std::make_shared<std::vector<Row>>(read_indexes(table.rows(), *spec, json::kBadIndex));
-    return source_from([indexes, text = print_indexes(*indexes, *spec, slabs)](std::span<char> buffer) {
-      return text->read(buffer);
-    });
+    return print_indexes(
+        std::make_shared<std::vector<Row>>(read_indexes(table.rows(), *spec, json::kBadIndex)), *spec, slabs);
   }
   const auto cells = column == nullptr ? std::make_shared<Cells>(table.rows(), spec, key) : nullptr;
   return json::generated_array([&table, spec, column, cells, row = Row{0}](std::string& out) mutable {

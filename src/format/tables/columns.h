@@ -21,7 +21,8 @@ std::vector<Row> read_indexes(const Rows& rows, const ColumnSpec& spec, Row limi
 std::vector<double> read_numbers(const Rows& rows, const ColumnSpec& spec);
 
 /// The column as a JSON array. The table must outlive the source, and its flags be settled.
-/// With `slabs`, indexes go there as 32-bit integers if they can, and the JSON only stands for them.
+/// With `slabs`, indexes go there as 32-bit integers if they can, and the JSON only stands for them. The
+/// table must then outlive the packed file too.
 SourcePtr print_column(const Table& table, const ColumnSpec* spec, std::string_view key,
                        SlabPacker* slabs = nullptr);
 

@@ -13,12 +13,12 @@
 namespace profilt {
 namespace {
 
-const ColumnSpec& column(std::string_view name) {
+const ColumnSpec& spec_of(std::string_view name) {
   const std::span<const ColumnSpec> specs = columns_of(TableId::kMarkers);
   return *std::find_if(specs.begin(), specs.end(), [&](const ColumnSpec& spec) { return spec.name == name; });
 }
 
-Cells cells_of(const Table& table, std::string_view name) { return {table.rows(), &column(name), name}; }
+Cells cells_of(const Table& table, std::string_view name) { return {table.rows(), &spec_of(name), name}; }
 
 /// Calls `visit(target, key, cell)` for each index in a payload, in no order. Text or null in its place is
 /// none.
@@ -94,11 +94,11 @@ Markers::Markers(Table table, std::shared_ptr<const StringFields> fields)
     : table_(std::move(table)), parts_(table_.rows().stored().size(), Part{std::move(fields)}) {}
 
 void Markers::for_each(bool with_payloads, const std::function<void(const Marker&)>& visit) const {
-  Cells names = cells_of(table_, "name");
-  Cells phases = cells_of(table_, "phase");
-  Cells starts = cells_of(table_, "startTime");
-  Cells ends = cells_of(table_, "endTime");
-  Cells payloads = cells_of(table_, "data");
+  Cells names = cells_of(table_, column::kName);
+  Cells phases = cells_of(table_, column::kPhase);
+  Cells starts = cells_of(table_, column::kStartTime);
+  Cells ends = cells_of(table_, column::kEndTime);
+  Cells payloads = cells_of(table_, column::kData);
   std::vector<json::Child> members;
   std::string type;
   for (Row row = 0; row < size(); ++row) {
@@ -134,7 +134,8 @@ std::optional<Cells> Markers::names_if_needed() const {
   const auto needs_names = [](const Part& part) {
     return std::ranges::any_of(part.revisions, &Revision::needs_names);
   };
-  return std::ranges::any_of(parts_, needs_names) ? std::optional(cells_of(table_, "name")) : std::nullopt;
+  return std::ranges::any_of(parts_, needs_names) ? std::optional(cells_of(table_, column::kName))
+                                                  : std::nullopt;
 }
 
 void Markers::find_links() {
@@ -201,13 +202,13 @@ void Markers::check() {
 void Markers::append(Markers other) {
   find_links();
   other.find_links();
-  if (other.table_.has("threadId")) table_.expect("threadId");
+  if (other.table_.has(column::kThreadId)) table_.expect(column::kThreadId);
   table_.append_unread(std::move(other.table_));
   std::move(other.parts_.begin(), other.parts_.end(), std::back_inserter(parts_));
 }
 
 void Markers::for_each_payload(const std::function<void(std::span<const json::Child>)>& visit) const {
-  Cells payloads = cells_of(table_, "data");
+  Cells payloads = cells_of(table_, column::kData);
   std::vector<json::Child> members;
   std::string last;
   for (Row row = 0; row < size(); ++row) {
@@ -219,7 +220,7 @@ void Markers::for_each_payload(const std::function<void(std::span<const json::Ch
 }
 
 void Markers::edit(std::string_view name, const Edit& change) {
-  for (Part& part : parts_) part.edits.emplace(column(name).name, change);
+  for (Part& part : parts_) part.edits.emplace(spec_of(name).name, change);
 }
 
 void Markers::revise(const Revision& revision) {
@@ -235,7 +236,7 @@ void Markers::revise(const Revision& revision) {
 
 void Markers::label_with(const std::string& tid) {
   if (tid.empty() || size() == 0) return;
-  table_.expect("threadId");
+  table_.expect(column::kThreadId);
   edit("threadId", [tid](std::string& cell) { cell = cell == "null" ? tid : cell; });
 }
 

@@ -25,14 +25,14 @@ bool may_refer(const Table& table, std::string_view key, TableId target, Matters
 }
 
 template <typename Matters>
-std::optional<std::string> find_obstacle(TableId target, Scopes scopes, Matters matters) {
-  if (scopes.empty() || !scopes.front().will_be_written) return std::nullopt;
-  const std::vector<Table*> held = tables_of(scopes);
-  std::vector<const Table*> tables(held.begin(), held.end());
-  for (const Scope& scope : scopes) {
-    for (const Thread& thread : scope.threads) tables.push_back(&thread.markers.table());
+std::optional<std::string> find_obstacle(TableId target, StackTablesList stack_tables, Matters matters) {
+  if (stack_tables.empty() || !stack_tables.front().will_be_written) return std::nullopt;
+  const std::vector<Table*> held = tables_of(stack_tables);
+  std::vector<const Table*> found_tables(held.begin(), held.end());
+  for (const StackTables& tables : stack_tables) {
+    for (const Thread& thread : tables.threads) found_tables.push_back(&thread.markers.table());
   }
-  for (const Table* table : tables) {
+  for (const Table* table : found_tables) {
     if (table->id() > target) continue;
     for (const std::string_view key : table->unknown_columns()) {
       if (!may_refer(*table, key, target, matters)) continue;
@@ -45,39 +45,40 @@ std::optional<std::string> find_obstacle(TableId target, Scopes scopes, Matters 
 
 }  // namespace
 
-std::vector<Table*> tables_of(Scopes scopes) {
-  if (scopes.empty()) return {};
-  Texts& texts = *scopes.front().texts;
-  std::vector<Table*> tables{&texts.sources, &texts.source_locations};
-  for (Table& table : texts.unknown) tables.push_back(&table);
-  for (Scope& scope : scopes) {
-    tables.insert(tables.end(), {&scope.frames, &scope.funcs, &scope.natives, &scope.resources});
-    for (Thread& thread : scope.threads) {
-      tables.insert(tables.end(),
-                    {&thread.samples, &thread.js_allocations, &thread.native_allocations, &thread.js_tracer});
-      for (Table& table : thread.unknown) tables.push_back(&table);
+std::vector<Table*> tables_of(StackTablesList stack_tables) {
+  if (stack_tables.empty()) return {};
+  TextTables& texts = *stack_tables.front().texts;
+  std::vector<Table*> found_tables{&texts.sources, &texts.source_locations};
+  for (Table& table : texts.unknown) found_tables.push_back(&table);
+  for (StackTables& tables : stack_tables) {
+    found_tables.insert(found_tables.end(),
+                        {&tables.frames, &tables.funcs, &tables.natives, &tables.resources});
+    for (Thread& thread : tables.threads) {
+      found_tables.insert(found_tables.end(), {&thread.samples, &thread.js_allocations,
+                                               &thread.native_allocations, &thread.js_tracer});
+      for (Table& table : thread.unknown) found_tables.push_back(&table);
     }
-    tables.push_back(&scope.stacks);
+    found_tables.push_back(&tables.stacks);
   }
-  return tables;
+  return found_tables;
 }
 
-std::vector<References> references_to(TableId target, Scopes scopes) {
+std::vector<References> references_to(TableId target, StackTablesList stack_tables) {
   std::vector<References> references;
-  for (Table* table : tables_of(scopes)) table->add_references(target, references);
-  for (Scope& scope : scopes) {
-    for (Thread& thread : scope.threads) thread.markers.add_references(target, references);
+  for (Table* table : tables_of(stack_tables)) table->add_references(target, references);
+  for (StackTables& tables : stack_tables) {
+    for (Thread& thread : tables.threads) thread.markers.add_references(target, references);
   }
   return references;
 }
 
-void renumber(TableId target, Scopes scopes, std::span<const Row> new_row) {
+void renumber(TableId target, StackTablesList stack_tables, std::span<const Row> new_row) {
   const auto moves = [&](Row row) { return row >= new_row.size() || new_row[row] != row; };
-  if (const auto obstacle = find_obstacle(target, scopes, moves)) {
+  if (const auto obstacle = find_obstacle(target, stack_tables, moves)) {
     throw BadInput(*obstacle +
                    ", which this edit would renumber; remove that column, or use a newer profilt");
   }
-  for (const References& references : references_to(target, scopes)) {
+  for (const References& references : references_to(target, stack_tables)) {
     Row differences = 0;
     for (Row& row : references.rows) {
       if (row == kNone) continue;
@@ -88,18 +89,18 @@ void renumber(TableId target, Scopes scopes, std::span<const Row> new_row) {
   }
 }
 
-std::optional<std::string> obstacle_to_renumbering(TableId target, Scopes scopes) {
-  return find_obstacle(target, scopes, [](Row) { return true; });
+std::optional<std::string> obstacle_to_renumbering(TableId target, StackTablesList stack_tables) {
+  return find_obstacle(target, stack_tables, [](Row) { return true; });
 }
 
-void check_tables(Scopes scopes) {
-  for (Scope& scope : scopes) {
-    for (Thread& thread : scope.threads) {
+void check_tables(StackTablesList stack_tables) {
+  for (StackTables& tables : stack_tables) {
+    for (Thread& thread : tables.threads) {
       thread.markers.check();
       for (Table* events : thread.events()) check_weights(*events);
     }
   }
-  for (Table* table : tables_of(scopes)) table->check();
+  for (Table* table : tables_of(stack_tables)) table->check();
 }
 
 }  // namespace profilt

@@ -45,7 +45,7 @@ constexpr ColumnSpec kColumns[] = {
     {kSamples, "responsiveness", 0, kNow},
     {kSamples, "argumentValues", 0, kNow},
     {kSamples, "threadId", 0, kNow},
-    {kSamples, "callCount", 0, kNow, kNothing, kNoColumn},
+    {kSamples, "callCount", kOurs, kOurs},
 
     {kJsAllocations, "stack", 0, kNow, kStacks},
     {kJsAllocations, "time", 0, kNow},

@@ -45,7 +45,6 @@ enum class Absent : std::uint8_t {
   kNever,
   kNull,
   kNullOrOmitted,  ///< The last values may also be left out.
-  kNoColumn,       ///< It is null. The column is our own, and is written only where it was given.
   kMinusOne,
   kZero,
   kZeroOffset,  ///< And the others count back from their own row.

@@ -146,7 +146,7 @@ SourcePtr Strings::print() const {
     return source;
   };
   return json::sequence({[this] { return array_.text().open(array_.begin(), array_.end() - 1); },
-                         json::literally(","), after_bracket});
+                         json::fixed_text(","), after_bracket});
 }
 
 }  // namespace profilt

@@ -27,7 +27,7 @@ Table::Table(TableId id, int version, StoredTable stored, const Limits& limits)
 
 bool Table::is_stored(const ColumnSpec& spec) const {
   return std::any_of(rows_.stored().begin(), rows_.stored().end(), [&](const StoredTable& table) {
-    return (spec.flag == 0 || table.has("flags")) &&
+    return (spec.flag == 0 || table.has(column::kFlags)) &&
            (spec.absent == Absent::kOnlyFlag || table.has(spec.key()));
   });
 }
@@ -38,8 +38,7 @@ const ColumnSpec* Table::find(std::string_view name) const {
   const ColumnSpec* found = nullptr;
   for (const ColumnSpec& spec : columns_of(id_)) {
     if (spec.name != name) continue;
-    if (spec.is_in(version_) && ((complete_ && spec.absent != Absent::kNoColumn) || is_stored(spec)))
-      return &spec;
+    if (spec.is_in(version_) && (complete_ || is_stored(spec))) return &spec;
     if (!complete_ && is_stored(spec)) found = &spec;
   }
   return found;
@@ -93,7 +92,11 @@ Table::Column& Table::load(std::string_view name) {
   const ColumnSpec& oldest = first_spelling(id_, name);
   const bool as_indexes = oldest.is_reference();
   if (column.spec == nullptr && !oldest.is_needed()) {
-    as_indexes ? column.indexes.assign(size(), kNone) : column.numbers.assign(size(), json::kNull);
+    if (as_indexes) {
+      column.indexes.assign(size(), kNone);
+    } else {
+      column.numbers.assign(size(), json::kNull);
+    }
   } else if (const ColumnSpec& spec = column.spec != nullptr ? *column.spec : oldest; as_indexes) {
     column.indexes = read_indexes(rows_, spec, limit(spec.target));
   } else {
@@ -150,12 +153,12 @@ Row Table::add_row(Row model) {
   return size() - 1;
 }
 
-void Table::put(std::string_view name, std::vector<double> numbers) {
+void Table::put(NumberColumn name, std::vector<double> numbers) {
   const ColumnSpec& spec = first_spelling(id_, name);
   columns_[spec.name] = {&spec, {}, std::move(numbers), true};
 }
 
-void Table::put(std::string_view name, std::vector<Row> indexes) {
+void Table::put(IndexColumn name, std::vector<Row> indexes) {
   const ColumnSpec& spec = first_spelling(id_, name);
   columns_[spec.name] = {&spec, std::move(indexes), {}, true};
 }
@@ -174,7 +177,7 @@ bool Table::clear(std::string_view name) {
   Cells cells(rows_, find(name), name);
   bool any = false;
   for (Row row = 0; row < size() && !any; ++row) any = cells.next() != "null";
-  if (any) put(name, std::vector<double>(size(), json::kNull));
+  if (any) put(NumberColumn{name}, std::vector<double>(size(), json::kNull));
   return any;
 }
 
@@ -258,7 +261,7 @@ void Table::settle_flags() {
         set[row] = set[row] && present;
       }
     }
-    std::vector<double>& flags = edit_numbers("flags");
+    std::vector<double>& flags = edit_numbers(column::kFlags);
     for (Row row = 0; row < size(); ++row) {
       const auto others =
           flags[row] > 0 && flags[row] < kNone ? static_cast<std::uint32_t>(flags[row]) & ~flag : 0;

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "format/tables/column_names.h"
 #include "format/tables/rows.h"
 #include "format/tables/schema.h"
 #include "os/thread_budget.h"
@@ -47,12 +48,12 @@ class Table {
   [[nodiscard]] Row size() const { return rows_.size(); }
 
   /// Each is a row of the column's target, or kNone. A stack's parent comes before it.
-  const std::vector<Row>& indexes(std::string_view name) { return load(name).indexes; }
-  std::vector<Row>& edit_indexes(std::string_view name) { return edit(name).indexes; }
+  const std::vector<Row>& indexes(IndexColumn name) { return load(name).indexes; }
+  std::vector<Row>& edit_indexes(IndexColumn name) { return edit(name).indexes; }
 
   /// json::kNull where there is none.
-  const std::vector<double>& numbers(std::string_view name) { return load(name).numbers; }
-  std::vector<double>& edit_numbers(std::string_view name) { return edit(name).numbers; }
+  const std::vector<double>& numbers(NumberColumn name) { return load(name).numbers; }
+  std::vector<double>& edit_numbers(NumberColumn name) { return edit(name).numbers; }
 
   /// Does both, at once if the table is long. Each may read a needed column that the other does not.
   void in_parallel(ThreadBudget& threads, const std::function<void()>& first,
@@ -84,8 +85,8 @@ class Table {
   [[nodiscard]] const Column* computed(const ColumnSpec& spec) const;
 
   /// Gives it a column that it may have lacked, with these values or with its fill, or takes one away.
-  void put(std::string_view name, std::vector<double> numbers);
-  void put(std::string_view name, std::vector<Row> indexes);
+  void put(NumberColumn name, std::vector<double> numbers);
+  void put(IndexColumn name, std::vector<Row> indexes);
   void expect(std::string_view name);
   void remove(std::string_view name);
 

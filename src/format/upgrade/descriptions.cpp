@@ -207,7 +207,7 @@ void upgrade_counter_display(json::Value counter, json::Changes& changes, const 
   if (!display.contains("tooltipRows")) {
     for (const TooltipRow& row : kind.rows) display["tooltipRows"].push_back(tooltip_row(row, name));
   }
-  changes["display"] = json::literally(display.dump());
+  changes["display"] = json::fixed_text(display.dump());
 }
 
 }  // namespace profilt

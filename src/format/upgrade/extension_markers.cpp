@@ -70,14 +70,14 @@ Markers::Revision revision_for(const std::shared_ptr<const Conversions>& convers
 
 }  // namespace
 
-bool separate_extension_ids(Group& group) {
+bool separate_extension_ids(ThreadGroup& group) {
   const Strings& strings = group.texts->strings;
   Row first = 0;
   while (first < strings.size() && !is_of_extension(strings[first])) ++first;
   if (first == strings.size()) return false;
   bool any = false;
-  for (Scope& scope : group.scopes) {
-    for (Thread& thread : scope.threads) {
+  for (StackTables& tables : group.stack_tables) {
+    for (Thread& thread : tables.threads) {
       const auto conversions = std::make_shared<const Conversions>(find_conversions(thread.markers, strings));
       if (conversions->empty()) continue;
       thread.markers.revise(revision_for(conversions));

@@ -15,44 +15,44 @@ namespace {
 
 using enum TableId;
 
-void name_sources(Scope& scope, int version) {
-  Table& sources = scope.texts->sources;
-  if (!sources.has("filename")) sources = Table(kSources, version);
+void name_sources(StackTables& tables, int version) {
+  Table& sources = tables.texts->sources;
+  if (!sources.has(column::kFilename)) sources = Table(kSources, version);
   // Threads that share strings must share sources, or each would have its own functions.
   std::unordered_map<Row, Row> source_of;
-  for (Row source = 0; const Row name : sources.indexes("filename")) source_of.emplace(name, source++);
-  std::vector<Row> rows = scope.funcs.indexes("fileName");
+  for (Row source = 0; const Row name : sources.indexes(column::kFilename)) source_of.emplace(name, source++);
+  std::vector<Row> rows = tables.funcs.indexes(column::kFileName);
   for (Row& row : rows) {
     if (row == kNone) continue;
     const auto [source, fresh] = source_of.try_emplace(row, sources.size());
     if (fresh) {
       sources.add_row();
-      sources.edit_indexes("filename").back() = row;
+      sources.edit_indexes(column::kFilename).back() = row;
     }
     row = source->second;
   }
-  scope.funcs.put("source", std::move(rows));
+  tables.funcs.put(column::kSource, std::move(rows));
 }
 
 /// The earliest writers gave only stacks a category.
-void take_categories_from_stacks(Scope& scope) {
-  std::vector<Row> categories(scope.frames.size(), kNone);
+void take_categories_from_stacks(StackTables& tables) {
+  std::vector<Row> categories(tables.frames.size(), kNone);
   std::vector<double> subcategories(categories.size(), json::kNull);
-  const std::vector<Row>& frames = scope.stacks.indexes("frame");
-  const std::vector<Row>& stack_categories = scope.stacks.indexes("category");
-  const std::vector<double>& stack_subcategories = scope.stacks.numbers("subcategory");
+  const std::vector<Row>& frames = tables.stacks.indexes(column::kFrame);
+  const std::vector<Row>& stack_categories = tables.stacks.indexes(column::kCategory);
+  const std::vector<double>& stack_subcategories = tables.stacks.numbers(column::kSubcategory);
   for (Row row = 0; row < frames.size(); ++row) {
     categories[frames[row]] = stack_categories[row];
     subcategories[frames[row]] = stack_subcategories[row];
   }
-  scope.frames.put("category", std::move(categories));
-  scope.frames.put("subcategory", std::move(subcategories));
+  tables.frames.put(column::kCategory, std::move(categories));
+  tables.frames.put(column::kSubcategory, std::move(subcategories));
 }
 
 /// Of each thread's frames, since from version 59 a thread says which pages it shows.
-void note_windows(Scope& scope) {
-  for (Thread& thread : scope.threads) {
-    for (const double window : scope.frames.numbers("innerWindowID")) {
+void note_windows(StackTables& tables) {
+  for (Thread& thread : tables.threads) {
+    for (const double window : tables.frames.numbers(column::kInnerWindowId)) {
       if (window > 0) thread.windows.insert(window);
     }
   }
@@ -84,28 +84,28 @@ Upgrade::Upgrade(const Document& document, int version)
   });
 }
 
-void Upgrade::convert_implementations(Scope& scope) {
+void Upgrade::convert_implementations(StackTables& tables) {
   SmallJson& tiers = categories_[script_category_]["subcategories"];
-  const std::vector<Row>& implementations = scope.frames.indexes("implementation");
+  const std::vector<Row>& implementations = tables.frames.indexes(column::kImplementation);
   for (Row row = 0; row < implementations.size(); ++row) {
     if (implementations[row] == kNone) continue;
-    const std::string tier = "JIT (" + scope.strings()[implementations[row]] + ')';
+    const std::string tier = "JIT (" + tables.strings()[implementations[row]] + ')';
     const auto index = static_cast<std::size_t>(std::find(tiers.begin(), tiers.end(), tier) - tiers.begin());
     if (index == tiers.size()) tiers.push_back(tier);
-    scope.frames.edit_indexes("category")[row] = script_category_;
-    scope.frames.edit_numbers("subcategory")[row] = static_cast<double>(index);
+    tables.frames.edit_indexes(column::kCategory)[row] = script_category_;
+    tables.frames.edit_numbers(column::kSubcategory)[row] = static_cast<double>(index);
   }
 }
 
-void Upgrade::convert_frames(Scope& scope) {
-  Table& frames = scope.frames;
-  if (crosses(53) && !frames.has("category")) take_categories_from_stacks(scope);
-  if (crosses(53) && !frames.has("subcategory"))
-    frames.put("subcategory", std::vector<double>(frames.size(), 0));
-  if (crosses(54) && script_category_ != kNone) convert_implementations(scope);
-  if (crosses(58)) name_sources(scope, to_);
-  if (crosses(59)) note_windows(scope);
-  if (crosses(70)) frames.put("lib", libraries_of_frames(scope));
+void Upgrade::convert_frames(StackTables& tables) {
+  Table& frames = tables.frames;
+  if (crosses(53) && !frames.has(column::kCategory)) take_categories_from_stacks(tables);
+  if (crosses(53) && !frames.has(column::kSubcategory))
+    frames.put(column::kSubcategory, std::vector<double>(frames.size(), 0));
+  if (crosses(54) && script_category_ != kNone) convert_implementations(tables);
+  if (crosses(58)) name_sources(tables, to_);
+  if (crosses(59)) note_windows(tables);
+  if (crosses(70)) frames.put(column::kLib, libraries_of_frames(tables));
 }
 
 void Upgrade::convert_payloads(Thread& thread) {
@@ -121,7 +121,7 @@ void Upgrade::convert_payloads(Thread& thread) {
     edited |= collector || (crosses(47) && type == R"("IPC")");
   });
   if (!edited) return;
-  thread.markers.edit("data", [collectors = crosses(52) && has_cc_schema_](std::string& payload) {
+  thread.markers.edit(column::kData, [collectors = crosses(52) && has_cc_schema_](std::string& payload) {
     std::vector<json::Child> members;
     json::split(payload, members);
     const std::string_view pid = json::find_member(members, "otherPid");
@@ -134,27 +134,27 @@ void Upgrade::convert_payloads(Thread& thread) {
 }
 
 void Upgrade::convert_thread(Thread& thread) {
-  if (crosses(46)) thread.changes["isMainThread"] = json::literally(thread.is_main ? "true" : "false");
+  if (crosses(46)) thread.changes["isMainThread"] = json::fixed_text(thread.is_main ? "true" : "false");
   if (crosses(47) && thread.object["pid"].exists())
-    thread.changes["pid"] = json::literally(json::quoted(thread.pid));
+    thread.changes["pid"] = json::fixed_text(json::quoted(thread.pid));
   if (!crosses(59)) return;
   convert_payloads(thread);
   thread.list_windows();
 }
 
-void Upgrade::convert(Group& group) {
+void Upgrade::convert(ThreadGroup& group) {
   if (crosses(72) && separate_extension_ids(group)) needed_schemas_.insert(kExtensionTextType);
-  for (Scope& scope : group.scopes) {
-    convert_frames(scope);
-    for (Thread& thread : scope.threads) convert_thread(thread);
-    for (const TableId id : {kStacks, kFrames, kFuncs, kNatives, kResources}) scope.table(id).convert(to_);
+  for (StackTables& tables : group.stack_tables) {
+    convert_frames(tables);
+    for (Thread& thread : tables.threads) convert_thread(thread);
+    for (const TableId id : {kStacks, kFrames, kFuncs, kNatives, kResources}) tables.table(id).convert(to_);
   }
   group.texts->sources.convert(to_);
   group.texts->source_locations.convert(to_);
   group.version = to_;
 }
 
-void Upgrade::share(Group& group) {
+void Upgrade::share(ThreadGroup& group) {
   // As the viewer would on loading, and while different symbols still differ.
   if (!group.shares_tables) merge_equal_rows(group, kFuncs);
   group.shares_strings = group.shares_tables = true;
@@ -163,15 +163,16 @@ void Upgrade::share(Group& group) {
 void Upgrade::convert(Plan& plan) {
   const Crosses passes = [this](int version) { return crosses(version); };
   with_small_json("meta.markerSchema", [&] { upgrade_marker_schemas(schemas_, needed_schemas_, passes); });
-  plan.meta["markerSchema"] = json::literally(schemas_.dump());
-  plan.meta["preprocessedProfileVersion"] = json::literally(std::to_string(to_));
+  plan.meta["markerSchema"] = json::fixed_text(schemas_.dump());
+  plan.meta["preprocessedProfileVersion"] = json::fixed_text(std::to_string(to_));
   if (crosses(54)) plan.meta["doesNotUseFrameImplementation"] = nullptr;
-  if (crosses(54) && script_category_ != kNone) plan.meta["categories"] = json::literally(categories_.dump());
+  if (crosses(54) && script_category_ != kNone)
+    plan.meta["categories"] = json::fixed_text(categories_.dump());
 
   for (auto& [key, tracks] : plan.tracks) {
     for (Track& track : tracks) {
       if (crosses(47) && track.object["pid"].exists())
-        track.changes["pid"] = json::literally(json::quoted(track.pid));
+        track.changes["pid"] = json::fixed_text(json::quoted(track.pid));
       if (key != "counters") continue;
       if (crosses(48)) {
         track.sample_groups.clear();

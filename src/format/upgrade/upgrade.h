@@ -28,10 +28,10 @@ class Upgrade {
   Upgrade(const Document& document, int version);
 
   /// Gives the group's tables the columns of the new version. They are not joined.
-  void convert(Group& group);
+  void convert(ThreadGroup& group);
 
   /// Makes the tables of converted groups, once they are joined, the shared ones.
-  static void share(Group& group);
+  static void share(ThreadGroup& group);
 
   /// Call it once every group has been converted.
   void convert(Plan& plan);
@@ -39,8 +39,8 @@ class Upgrade {
  private:
   [[nodiscard]] bool crosses(int version) const { return from_ < version && version <= to_; }
 
-  void convert_frames(Scope& scope);
-  void convert_implementations(Scope& scope);
+  void convert_frames(StackTables& tables);
+  void convert_implementations(StackTables& tables);
   void convert_thread(Thread& thread);
   void convert_payloads(Thread& thread);
 

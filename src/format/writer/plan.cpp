@@ -53,6 +53,10 @@ void Plan::follow_threads(const Document& document) {
   }
 }
 
+void Plan::mark_symbolicated() {
+  if (root["meta"]["symbolicated"].exists()) meta["symbolicated"] = json::fixed_text("true");
+}
+
 bool Plan::needs_threads_early() const {
   if (is_one_group || !root["threads"].exists()) return false;
   const auto is_early = [&](std::string_view key) { return root[key].begin() < root["threads"].begin(); };

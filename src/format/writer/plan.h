@@ -52,6 +52,9 @@ struct Plan {
   /// Takes in whatever refers to threads, so that they can be dropped or joined. Throws DamagedProfile.
   void follow_threads(const Document& document);
 
+  /// Otherwise the viewer would look every address up again, and put the mangled names back.
+  void mark_symbolicated();
+
   /// Whether any of that is written before the threads are all known.
   [[nodiscard]] bool needs_threads_early() const;
 
@@ -66,7 +69,7 @@ struct Plan {
   SlabPacker* slabs = nullptr;
 
   /// Gives the groups in order, and then nothing.
-  std::function<std::optional<Group>()> next_group;
+  std::function<std::optional<ThreadGroup>()> next_group;
 
   /// Must be known beforehand if `needs_threads_early`.
   std::optional<ThreadMap> threads;

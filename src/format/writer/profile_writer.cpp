@@ -20,21 +20,25 @@ void add_table(json::Changes& changes, Table& table, SlabPacker* slabs = nullptr
 }
 
 /// Puts the tables that a thread or `shared` may hold in `changes`, or takes them out.
-void place_tables(json::Changes& changes, Scope& scope, bool strings, bool tables,
+void place_tables(json::Changes& changes, StackTables& tables, bool strings, bool with_tables,
                   SlabPacker* slabs = nullptr) {
-  json::Later& written = changes[std::string(key_of(kStrings))];
-  if (strings) written = [&scope] { return scope.strings().print(); };
-  json::Later& symbols = changes[std::string(kKeptSymbols)];
-  if (strings && scope.strings().has_symbols())
-    symbols = [&scope] { return scope.strings().print_symbols(); };
+  json::LazyText& written = changes[std::string(key_of(kStrings))];
+  if (strings) written = [&tables] { return tables.strings().print(); };
+  json::LazyText& symbols = changes[std::string(kKeptSymbols)];
+  if (strings && tables.strings().has_symbols())
+    symbols = [&tables] { return tables.strings().print_symbols(); };
   for (const TableId id : {kStacks, kFrames, kFuncs, kNatives, kResources}) {
-    tables ? add_table(changes, scope.table(id), slabs) : void(changes[std::string(key_of(id))] = nullptr);
+    if (with_tables) {
+      add_table(changes, tables.table(id), slabs);
+    } else {
+      changes[std::string(key_of(id))] = nullptr;
+    }
   }
 }
 
-SourcePtr write_thread(const Group& group, Scope& scope, Thread& thread) {
+SourcePtr write_thread(const ThreadGroup& group, StackTables& tables, Thread& thread) {
   json::Changes changes = thread.changes;
-  place_tables(changes, scope, !group.shares_strings, !group.shares_tables);
+  place_tables(changes, tables, !group.shares_strings, !group.shares_tables);
   for (Table* table :
        {&thread.samples, &thread.js_allocations, &thread.native_allocations, &thread.js_tracer})
     add_table(changes, *table);
@@ -47,10 +51,10 @@ SourcePtr write_thread(const Group& group, Scope& scope, Thread& thread) {
   return json::changed(thread.object, changes);
 }
 
-SourcePtr write_shared(Group& group, SlabPacker* slabs) {
-  if (group.scopes.empty()) return group.shared.open();
+SourcePtr write_shared(ThreadGroup& group, SlabPacker* slabs) {
+  if (group.stack_tables.empty()) return group.shared.open();
   json::Changes changes;
-  place_tables(changes, group.scopes.front(), true, group.shares_tables, slabs);
+  place_tables(changes, group.stack_tables.front(), true, group.shares_tables, slabs);
   add_table(changes, group.texts->sources);
   add_table(changes, group.texts->source_locations);
   return json::changed(group.shared, changes);
@@ -58,7 +62,7 @@ SourcePtr write_shared(Group& group, SlabPacker* slabs) {
 
 SourcePtr write_track(Track& track, Row thread) {
   json::Changes changes = track.changes;
-  if (thread != kNone) changes["mainThreadIndex"] = json::literally(std::to_string(thread));
+  if (thread != kNone) changes["mainThreadIndex"] = json::fixed_text(std::to_string(thread));
   if (track.sample_groups.empty()) {
     add_table(changes, track.samples.front());
     return json::changed(track.object, changes);
@@ -89,7 +93,7 @@ class Writer final : public Source {
 
     const json::Value root = plan_.root;
     const std::string lead = root.text().open(0, root.begin())->read_all();
-    text_ = json::sequence({json::literally(std::string(json::without_byte_order_mark(lead))),
+    text_ = json::sequence({json::fixed_text(std::string(json::without_byte_order_mark(lead))),
                             [root, changes] { return json::changed(root, changes); },
                             [root] { return root.text().open(root.end(), UINT64_MAX); }});
   }
@@ -103,10 +107,10 @@ class Writer final : public Source {
     group_.reset();  // Before the next one is read.
     group_ = plan_.next_group();
     if (!group_) return false;
-    for (Scope& scope : group_->scopes) {
-      for (Thread& thread : scope.threads) {
+    for (StackTables& tables : group_->stack_tables) {
+      for (Thread& thread : tables.threads) {
         seen_.add(thread);
-        waiting_.emplace_back(&scope, &thread);
+        waiting_.emplace_back(&tables, &thread);
       }
     }
     std::reverse(waiting_.begin(), waiting_.end());
@@ -118,9 +122,9 @@ class Writer final : public Source {
       while (waiting_.empty()) {
         if (plan_.is_one_group || !advance()) return nullptr;
       }
-      const auto [scope, thread] = waiting_.back();
+      const auto [tables, thread] = waiting_.back();
       waiting_.pop_back();
-      return write_thread(*group_, *scope, *thread);
+      return write_thread(*group_, *tables, *thread);
     };
     return json::array_of(next, plan_.root["threads"]);
   }
@@ -137,7 +141,7 @@ class Writer final : public Source {
         listed[row] = true;
         rows.push_back(row);
       }
-      changes[key] = rows.empty() ? nullptr : json::literally(fmt::format("[{}]", fmt::join(rows, ",")));
+      changes[key] = rows.empty() ? nullptr : json::fixed_text(fmt::format("[{}]", fmt::join(rows, ",")));
     }
     return json::changed(plan_.root["meta"], changes);
   }
@@ -152,7 +156,7 @@ class Writer final : public Source {
         // The viewer draws it only if a thread has its pid.
         if (thread != kNone && thread_map().first_of_process(track.pid) == kNone &&
             !thread_map().joined_pid(thread).empty())
-          track.changes["pid"] = json::literally(thread_map().joined_pid(thread));
+          track.changes["pid"] = json::fixed_text(thread_map().joined_pid(thread));
         if (thread != kNone || track.thread == kNone) return write_track(track, thread);
       }
       return nullptr;
@@ -160,8 +164,8 @@ class Writer final : public Source {
   }
 
   Plan plan_;
-  std::optional<Group> group_;
-  std::vector<std::pair<Scope*, Thread*>> waiting_;  // The next one comes last.
+  std::optional<ThreadGroup> group_;
+  std::vector<std::pair<StackTables*, Thread*>> waiting_;  // The next one comes last.
   ThreadMap seen_;
   SourcePtr text_;
 };

@@ -37,7 +37,7 @@ json::Changes changes_to(const Table& table, SlabPacker* slabs = nullptr) {
   }
   for (const std::string_view key : table.unknown_columns()) write(nullptr, key);
   if (object["length"].exists() ? moved : !changes.empty())
-    changes["length"] = json::literally(std::to_string(table.size()));
+    changes["length"] = json::fixed_text(std::to_string(table.size()));
   return changes;
 }
 

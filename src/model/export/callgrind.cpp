@@ -6,9 +6,9 @@
 #include <map>
 #include <unordered_map>
 
-#include "json/plain_text.h"
-#include "model/portion.h"
+#include "model/sample_batch.h"
 #include "stream/bad_input.h"
+#include "text/plain_text.h"
 
 namespace profilt {
 namespace {
@@ -29,7 +29,7 @@ using Lines = std::map<std::pair<std::uint32_t, Index>, Spent>;
 void add(Spent& spent, Spent more) { spent = {spent.weight + more.weight, spent.samples + more.samples}; }
 
 /// By function, and then for kNoCaller.
-std::vector<Lines> costs_by_line(const Portion& all) {
+std::vector<Lines> costs_by_line(const SampleBatch& all) {
   const Model& model = all.model;
   std::unordered_map<std::uint64_t, Spent> by_frame_and_callee;
   const auto spend = [&](Index stack, Index callee, Spent more) {
@@ -37,14 +37,14 @@ std::vector<Lines> costs_by_line(const Portion& all) {
   };
   for (const Model::Sample& sample : all.tally.samples())
     spend(sample.stack, Model::kNone, {sample.weight, 1});
-  std::vector<Once> counted(model.functions.size());
+  std::vector<CountedRuns> counted(model.functions.size());
   std::vector<bool> is_called(model.functions.size());
   Lines roots;
   all.tally.for_each_stack(all.frames, [&](Index stack, Run run) {
     const Index callee = model.frames[all.frames[stack]].function;
     const bool is_root = all.parents[stack] == Model::kNone;
     if (!is_root) is_called[callee] = true;
-    if (!counted[callee].admits(run)) return;
+    if (!counted[callee].insert(run)) return;
     const Spent spent{all.tally.weight_of(run), run.end - run.first};
     if (is_root) return add(roots[{0, callee}], spent);
     spend(all.parents[stack], callee, spent);
@@ -102,7 +102,7 @@ SourcePtr export_callgrind(const Model& model, const WholeWeights& weights) {
   if (has_negative_weights(model.threads))
     throw BadInput("it has negative weights, which callgrind's format cannot hold; use --format pprof");
   std::vector<Lines> functions;
-  count_whole(model, [&](const Portion& all) { functions = costs_by_line(all); });
+  count_whole(model, [&](const SampleBatch& all) { functions = costs_by_line(all); });
 
   std::vector<std::string> distinct = distinct_names(model, functions);
   const Model::Function no_caller{std::string(kNoCaller)};
@@ -130,7 +130,7 @@ SourcePtr export_callgrind(const Model& model, const WholeWeights& weights) {
   }
   std::string event = weights.unit;
   event[0] = static_cast<char>(std::toupper(event[0]));
-  return own(fmt::format(
+  return string_source(fmt::format(
       "# callgrind format\nversion: 1\ncreator: profilt\npositions: line\nevents: {}\nsummary: {}\n{}", event,
       total, body));
 }

@@ -34,7 +34,7 @@ TextKind kind_of(const ColumnSpec& column) {
 /// Calls `visit(row, kind)` for each string that a table refers to, which returns the row to use in its
 /// place.
 template <typename Visit>
-void visit_strings(Group& group, bool with_markers, Visit visit) {
+void visit_strings(ThreadGroup& group, bool with_markers, Visit visit) {
   const Strings& strings = group.texts->strings;
   std::map<TextKind, std::vector<Row>> answers;
   const auto ask = [&](Row& row, TextKind kind, bool& changed) {
@@ -45,19 +45,20 @@ void visit_strings(Group& group, bool with_markers, Visit visit) {
     changed = changed || known[row] != row;
     row = known[row];
   };
-  for (Table* table : tables_of(group.scopes)) {
+  for (Table* table : tables_of(group.stack_tables)) {
     for (const ColumnSpec* spec : table->known_columns()) {
       if (spec->target != TableId::kStrings || (!with_markers && kind_of(*spec) == TextKind::kMarkerName))
         continue;
       const auto& [rows, changed] = table->references(spec->name);
       const bool is_resource = table->id() == TableId::kResources && spec->name == "name";
       for (Row at = 0; at < rows.size(); ++at)
-        ask(rows[at], is_resource ? kind_of_resource(table->numbers("type")[at]) : kind_of(*spec), changed);
+        ask(rows[at], is_resource ? kind_of_resource(table->numbers(column::kType)[at]) : kind_of(*spec),
+            changed);
     }
   }
   std::vector<References> of_markers;
-  for (Scope& scope : with_markers ? Scopes(group.scopes) : Scopes()) {
-    for (Thread& thread : scope.threads) thread.markers.add_references(TableId::kStrings, of_markers);
+  for (StackTables& tables : with_markers ? StackTablesList(group.stack_tables) : StackTablesList()) {
+    for (Thread& thread : tables.threads) thread.markers.add_references(TableId::kStrings, of_markers);
   }
   for (const auto& [rows, changed] : of_markers) {
     for (Row& row : rows) ask(row, TextKind::kMarkerName, changed);
@@ -65,15 +66,15 @@ void visit_strings(Group& group, bool with_markers, Visit visit) {
 }
 
 /// They will not be written, so they need not hold up any renumbering.
-void forget_unknown_columns(Group& group) {
+void forget_unknown_columns(ThreadGroup& group) {
   group.texts->unknown.clear();
-  for (Scope& scope : group.scopes) {
-    for (Thread& thread : scope.threads) {
+  for (StackTables& tables : group.stack_tables) {
+    for (Thread& thread : tables.threads) {
       thread.unknown.clear();
       thread.markers.forget_unknown_columns();
     }
   }
-  for (Table* table : tables_of(group.scopes)) table->forget_unknown_columns();
+  for (Table* table : tables_of(group.stack_tables)) table->forget_unknown_columns();
 }
 
 /// Lean spells any other character with an escape.
@@ -94,52 +95,53 @@ Scrubber::Scrubber(const Document& document, std::shared_ptr<TextScrubber> texts
 }
 
 // As in the viewer, a sample keeps its time and loses its stack.
-void Scrubber::drop_private_windows(Group& group) {
+void Scrubber::drop_private_windows(ThreadGroup& group) {
   bool any = false;
-  for (Scope& scope : group.scopes)
+  for (StackTables& tables : group.stack_tables)
     any |=
-        std::erase_if(scope.threads, [](const Thread& thread) { return PrivateBrowsing::owns(thread); }) > 0;
+        std::erase_if(tables.threads, [](const Thread& thread) { return PrivateBrowsing::owns(thread); }) > 0;
   Row first_open = 0;
   while (any && PrivateBrowsing::owns(document_.thread_alone(first_open))) {
     if (++first_open == document_.thread_count())
       throw BadInput("all its threads are of private windows, so --scrub would leave nothing");
   }
-  group.drop_idle_scopes();
-  for (Scope& scope : private_browsing_.has_windows() ? Scopes(group.scopes) : Scopes()) {
-    const RowMask is_private = private_browsing_.frames_in(scope);
-    const std::vector<Row>& frames = scope.stacks.indexes("frame");
-    const std::vector<Row>& parents = scope.stacks.indexes("prefix");
+  group.drop_idle_tables();
+  for (StackTables& tables :
+       private_browsing_.has_windows() ? StackTablesList(group.stack_tables) : StackTablesList()) {
+    const RowMask is_private = private_browsing_.frames_in(tables);
+    const std::vector<Row>& frames = tables.stacks.indexes(column::kFrame);
+    const std::vector<Row>& parents = tables.stacks.indexes(column::kPrefix);
     std::vector<Row> stacks(frames.size());
     for (Row row = 0; row < stacks.size(); ++row)
       stacks[row] =
           is_private[frames[row]] || (parents[row] != kNone && stacks[parents[row]] == kNone) ? kNone : row;
-    renumber(TableId::kStacks, {&scope, 1}, stacks);
+    renumber(TableId::kStacks, {&tables, 1}, stacks);
   }
   if (any || private_browsing_.has_windows()) texts_->note(Removed::kPrivateWindows);
 }
 
-void Scrubber::drop_private(Group& group) {
+void Scrubber::drop_private(ThreadGroup& group) {
   if (scrubs()) forget_unknown_columns(group);
   scrub_markers(group, private_browsing_, members_, *texts_);
   if (scrubs()) drop_private_windows(group);
 }
 
-void Scrubber::number_directories(Group& group) {
+void Scrubber::number_directories(ThreadGroup& group) {
   if (!scrubs()) return;
   const Strings& strings = group.texts->strings;
   visit_strings(group, false, [&](Row row, TextKind kind) {
     texts_->number_places(strings.is_exact(row) ? strings[row] : strings.whole(row), kind);
     return row;
   });
-  for (const Scope& scope : group.scopes) {
-    for (const Thread& thread : scope.threads) {
+  for (const StackTables& tables : group.stack_tables) {
+    for (const Thread& thread : tables.threads) {
       texts_->number_places(thread.name, TextKind::kThread);
       texts_->number_places(process_name_of(thread), TextKind::kProcess);
     }
   }
 }
 
-void Scrubber::scrub_strings(Group& group) {
+void Scrubber::scrub_strings(ThreadGroup& group) {
   Strings& strings = group.texts->strings;
   visit_strings(group, true, [&](Row row, TextKind kind) {
     std::string text = strings.whole(row);
@@ -169,9 +171,9 @@ void Scrubber::scrub_thread(Thread& thread, bool will_be_written) {
   const auto rename = [&](const char* key, std::string& name, TextKind kind) {
     const json::Value stored = thread.object[key];
     if (texts_->scrub(name, kind) || (stored.exists() && !stored.is(json::Kind::kString)))
-      thread.changes[key] = json::literally(json::quoted(name));
+      thread.changes[key] = json::fixed_text(json::quoted(name));
     // The last of a repeated key counts, and the others must not stay behind.
-    if (stored.exists()) thread.changes.try_emplace(key, json::literally(stored.json()));
+    if (stored.exists()) thread.changes.try_emplace(key, json::fixed_text(stored.json()));
   };
   std::string process = process_name_of(thread);
   rename("name", thread.name, TextKind::kThread);
@@ -181,15 +183,15 @@ void Scrubber::scrub_thread(Thread& thread, bool will_be_written) {
     texts_->scrub(thread.tid, TextKind::kId);
   }
   if (!scrubs()) return;
-  for (Table* events : thread.events()) events->remove("argumentValues");
+  for (Table* events : thread.events()) events->remove(column::kArgumentValues);
 }
 
-void Scrubber::scrub(Group& group) {
+void Scrubber::scrub(ThreadGroup& group) {
   scrub_strings(group);
-  for (Scope& scope : group.scopes) {
-    for (Thread& thread : scope.threads) scrub_thread(thread, scope.will_be_written);
+  for (StackTables& tables : group.stack_tables) {
+    for (Thread& thread : tables.threads) scrub_thread(thread, tables.will_be_written);
   }
-  if (scrubs() && group.texts->sources.clear("content")) texts_->note(Removed::kSources);
+  if (scrubs() && group.texts->sources.clear(column::kContent)) texts_->note(Removed::kSources);
   drop_unused_rows(group, TableId::kStrings);
   scrub_symbols(group.texts->strings);
 }
@@ -198,7 +200,7 @@ void Scrubber::scrub(Plan& plan) {
   const json::Value meta = plan.root["meta"];
   if (std::string product = meta["product"].string(); meta["product"].exists()) {
     texts_->scrub(product, TextKind::kProcess);
-    plan.meta["product"] = json::literally(json::quoted(product));
+    plan.meta["product"] = json::fixed_text(json::quoted(product));
   }
   if (!scrubs()) return;
   private_browsing_.drop_pages(plan);

@@ -19,14 +19,14 @@ class Scrubber {
 
   /// Drops what must go whole, such as screenshots, and sees to markers' payloads. Must come before any other
   /// pass but the choice of threads.
-  void drop_private(Group& group);
+  void drop_private(ThreadGroup& group);
 
   /// Comes once the functions are named and before any row is dropped, so that views and written profiles
   /// agree on the numbers.
-  void number_directories(Group& group);
+  void number_directories(ThreadGroup& group);
 
   /// Comes after demangling and all selecting, which see the texts as they were recorded.
-  void scrub(Group& group);
+  void scrub(ThreadGroup& group);
 
   void scrub(Plan& plan);
 
@@ -37,8 +37,8 @@ class Scrubber {
 
  private:
   [[nodiscard]] bool scrubs() const { return texts_->options().scrub; }
-  void drop_private_windows(Group& group);
-  void scrub_strings(Group& group);
+  void drop_private_windows(ThreadGroup& group);
+  void scrub_strings(ThreadGroup& group);
   void scrub_symbols(Strings& strings);
   void scrub_thread(Thread& thread, bool will_be_written);
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <unordered_map>
 
-#include "passes/marker_spans.h"
+#include "format/marker_spans.h"
 
 namespace profilt {
 namespace {
@@ -70,7 +70,7 @@ class Payloads {
 
 }  // namespace
 
-void scrub_markers(Group& group, const PrivateBrowsing& private_browsing, MemberScrubber& members,
+void scrub_markers(ThreadGroup& group, const PrivateBrowsing& private_browsing, MemberScrubber& members,
                    TextScrubber& texts) {
   Strings& strings = group.texts->strings;
   const Row stored_count = strings.size();
@@ -85,8 +85,8 @@ void scrub_markers(Group& group, const PrivateBrowsing& private_browsing, Member
     texts.note(is_screenshot ? Removed::kScreenshots : Removed::kPrivateWindows);
     return true;
   };
-  for (Scope& scope : group.scopes) {
-    for (Thread& thread : scope.threads) {
+  for (StackTables& tables : group.stack_tables) {
+    for (Thread& thread : tables.threads) {
       bool drops_any = false;
       const auto look_at = [&](std::span<const json::Child> payload) {
         if (goes_whole(payload)) {

@@ -8,7 +8,7 @@ namespace profilt {
 /// Drops screenshots and the markers of private windows, and has every other payload scrubbed as it is
 /// written. Strings that only payloads used become unused. Must come before any renumbering. The last three
 /// arguments must outlive the writing.
-void scrub_markers(Group& group, const PrivateBrowsing& private_browsing, MemberScrubber& members,
+void scrub_markers(ThreadGroup& group, const PrivateBrowsing& private_browsing, MemberScrubber& members,
                    TextScrubber& texts);
 
 }  // namespace profilt

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "passes/pattern.h"
 #include "profilt/rewrite.h"
+#include "text/pattern.h"
 
 namespace profilt {
 

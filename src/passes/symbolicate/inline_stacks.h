@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "format/tables/scope.h"
+#include "format/tables/stack_tables.h"
 
 namespace profilt {
 
@@ -15,6 +15,6 @@ struct Inlining {
 
 /// Makes each stack a chain of its frame and that frame's inlined ones. `inlinings` has one for each old
 /// frame.
-void expand_stacks(Scope& scope, const std::vector<Inlining>& inlinings);
+void expand_stacks(StackTables& tables, const std::vector<Inlining>& inlinings);
 
 }  // namespace profilt

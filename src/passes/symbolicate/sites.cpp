@@ -5,15 +5,15 @@
 
 namespace profilt {
 
-std::vector<Site> sites_of(Scope& scope) {
-  const std::vector<FunctionText> functions = describe_functions(scope);
-  const std::vector<Row> libraries = libraries_of_frames(scope);
-  const std::vector<Row>& funcs = scope.frames.indexes("func");
-  const std::vector<double>& addresses = scope.frames.numbers("address");
-  const std::vector<double>& lines = scope.frames.numbers("line");
-  const std::vector<double>& depths = scope.frames.numbers("inlineDepth");
+std::vector<Site> sites_of(StackTables& tables) {
+  const std::vector<FunctionText> functions = describe_functions(tables);
+  const std::vector<Row> libraries = libraries_of_frames(tables);
+  const std::vector<Row>& funcs = tables.frames.indexes(column::kFunc);
+  const std::vector<double>& addresses = tables.frames.numbers(column::kAddress);
+  const std::vector<double>& lines = tables.frames.numbers(column::kLine);
+  const std::vector<double>& depths = tables.frames.numbers(column::kInlineDepth);
 
-  std::vector<Site> sites(scope.frames.size());
+  std::vector<Site> sites(tables.frames.size());
   std::unordered_map<std::uint64_t, Detail::Place> inlines;
   for (Row row = 0; row < sites.size(); ++row) {
     const double address = addresses[row];

@@ -20,6 +20,6 @@ struct Site {
 };
 
 /// For each frame. Valid until the strings change.
-std::vector<Site> sites_of(Scope& scope);
+std::vector<Site> sites_of(StackTables& tables);
 
 }  // namespace profilt

@@ -6,10 +6,10 @@
 #include <cmath>
 #include <utility>
 
+#include "format/recorded.h"
 #include "format/tables/events.h"
 #include "format/tables/references.h"
 #include "passes/symbolicate/sites.h"
-#include "symbols/recorded.h"
 
 namespace profilt {
 namespace {
@@ -39,8 +39,6 @@ void combine(std::vector<Known>& known) {
   known.resize(count);
 }
 
-double start_of(json::Value thread) { return thread["processStartupTime"].number().value_or(0); }
-
 std::string label_of(const Library& library, Row index) {
   for (const std::string& name : {library.name, library.debug_name, library.path}) {
     if (!name.empty()) return name;
@@ -55,14 +53,14 @@ class Survey {
     if (document.summary().is_newer_than_known()) obstacle_ = "its format is newer than profilt";
   }
 
-  void add(Scope& scope) {
+  void add(StackTables& tables) {
     constexpr std::size_t kFew = 50'000;
     std::vector<Site> sites;
     std::vector<double> weights;
-    scope.stacks.in_parallel(
-        document_.budget(), [&] { sites = sites_of(scope); }, [&] { weights = weigh_frames(scope); });
+    tables.stacks.in_parallel(
+        document_.budget(), [&] { sites = sites_of(tables); }, [&] { weights = weigh_frames(tables); });
     double started = HUGE_VAL;
-    for (const Thread& thread : scope.threads) started = std::min(started, start_of(thread.object));
+    for (const Thread& thread : tables.threads) started = std::min(started, process_start_of(thread.object));
     const double loaded =
         document_.summary().start_time_ms + (std::isfinite(started) ? started - first_start_ : 0);
 
@@ -80,7 +78,7 @@ class Survey {
       combine(known_);
       combined_ = known_.size();
     }
-    if (!obstacle_) obstacle_ = obstacle_to_renumbering(TableId::kStacks, {&scope, 1});
+    if (!obstacle_) obstacle_ = obstacle_to_renumbering(TableId::kStacks, {&tables, 1});
   }
 
   Symbolication finish(const std::string& path, Symbolizer& symbolizer, const Demangler& demangler) {
@@ -105,12 +103,12 @@ class Survey {
   }
 
  private:
-  std::vector<double> weigh_frames(Scope& scope) {
-    std::vector<double> by_frame(scope.frames.size());
-    for (Thread& thread : scope.threads) {
+  std::vector<double> weigh_frames(StackTables& tables) {
+    std::vector<double> by_frame(tables.frames.size());
+    for (Thread& thread : tables.threads) {
       const std::vector<double> weights = weights_of(thread.samples);
-      const std::vector<Row>& stacks = thread.samples.indexes("stack");
-      const std::vector<Row>& frames = scope.stacks.indexes("frame");
+      const std::vector<Row>& stacks = thread.samples.indexes(column::kStack);
+      const std::vector<Row>& frames = tables.stacks.indexes(column::kFrame);
       for (Row row = 0; row < stacks.size(); ++row) {
         if (stacks[row] == kNone) continue;
         by_frame[frames[stacks[row]]] += std::abs(weights[row]);
@@ -199,24 +197,24 @@ Symbolication find_symbols(const Document& document, const std::string& path, Sy
                            const Demangler& demangler) {
   Survey survey(document);
   for (Row number = 0; number < document.group_count(); ++number) {
-    for (Group group = document.open(number); Scope & scope : group.scopes) {
-      Scope forgotten = std::move(scope);
+    for (ThreadGroup group = document.open(number); StackTables & tables : group.stack_tables) {
+      StackTables forgotten = std::move(tables);
       survey.add(forgotten);
     }
   }
   return survey.finish(path, symbolizer, demangler);
 }
 
-std::vector<std::string> symbol_notes(const Symbolication& symbols, const Leftovers& leftovers,
+std::vector<std::string> symbol_notes(const Symbolication& symbols, const RemainingNames& remaining_names,
                                       const Summary& summary, const Symbolizer& symbolizer) {
   std::vector<std::string> notes;
   notes.reserve(symbols.libraries.size() + 1);
   for (const LibraryAccount& library : symbols.libraries) notes.push_back(library.note());
-  const bool still_raw = !summary.symbolicated && symbols.improved == 0 && leftovers.addresses;
-  if (still_raw && !leftovers.names && !summary.needs_conversion()) {
+  const bool still_raw = !summary.symbolicated && symbols.improved == 0 && remaining_names.addresses;
+  if (still_raw && !remaining_names.names && !summary.needs_conversion()) {
     notes.push_back("it holds only addresses, so there is nothing to demangle; " +
                     symbolizer.advice(summary));
-  } else if (still_raw || (notes.empty() && leftovers.addresses_in_use > 0)) {
+  } else if (still_raw || (notes.empty() && remaining_names.addresses_in_use > 0)) {
     notes.push_back("some of its functions are still addresses; " + symbolizer.advice(summary));
   }
   return notes;

@@ -22,7 +22,7 @@ struct LibraryAccount {
   Part by_start;  ///< As `fun_<hex>`.
   Part unresolved;
   std::uint64_t improved = 0;  ///< By this run.
-  Finding finding;
+  SourceReport finding;
 
   /// Why addresses are unresolved.
   [[nodiscard]] std::string cause() const {
@@ -49,14 +49,14 @@ Symbolication find_symbols(const Document& document, const std::string& path, Sy
                            const Demangler& demangler);
 
 /// What a reader saw of the names that it was left with.
-struct Leftovers {
+struct RemainingNames {
   bool addresses = false;
   bool names = false;
   std::uint64_t addresses_in_use = 0;  ///< If it counted them.
 };
 
 /// Lines for the user: how each library fared, and what to do about addresses that are left.
-std::vector<std::string> symbol_notes(const Symbolication& symbols, const Leftovers& leftovers,
+std::vector<std::string> symbol_notes(const Symbolication& symbols, const RemainingNames& remaining_names,
                                       const Summary& summary, const Symbolizer& symbolizer);
 
 }  // namespace profilt

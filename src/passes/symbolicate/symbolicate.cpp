@@ -15,7 +15,7 @@ namespace {
 
 using Entry = SymbolIndex::Entry;
 
-/// What the scopes of a group share.
+/// What the stack tables of a group share.
 struct Shared {
   const SymbolIndex& symbols;
   const Demangler& demangler;
@@ -32,11 +32,11 @@ struct Shared {
 
 class ScopeSymbolicator {
  public:
-  ScopeSymbolicator(Scope& scope, Shared& shared)
-      : scope_(scope), shared_(shared), symbols_(shared.symbols) {}
+  ScopeSymbolicator(StackTables& tables, Shared& shared)
+      : tables_(tables), shared_(shared), symbols_(shared.symbols) {}
 
   void run() {
-    const std::vector<Site> sites = sites_of(scope_);
+    const std::vector<Site> sites = sites_of(tables_);
     std::vector<std::pair<Row, const Entry*>> better;
     for (Row row = 0; row < sites.size(); ++row) {
       const Site& site = sites[row];
@@ -47,18 +47,18 @@ class ScopeSymbolicator {
     if (better.empty()) return;
     remember_earlier_run(sites);
 
-    const Row old_funcs = scope_.funcs.size();
+    const Row old_funcs = tables_.funcs.size();
     std::vector<Inlining> inlinings(sites.size());
     std::unordered_set<std::uint64_t> replaced;
     for (const auto& [row, entry] : better) {
-      inlinings[row] = {scope_.frames.size() + static_cast<Row>(inlined_.size()), entry->call_count - 1};
+      inlinings[row] = {tables_.frames.size() + static_cast<Row>(inlined_.size()), entry->call_count - 1};
       for (Row depth = 1; depth < entry->call_count; ++depth) inlined_.push_back(row);
       if (sites[row].detail.place > Detail::kLine) replaced.insert(sites[row].key());
     }
     for (Row row = 0; row < sites.size(); ++row)
       inlinings[row].superseded = sites[row].inlined && replaced.contains(sites[row].key());
     resolve(better, inlinings);
-    if (!inlined_.empty() || !replaced.empty()) expand_stacks(scope_, inlinings);
+    if (!inlined_.empty() || !replaced.empty()) expand_stacks(tables_, inlinings);
     if (had_files_) disown_files(old_funcs);
   }
 
@@ -72,9 +72,9 @@ class ScopeSymbolicator {
   };
 
   void remember_earlier_run(const std::vector<Site>& sites) {
-    const std::vector<Row>& natives = scope_.frames.indexes("nativeSymbol");
-    const std::vector<Row>& funcs = scope_.frames.indexes("func");
-    const std::vector<double>& starts = scope_.natives.numbers("address");
+    const std::vector<Row>& natives = tables_.frames.indexes(column::kNativeSymbol);
+    const std::vector<Row>& funcs = tables_.frames.indexes(column::kFunc);
+    const std::vector<double>& starts = tables_.natives.numbers(column::kAddress);
     for (Row row = 0; row < sites.size(); ++row) {
       const Site& site = sites[row];
       const FunctionText& function = site.function;
@@ -91,11 +91,11 @@ class ScopeSymbolicator {
 
   void resolve(const std::vector<std::pair<Row, const Entry*>>& better,
                const std::vector<Inlining>& inlinings) {
-    Table& frames = scope_.frames;
+    Table& frames = tables_.frames;
     for (const Row outer : inlined_) frames.add_row(outer);
-    std::vector<Row>& funcs = frames.edit_indexes("func");
-    std::vector<Row>& natives = frames.edit_indexes("nativeSymbol");
-    const std::vector<double>& lines = frames.numbers("line");
+    std::vector<Row>& funcs = frames.edit_indexes(column::kFunc);
+    std::vector<Row>& natives = frames.edit_indexes(column::kNativeSymbol);
+    const std::vector<double>& lines = frames.numbers(column::kLine);
     for (const auto& [frame, entry] : better) {
       const Row model = funcs[frame];
       const Row native = native_symbol(*entry);
@@ -105,23 +105,24 @@ class ScopeSymbolicator {
         const auto [function, line] = calls[depth];
         natives[row] = native;
         funcs[row] = func_of(function, model);
-        if (line != 0 || lines[row] > 0) frames.edit_numbers("line")[row] = line != 0 ? line : json::kNull;
-        if (depth > 0) frames.edit_numbers("inlineDepth")[row] = depth;
+        if (line != 0 || lines[row] > 0)
+          frames.edit_numbers(column::kLine)[row] = line != 0 ? line : json::kNull;
+        if (depth > 0) frames.edit_numbers(column::kInlineDepth)[row] = depth;
       }
     }
   }
 
   Row native_symbol(const Entry& entry) {
     const SymbolIndex::Function& function = symbols_.function(symbols_.calls(entry).front().function);
-    Table& natives = scope_.natives;
+    Table& natives = tables_.natives;
     Native& native = natives_[Site{function.library, entry.start}.key()];
     if (std::exchange(native.current, true)) return native.row;
     if (native.row == kNone) native.row = natives.add_row();
     if (native.row == kNone) return kNone;
-    natives.edit_indexes("libIndex")[native.row] = function.library;
-    natives.edit_numbers("address")[native.row] = entry.start;
-    natives.edit_indexes("name")[native.row] = shared_.string_row(function.name);
-    natives.edit_numbers("functionSize")[native.row] = entry.size ? *entry.size : json::kNull;
+    natives.edit_indexes(column::kLibIndex)[native.row] = function.library;
+    natives.edit_numbers(column::kAddress)[native.row] = entry.start;
+    natives.edit_indexes(column::kName)[native.row] = shared_.string_row(function.name);
+    natives.edit_numbers(column::kFunctionSize)[native.row] = entry.size ? *entry.size : json::kNull;
     return native.row;
   }
 
@@ -141,24 +142,24 @@ class ScopeSymbolicator {
     const SymbolIndex::Function& function = symbols_.function(number);
     if (fresh && !earlier_.empty()) func = take_earlier(function);
     if (func != kNone) return func;
-    func = scope_.funcs.add_row(model);
-    scope_.funcs.edit_indexes("name")[func] = shared_.string_row(function.name);
+    func = tables_.funcs.add_row(model);
+    tables_.funcs.edit_indexes(column::kName)[func] = shared_.string_row(function.name);
     if (function.file != kNone || had_files_)
-      shared_.files.set(scope_.funcs, func, symbols_.text(function.file));
+      shared_.files.set(tables_.funcs, func, symbols_.text(function.file));
     return func;
   }
 
   /// The viewer asks for a source through the first function that names the file, and gives up if that has no
   /// frame.
   void disown_files(Row old_funcs) {
-    RowMask used(scope_.funcs.size());
-    for (const Row func : scope_.frames.indexes("func")) used[func] = true;
+    RowMask used(tables_.funcs.size());
+    for (const Row func : tables_.frames.indexes(column::kFunc)) used[func] = true;
     for (Row func = 0; func < old_funcs; ++func) {
-      if (!used[func]) shared_.files.set(scope_.funcs, func, "");
+      if (!used[func]) shared_.files.set(tables_.funcs, func, "");
     }
   }
 
-  Scope& scope_;
+  StackTables& tables_;
   Shared& shared_;
   const SymbolIndex& symbols_;
   std::vector<Row> inlined_;  // For each new frame, the one that it is inlined at.
@@ -170,9 +171,9 @@ class ScopeSymbolicator {
 
 }  // namespace
 
-void symbolicate(Group& group, const SymbolIndex& symbols, const Demangler& demangler) {
+void symbolicate(ThreadGroup& group, const SymbolIndex& symbols, const Demangler& demangler) {
   Shared shared{symbols, demangler, group.texts->strings, SourceFiles(*group.texts)};
-  for (Scope& scope : group.scopes) ScopeSymbolicator(scope, shared).run();
+  for (StackTables& tables : group.stack_tables) ScopeSymbolicator(tables, shared).run();
 }
 
 }  // namespace profilt

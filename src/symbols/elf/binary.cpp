@@ -36,7 +36,7 @@ void Binary::load() {
   }
 }
 
-Finding Binary::resolve(Lookup& lookup) {
+SourceReport Binary::resolve(Lookup& lookup) {
   const std::lock_guard lock(mutex_);
   // What libdw has cached while it lacked memory is incomplete.
   if (std::exchange(interrupted_, true)) throw std::bad_alloc();

@@ -23,7 +23,7 @@ class Binary {
   Binary(const ElfFile& file, const ElfFile* debug_file, const std::vector<std::string>& directories);
 
   /// As a SymbolSource.
-  Finding resolve(Lookup& lookup);
+  SourceReport resolve(Lookup& lookup);
 
  private:
   void load();

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "demangle/characters.h"
+#include "format/recorded.h"
 #include "symbols/elf.h"
-#include "symbols/recorded.h"
 
 namespace profilt::lean {
 

@@ -1,6 +1,6 @@
 #include "views/html/markup.h"
 
-#include "json/plain_text.h"
+#include "text/plain_text.h"
 
 namespace profilt {
 

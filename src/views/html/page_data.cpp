@@ -9,11 +9,11 @@
 #include <optional>
 #include <unordered_map>
 
-#include "json/plain_text.h"
 #include "json/spelling.h"
 #include "model/cut_off.h"
 #include "model/grouping.h"
 #include "model/pairing.h"
+#include "text/plain_text.h"
 #include "views/change_text.h"
 #include "views/figures.h"
 #include "views/html/stack_stream.h"
@@ -115,10 +115,11 @@ class Writer {
     return runs ? weight_json(runs->whole) : "null";
   }
 
-  [[nodiscard]] std::optional<Pairing> pair(Grouping grouping, const std::vector<Groups>& groups) const {
+  [[nodiscard]] std::optional<FunctionPairing> pair(Grouping grouping,
+                                                    const std::vector<Groups>& groups) const {
     if (!site_.options.medians.empty()) return site_.options.medians.at(grouping).pairing;
     if (profiles_.size() == 1) return std::nullopt;
-    Pairing pairing(grouping);
+    FunctionPairing pairing(grouping);
     pairing.add_run(Side::kBase, profiles_[1].model, groups[1].functions(profiles_[1].model));
     pairing.add_run(Side::kNew, profiles_[0].model, groups[0].functions(profiles_[0].model));
     pairing.pair();
@@ -132,7 +133,7 @@ class Writer {
     const auto groups_of = [&](std::size_t side) -> auto& {
       return groups[side].functions(profiles_[side].model);
     };
-    std::optional<Pairing> pairing = pair(grouping, groups);
+    std::optional<FunctionPairing> pairing = pair(grouping, groups);
 
     Listing listing;
     std::unordered_map<Key, Key> row_of_key;

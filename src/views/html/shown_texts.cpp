@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "json/plain_text.h"
+#include "text/plain_text.h"
 
 namespace profilt {
 namespace {

@@ -7,9 +7,9 @@
 #include <filesystem>
 #include <numeric>
 
-#include "json/plain_text.h"
 #include "json/spelling.h"
 #include "stream/input.h"
+#include "text/plain_text.h"
 #include "views/html/pages.h"
 #include "views/html/site_directory.h"
 #include "views/html/source_finder.h"

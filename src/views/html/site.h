@@ -7,16 +7,16 @@
 #include <vector>
 
 #include "model/model.h"
-#include "passes/pattern.h"
 #include "passes/scrub/text_scrubber.h"
 #include "stream/output_guard.h"
+#include "text/pattern.h"
 #include "views/changes.h"
 
 namespace profilt {
 
 /// The figures of repeated runs, for one grouping.
 struct Medians {
-  Pairing pairing;
+  FunctionPairing pairing;
   Ranking ranking;
 };
 

@@ -7,9 +7,9 @@
 #include <filesystem>
 
 #include "format/pointers.h"
-#include "json/plain_text.h"
 #include "model/name_parts.h"
 #include "os/file.h"
+#include "text/plain_text.h"
 
 namespace profilt {
 namespace {

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <map>
 
-#include "json/plain_text.h"
 #include "model/cut_off.h"
 #include "model/grouping.h"
+#include "text/plain_text.h"
 #include "views/figures.h"
 
 namespace profilt {

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "json/plain_text.h"
 #include "model/grouping.h"
+#include "text/plain_text.h"
 #include "views/figures.h"
 #include "views/html/assets.h"
 #include "views/html/markup.h"

@@ -1,10 +1,10 @@
-#include "json/plain_text.h"
+#include "text/plain_text.h"
 
 #include <algorithm>
 #include <filesystem>
 
 #include "json/spelling.h"
-#include "json/unprintable.h"
+#include "text/unprintable.h"
 
 namespace profilt {
 

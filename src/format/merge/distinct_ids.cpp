@@ -1,4 +1,4 @@
-#include "passes/merge/distinct_ids.h"
+#include "format/merge/distinct_ids.h"
 
 #include <algorithm>
 #include <cmath>
@@ -12,9 +12,9 @@
 #include <unordered_set>
 #include <vector>
 
+#include "format/marker_spans.h"
 #include "format/tables/events.h"
 #include "json/spelling.h"
-#include "passes/marker_spans.h"
 
 namespace profilt {
 namespace {
@@ -103,7 +103,7 @@ void separate_addresses(std::span<Thread> threads) {
     std::vector<double> addresses = memory_addresses_of(thread.native_allocations);
     for (double& address : addresses) address = ids.claim(thread.pid, address);
     if (!addresses.empty() && ids.changes_any())
-      thread.native_allocations.put("memoryAddress", std::move(addresses));
+      thread.native_allocations.put(column::kMemoryAddress, std::move(addresses));
   }
 }
 

@@ -1,4 +1,4 @@
-#include "passes/merge/common_units.h"
+#include "format/merge/common_units.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -51,7 +51,7 @@ bool counts_samples(const Document& document) {
 /// Without the noise of dividing.
 double ratio(double larger, double smaller) { return std::round(larger / smaller * 1e6) / 1e6; }
 
-void scale(Table& samples, std::string_view column, std::vector<double> values, double factor) {
+void scale(Table& samples, NumberColumn column, std::vector<double> values, double factor) {
   for (double& value : values) value = std::round(value * factor * 1e6) / 1e6;
   samples.put(column, std::move(values));
 }
@@ -91,22 +91,22 @@ double CommonUnits::weight_of_sample(const Document& input) const {
 void CommonUnits::convert(const Document& input, Table& samples) const {
   if (samples.size() == 0) return;
   if (const double weight = weight_of_sample(input); weight != 1 && unit_of(samples) == "samples")
-    scale(samples, "weight", weights_of(samples), weight);
+    scale(samples, column::kWeight, weights_of(samples), weight);
 
-  if (!samples.has("threadCPUDelta")) return;
+  if (!samples.has(column::kThreadCpuDelta)) return;
   const CpuUnit own = cpu_unit_of(input);
   const CpuUnit common = cpu_unit_of(*finest_cpu_);
   if (own.name != common.name) {
-    samples.remove("threadCPUDelta");  // They meant nothing, and would now be taken for times.
+    samples.remove(column::kThreadCpuDelta);  // They meant nothing, and would now be taken for times.
   } else if (own.scale > common.scale) {
-    scale(samples, "threadCPUDelta", cpu_times_of(samples), ratio(own.scale, common.scale));
+    scale(samples, column::kThreadCpuDelta, cpu_times_of(samples), ratio(own.scale, common.scale));
   }
 }
 
 void CommonUnits::describe(Plan& plan, std::vector<std::string>& notes) const {
   const auto take = [&](const Document& document, std::string_view key) {
     const json::Value value = document.meta()[key];
-    plan.meta[std::string(key)] = value.exists() ? json::literally(value.json()) : nullptr;
+    plan.meta[std::string(key)] = value.exists() ? json::fixed_text(value.json()) : nullptr;
   };
   take(*finest_cpu_, "sampleUnits");
   for (const std::string_view key : {std::string_view("interval"), kIntervalIsUnknown, kCounted, kShownUnit})
@@ -120,7 +120,7 @@ void CommonUnits::describe(Plan& plan, std::vector<std::string>& notes) const {
     const Document& document = *input->document;
     if (!counts_samples(document)) continue;
     if (interval_of(document) <= 0) {
-      plan.meta[std::string(kIntervalIsUnknown)] = json::literally("true");
+      plan.meta[std::string(kIntervalIsUnknown)] = json::fixed_text("true");
       notes.push_back(
           input->label +
           " has no known sampling rate, so its counts stay as they are, and the result has no rate either");

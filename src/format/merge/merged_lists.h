@@ -18,14 +18,14 @@ class MergedLists {
     std::map<double, double> windows;
   };
 
-  /// Takes in the lists of `document`, and points the tables of `scope`, which is its own, at the result.
-  Renamed add(const Document& document, Scope& scope);
+  /// Takes in the lists of `document`, and points the tables of `tables`, which is its own, at the result.
+  Renamed add(const Document& document, StackTables& tables);
 
   void write(Plan& plan) const;
 
  private:
-  void add_libs(const Document& document, Scope& scope);
-  void add_categories(const Document& document, Scope& scope);
+  void add_libs(const Document& document, StackTables& tables);
+  void add_categories(const Document& document, StackTables& tables);
   void add_schemas(const Document& document, Renamed& renamed);
   void add_pages(const Document& document, Renamed& renamed);
   Row category_like(const SmallJson& category);

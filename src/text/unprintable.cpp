@@ -1,11 +1,11 @@
-#include "json/unprintable.h"
+#include "text/unprintable.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "json/spelling.h"
-#include "json/utf8.h"
+#include "text/utf8.h"
 
 namespace profilt::json {
 namespace {

@@ -1,4 +1,4 @@
-#include "passes/pattern.h"
+#include "text/pattern.h"
 
 #include "support/catch.h"
 

@@ -45,7 +45,7 @@ struct Thread {
 };
 
 /// The strings, and the tables that are shared whenever they are.
-struct Texts {
+struct TextTables {
   Strings strings;
   Table sources;
   Table source_locations;
@@ -53,8 +53,8 @@ struct Texts {
 };
 
 /// One set of stacks, frames and functions, with the threads that use it.
-struct Scope {
-  Texts* texts;
+struct StackTables {
+  TextTables* texts;
   Table stacks;
   Table frames;
   Table funcs;
@@ -73,21 +73,21 @@ struct Scope {
 };
 
 /// What must be planned and written together: one thread up to version 55, and then all of them.
-struct Group {
+struct ThreadGroup {
   int version;
   bool shares_strings;
-  bool shares_tables;  ///< So there is one scope.
+  bool shares_tables;  ///< So there is one set of stack tables.
   json::Value shared;
-  std::unique_ptr<Texts> texts;
-  std::vector<Scope> scopes;
+  std::unique_ptr<TextTables> texts;
+  std::vector<StackTables> stack_tables;
 
   /// Drops those without a thread, and strings that were theirs alone, but never the one that `shared` holds.
-  void drop_idle_scopes();
+  void drop_idle_tables();
 };
 
-/// A scope with no rows and no threads.
-Scope empty_scope(Texts& texts, int version);
-std::unique_ptr<Texts> empty_texts(int version);
+/// Tables with no rows and no threads.
+StackTables empty_stack_tables(TextTables& texts, int version);
+std::unique_ptr<TextTables> empty_texts(int version);
 Thread empty_thread(int version);
 
 }  // namespace profilt

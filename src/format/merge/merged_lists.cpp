@@ -1,4 +1,4 @@
-#include "passes/merge/merged_lists.h"
+#include "format/merge/merged_lists.h"
 
 #include <fmt/format.h>
 
@@ -17,7 +17,7 @@ Row find_or_add(SmallJson& list, const SmallJson& item) {
 }
 
 /// A profile without a list relies on the viewer's. What lies beyond that becomes its first, Other.
-SmallJson categories_of(const Document& document, Scope& scope) {
+SmallJson categories_of(const Document& document, StackTables& tables) {
   if (document.meta()["categories"].is(json::Kind::kArray)) return small_list(document.meta()["categories"]);
   SmallJson list = SmallJson::array();
   for (const auto& [name, color] : {std::pair("Other", "grey"),
@@ -29,7 +29,7 @@ SmallJson categories_of(const Document& document, Scope& scope) {
                                     {"Graphics", "green"},
                                     {"DOM", "blue"}})
     list.push_back({{"name", name}, {"color", color}, {"subcategories", SmallJson::array({"Other"})}});
-  for (const References& references : references_to(TableId::kCategories, {&scope, 1})) {
+  for (const References& references : references_to(TableId::kCategories, {&tables, 1})) {
     std::replace_if(
         references.rows.begin(), references.rows.end(),
         [&](Row row) { return row != kNone && row >= list.size(); }, 0);
@@ -40,7 +40,7 @@ SmallJson categories_of(const Document& document, Scope& scope) {
 
 }  // namespace
 
-void MergedLists::add_libs(const Document& document, Scope& scope) {
+void MergedLists::add_libs(const Document& document, StackTables& tables) {
   std::vector<Row> rows;
   for (const json::Value lib : document.root()["libs"].children()) {
     const std::string id = lib["breakpadId"].string();
@@ -50,7 +50,7 @@ void MergedLists::add_libs(const Document& document, Scope& scope) {
     rows.push_back(lib_rows_.try_emplace(key, libs_.size()).first->second);
     if (rows.back() == libs_.size()) libs_.push_back(SmallJson::parse(lib.json()));
   }
-  renumber(TableId::kLibs, {&scope, 1}, rows);
+  renumber(TableId::kLibs, {&tables, 1}, rows);
 }
 
 Row MergedLists::category_like(const SmallJson& category) {
@@ -63,25 +63,25 @@ Row MergedLists::category_like(const SmallJson& category) {
   return row;
 }
 
-void MergedLists::add_categories(const Document& document, Scope& scope) {
+void MergedLists::add_categories(const Document& document, StackTables& tables) {
   std::vector<Row> rows;
   std::vector<std::vector<Row>> subcategory_rows;
-  for (const SmallJson& category : categories_of(document, scope)) {
+  for (const SmallJson& category : categories_of(document, tables)) {
     SmallJson& subcategories = categories_[rows.emplace_back(category_like(category))]["subcategories"];
     std::vector<Row>& own = subcategory_rows.emplace_back();
     for (const SmallJson& name : category.value("subcategories", SmallJson::array()))
       own.push_back(find_or_add(subcategories, name));
   }
-  const std::vector<Row>& categories = scope.frames.indexes("category");
-  const std::vector<double>& subcategories = scope.frames.numbers("subcategory");
+  const std::vector<Row>& categories = tables.frames.indexes(column::kCategory);
+  const std::vector<double>& subcategories = tables.frames.numbers(column::kSubcategory);
   for (Row frame = 0; frame < categories.size(); ++frame) {
     if (categories[frame] == kNone) continue;
     const std::vector<Row>& own = subcategory_rows[categories[frame]];
     const double old = subcategories[frame];
     if (!(old >= 0 && old < static_cast<double>(own.size())) || own[static_cast<Row>(old)] == old) continue;
-    scope.frames.edit_numbers("subcategory")[frame] = own[static_cast<Row>(old)];
+    tables.frames.edit_numbers(column::kSubcategory)[frame] = own[static_cast<Row>(old)];
   }
-  renumber(TableId::kCategories, {&scope, 1}, rows);
+  renumber(TableId::kCategories, {&tables, 1}, rows);
 }
 
 // Namesakes can share a schema only if they agree on which fields are indexes.
@@ -119,11 +119,11 @@ void MergedLists::add_pages(const Document& document, Renamed& renamed) {
   }
 }
 
-MergedLists::Renamed MergedLists::add(const Document& document, Scope& scope) {
+MergedLists::Renamed MergedLists::add(const Document& document, StackTables& tables) {
   return with_small_json("its libraries, categories, marker schemas or pages", [&] {
     Renamed renamed;
-    add_libs(document, scope);
-    add_categories(document, scope);
+    add_libs(document, tables);
+    add_categories(document, tables);
     add_schemas(document, renamed);
     add_pages(document, renamed);
     return renamed;
@@ -131,10 +131,10 @@ MergedLists::Renamed MergedLists::add(const Document& document, Scope& scope) {
 }
 
 void MergedLists::write(Plan& plan) const {
-  plan.changes["libs"] = json::literally(libs_.dump());
-  plan.changes["pages"] = json::literally(pages_.dump());
-  plan.meta["categories"] = json::literally(categories_.dump());
-  plan.meta["markerSchema"] = json::literally(schemas_.dump());
+  plan.changes["libs"] = json::fixed_text(libs_.dump());
+  plan.changes["pages"] = json::fixed_text(pages_.dump());
+  plan.meta["categories"] = json::fixed_text(categories_.dump());
+  plan.meta["markerSchema"] = json::fixed_text(schemas_.dump());
 }
 
 }  // namespace profilt

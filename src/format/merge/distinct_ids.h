@@ -5,7 +5,7 @@
 
 #include <span>
 
-#include "format/tables/scope.h"
+#include "format/tables/stack_tables.h"
 
 namespace profilt {
 

@@ -1,4 +1,4 @@
-#include "passes/marker_spans.h"
+#include "format/marker_spans.h"
 
 #include <algorithm>
 #include <cmath>
@@ -12,9 +12,10 @@ namespace {
 
 using Phase = Marker::Phase;
 
-class Pairing {
+class MarkerPairing {
  public:
-  Pairing(Row count, const std::function<bool(const MarkerSpan&)>& keeps) : kept_(count), keeps_(keeps) {}
+  MarkerPairing(Row count, const std::function<bool(const MarkerSpan&)>& keeps)
+      : kept_(count), keeps_(keeps) {}
 
   void add(const Marker& marker, bool marked) {
     kept_[row_] = marked;
@@ -96,7 +97,7 @@ class Pairing {
 
 RowMask rows_of_spans(const Markers& markers, const std::function<bool(const MarkerSpan&)>& keeps,
                       const std::function<bool(const Marker&)>& marks) {
-  Pairing pairing(markers.size(), keeps);
+  MarkerPairing pairing(markers.size(), keeps);
   markers.for_each(true, [&](const Marker& marker) { pairing.add(marker, marks && marks(marker)); });
   return pairing.finish();
 }

@@ -1,4 +1,4 @@
-#include "passes/merge/merge_threads.h"
+#include "passes/merge_threads.h"
 
 #include <fmt/format.h>
 
@@ -10,11 +10,11 @@
 #include <utility>
 
 #include "format/join.h"
+#include "format/marker_spans.h"
+#include "format/merge/distinct_ids.h"
 #include "format/tables/events.h"
 #include "format/threads.h"
 #include "json/spelling.h"
-#include "passes/marker_spans.h"
-#include "passes/merge/distinct_ids.h"
 #include "stream/bad_input.h"
 
 namespace profilt {
@@ -49,7 +49,11 @@ Table merged_events(Threads& threads, Table Thread::*member) {
     }
     const std::vector<double> own = times_of(events);
     times.insert(times.end(), own.begin(), own.end());
-    all ? all->append(std::move(events)) : void(all = std::move(events));
+    if (all) {
+      all->append(std::move(events));
+    } else {
+      all = std::move(events);
+    }
   }
   if (!all) return std::move(threads.front().*member);
 
@@ -59,7 +63,7 @@ Table merged_events(Threads& threads, Table Thread::*member) {
                    [&](Row a, Row b) { return !std::isnan(times[a]) && !(times[a] >= times[b]); });
   all->select(order);
   restore_times(*all, times, order);
-  all->remove("argumentValues");  // They point into a buffer of each thread's own.
+  all->remove(column::kArgumentValues);  // They point into a buffer of each thread's own.
   return std::move(*all);
 }
 
@@ -88,7 +92,7 @@ void merge_lifetimes(const Threads& threads, json::Changes& changes) {
     std::set<double> times;
     for (const Thread& thread : threads) times.insert(thread.object[key].number().value_or(HUGE_VAL));
     if (threads.front().object[key].exists())
-      changes[key] = json::literally(json::number_text(is_end ? *times.rbegin() : *times.begin()));
+      changes[key] = json::fixed_text(json::number_text(is_end ? *times.rbegin() : *times.begin()));
   }
 }
 
@@ -120,21 +124,22 @@ Thread merged(Threads threads) {
 
 }  // namespace
 
-void merge_threads(Group& group, bool across_processes) {
+void merge_threads(ThreadGroup& group, bool across_processes) {
   // Among the threads that they repeat, copies could no longer be left out.
   const auto process_of = [&](const Thread& thread) -> std::string {
     const ThreadCopy copy = copy_kind_of(thread);
     if (copy == ThreadCopy::kOfOneCpu) return thread.pid + " by CPU";
     return across_processes && copy == ThreadCopy::kOriginal ? "" : thread.pid;
   };
-  const auto process_of_scope = [&](const Scope& scope) {
-    return scope.threads.empty() ? "" : process_of(scope.threads.front());
+  const auto process_of_scope = [&](const StackTables& tables) {
+    return tables.threads.empty() ? "" : process_of(tables.threads.front());
   };
-  for (std::vector<Scope>& scopes : grouped(std::exchange(group.scopes, {}), process_of_scope)) {
-    Scope& scope = group.scopes.emplace_back(std::move(scopes.front()));
-    for (Scope& other : std::span(scopes).subspan(1)) join_scopes(scope, std::move(other));
-    for (Threads& threads : grouped(std::exchange(scope.threads, {}), process_of))
-      scope.threads.push_back(merged(std::move(threads)));
+  for (std::vector<StackTables>& stack_tables :
+       grouped(std::exchange(group.stack_tables, {}), process_of_scope)) {
+    StackTables& tables = group.stack_tables.emplace_back(std::move(stack_tables.front()));
+    for (StackTables& other : std::span(stack_tables).subspan(1)) append_tables(tables, std::move(other));
+    for (Threads& threads : grouped(std::exchange(tables.threads, {}), process_of))
+      tables.threads.push_back(merged(std::move(threads)));
   }
 }
 

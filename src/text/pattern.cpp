@@ -1,4 +1,4 @@
-#include "passes/pattern.h"
+#include "text/pattern.h"
 
 #include <fmt/format.h>
 #include <re2/re2.h>

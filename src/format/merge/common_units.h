@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "passes/merge/merge_profiles.h"
+#include "format/merge/merge_profiles.h"
 
 namespace profilt {
 

@@ -1,4 +1,4 @@
-#include "passes/merge/relocation.h"
+#include "format/merge/relocation.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -70,7 +70,7 @@ class Mover {
   void move_members(json::Value object, json::Changes& changes, Meaning meaning,
                     std::initializer_list<const char*> keys) const {
     for (const char* key : keys) {
-      if (object[key].exists()) changes[key] = json::literally(moved(object[key].json(), meaning));
+      if (object[key].exists()) changes[key] = json::fixed_text(moved(object[key].json(), meaning));
     }
   }
 
@@ -125,16 +125,17 @@ void move_thread(Thread& thread, const std::shared_ptr<const Mover>& mover, cons
     mover->move_thread_ids(*events);
   }
   if (thread.js_tracer.size() > 0) {
-    for (double& microseconds : thread.js_tracer.edit_numbers("timestamps")) microseconds -= 1000 * to.zero;
+    for (double& microseconds : thread.js_tracer.edit_numbers(column::kTimestamps))
+      microseconds -= 1000 * to.zero;
   }
   if (thread.object["pausedRanges"].is(json::Kind::kArray))
     thread.changes["pausedRanges"] =
-        json::literally(mover->moved_spans(thread.object["pausedRanges"].json()));
+        json::fixed_text(mover->moved_spans(thread.object["pausedRanges"].json()));
   for (const double window : std::exchange(thread.windows, {}))
     thread.windows.insert(Mover::lookup(to.renamed.windows, window));
   thread.list_windows();
 
-  thread.markers.edit("data", [mover](std::string& payload) { mover->move_payload(payload); });
+  thread.markers.edit(column::kData, [mover](std::string& payload) { mover->move_payload(payload); });
   for (const auto& [column, meaning] :
        {std::pair("startTime", Meaning::kTime), {"endTime", Meaning::kTime}, {"threadId", Meaning::kTid}}) {
     thread.markers.edit(column, [mover, as = meaning](std::string& cell) { cell = mover->moved(cell, as); });
@@ -167,11 +168,11 @@ std::map<std::string, std::string> IdRegistry::claim(const std::set<std::string>
   return renamed;
 }
 
-void relocate(const Document& document, const Relocation& relocation, Scope& scope, Plan& plan) {
+void relocate(const Document& document, const Relocation& relocation, StackTables& tables, Plan& plan) {
   const auto mover = std::make_shared<const Mover>(document, relocation);
-  for (Thread& thread : scope.threads) move_thread(thread, mover, relocation);
+  for (Thread& thread : tables.threads) move_thread(thread, mover, relocation);
   if (!relocation.renamed.windows.empty()) {
-    for (double& window : scope.frames.edit_numbers("innerWindowID")) {
+    for (double& window : tables.frames.edit_numbers(column::kInnerWindowId)) {
       if (!std::isnan(window)) window = Mover::lookup(relocation.renamed.windows, window);
     }
   }

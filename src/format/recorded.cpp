@@ -1,4 +1,4 @@
-#include "symbols/recorded.h"
+#include "format/recorded.h"
 
 #include <algorithm>
 #include <cmath>
@@ -14,10 +14,12 @@ std::vector<Library> libraries_of(const Document& document) {
   return libraries;
 }
 
+double process_start_of(json::Value thread) { return thread["processStartupTime"].number().value_or(0); }
+
 std::pair<double, double> process_starts(const Document& document) {
   std::pair starts(HUGE_VAL, -HUGE_VAL);
   for (const json::Value thread : document.root()["threads"].children()) {
-    const double start = thread["processStartupTime"].number().value_or(0);
+    const double start = process_start_of(thread);
     starts = {std::min(starts.first, start), std::max(starts.second, start)};
   }
   return starts;

@@ -5,11 +5,14 @@
 #include <vector>
 
 #include "format/document.h"
-#include "symbols/symbol.h"
+#include "format/library.h"
 
 namespace profilt {
 
 std::vector<Library> libraries_of(const Document& document);
+
+/// When a thread's process started, by the profile's own clock.
+double process_start_of(json::Value thread);
 
 /// When the first and the last of its processes started, by the profile's own clock.
 std::pair<double, double> process_starts(const Document& document);

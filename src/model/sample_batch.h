@@ -9,17 +9,17 @@
 namespace profilt {
 
 /// Stacks and samples that can be counted by themselves and then forgotten: in most profiles, a thread's.
-struct Portion {
-  const Model& model;  ///< Has the functions and frames so far. Later portions only add some.
+struct SampleBatch {
+  const Model& model;  ///< Has the functions and frames so far. Later batches only add some.
   std::span<const Model::Index> parents;  ///< By stack.
   std::span<Model::Index> frames;         ///< By stack. Whoever counts them may change them.
   std::span<const Model::Thread> threads;
   const Tally& tally;
 };
 
-using Counter = std::function<void(const Portion&)>;
+using Counter = std::function<void(const SampleBatch&)>;
 
-/// Hands over a model that holds its stacks, as one portion.
+/// Hands over a model that holds its stacks, as one batch.
 void count_whole(const Model& model, const Counter& count);
 
 }  // namespace profilt

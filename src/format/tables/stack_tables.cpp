@@ -1,4 +1,4 @@
-#include "format/tables/scope.h"
+#include "format/tables/stack_tables.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -9,27 +9,28 @@ using enum TableId;
 
 void Thread::list_windows() {
   if (!windows.empty())
-    changes["usedInnerWindowIDs"] = json::literally(fmt::format("[{:.0f}]", fmt::join(windows, ",")));
+    changes["usedInnerWindowIDs"] = json::fixed_text(fmt::format("[{:.0f}]", fmt::join(windows, ",")));
 }
 
-void Scope::read_stacks(ThreadBudget& budget) {
+void StackTables::read_stacks(ThreadBudget& budget) {
   stacks.in_parallel(
-      budget, [this] { stacks.indexes("prefix"); }, [this] { stacks.indexes("frame"); });
+      budget, [this] { stacks.indexes(column::kPrefix); }, [this] { stacks.indexes(column::kFrame); });
 }
 
-Table& Scope::table(TableId id) {
+Table& StackTables::table(TableId id) {
   for (Table* table : {&stacks, &frames, &funcs, &natives, &resources, &texts->source_locations}) {
     if (table->id() == id) return *table;
   }
   return texts->sources;
 }
 
-void Group::drop_idle_scopes() {
-  if (!shares_tables) std::erase_if(scopes, [](const Scope& scope) { return scope.threads.empty(); });
-  if (scopes.empty() && !shares_strings) texts = empty_texts(version);
+void ThreadGroup::drop_idle_tables() {
+  if (!shares_tables)
+    std::erase_if(stack_tables, [](const StackTables& tables) { return tables.threads.empty(); });
+  if (stack_tables.empty() && !shares_strings) texts = empty_texts(version);
 }
 
-Scope empty_scope(Texts& texts, int version) {
+StackTables empty_stack_tables(TextTables& texts, int version) {
   return {&texts,
           {kStacks, version},
           {kFrames, version},
@@ -38,8 +39,8 @@ Scope empty_scope(Texts& texts, int version) {
           {kResources, version}};
 }
 
-std::unique_ptr<Texts> empty_texts(int version) {
-  return std::make_unique<Texts>(Texts{{}, {kSources, version}, {kSourceLocations, version}});
+std::unique_ptr<TextTables> empty_texts(int version) {
+  return std::make_unique<TextTables>(TextTables{{}, {kSources, version}, {kSourceLocations, version}});
 }
 
 Thread empty_thread(int version) {

@@ -1,4 +1,4 @@
-#include "passes/merge/merge_profiles.h"
+#include "format/merge/merge_profiles.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,10 +6,10 @@
 
 #include "format/compaction.h"
 #include "format/join.h"
+#include "format/merge/common_units.h"
+#include "format/merge/relocation.h"
+#include "format/timeline.h"
 #include "json/spelling.h"
-#include "passes/merge/common_units.h"
-#include "passes/merge/relocation.h"
-#include "passes/range.h"
 
 namespace profilt {
 namespace {
@@ -26,7 +26,7 @@ void list_products(std::span<const MergedInput> inputs, Plan& plan) {
   if (products.size() == 1) return;
   SmallJson extra = small_list(plan.root["meta"]["extra"]);
   extra.push_back({{"label", "Merged from"}, {"entries", entries}});
-  plan.meta["extra"] = json::literally(extra.dump(-1, ' ', false, SmallJson::error_handler_t::replace));
+  plan.meta["extra"] = json::fixed_text(extra.dump(-1, ' ', false, SmallJson::error_handler_t::replace));
 }
 
 void merge_meta(std::span<const MergedInput> inputs, Plan& plan) {
@@ -41,15 +41,14 @@ void merge_meta(std::span<const MergedInput> inputs, Plan& plan) {
     // A binary or a source that is newer than any recording may not be what all of them ran.
     if (const double start = document->summary().start_time_ms; start > 0 && start < earliest) {
       earliest = start;
-      plan.meta["startTime"] = json::literally(meta["startTime"].json());
+      plan.meta["startTime"] = json::fixed_text(meta["startTime"].json());
     }
     // The viewer would otherwise look up every input's names again.
-    if (document->summary().symbolicated) plan.meta["symbolicated"] = json::literally("true");
+    if (document->summary().symbolicated) plan.meta["symbolicated"] = json::fixed_text("true");
   }
-  plan.meta[std::string(kProcessesHaveLabels)] = json::literally("true");
+  plan.meta[std::string(kProcessesHaveLabels)] = json::fixed_text("true");
   if (has_range) {
-    plan.meta["profilingStartTime"] = json::literally("0");
-    plan.meta["profilingEndTime"] = json::literally(json::number_text(end));
+    set_timeline(plan, {0, end});
   }
   for (const char* key : {"endTime", "startTimeAsClockMonotonicNanosecondsSinceBoot",
                           "startTimeAsMachAbsoluteTimeNanoseconds", "startTimeAsQueryPerformanceCounterValue",
@@ -65,31 +64,36 @@ class Merger {
 
   void add(const MergedInput& input) {
     const Document& document = *input.document;
-    Group group = document.open(0);
-    Scope& scope = group.scopes.front();
+    ThreadGroup group = document.open(0);
+    StackTables& tables = group.stack_tables.front();
     Plan own(document);
     own.follow_threads(document);
 
     std::set<std::string> pids;
     std::set<std::string> tids;
-    for (Thread& thread : scope.threads) {
+    for (Thread& thread : tables.threads) {
       pids.insert(thread.pid);
       tids.insert(thread.tid);
       const json::Value process = thread.object["processName"];
-      thread.changes["processName"] = json::literally(
+      thread.changes["processName"] = json::fixed_text(
           json::quoted(input.label + ": " + (process.exists() ? process.string() : thread.name)));
       thread.numbers.front() += threads_;
       units_.convert(document, thread.samples);
     }
-    relocate(document,
-             {timeline_of(document).start, pids_.claim(pids), tids_.claim(tids), lists_.add(document, scope)},
-             scope, own);
+    relocate(
+        document,
+        {timeline_of(document).start, pids_.claim(pids), tids_.claim(tids), lists_.add(document, tables)},
+        tables, own);
     add_tracks(own, document.thread_count());
     threads_ += document.thread_count();
 
-    func_counts_.push_back(scope.funcs.size());
-    joined_ ? join_texts(*joined_, std::move(group)) : void(joined_ = std::move(group));
-    join_all_scopes(*joined_);
+    func_counts_.push_back(tables.funcs.size());
+    if (joined_) {
+      join_texts(*joined_, std::move(group));
+    } else {
+      joined_ = std::move(group);
+    }
+    join_stack_tables(*joined_);
   }
 
   void finish() {
@@ -97,7 +101,7 @@ class Merger {
     if (!any_selection_) plan_.selections.clear();
     merge_equal_rows(*joined_);
     merge_functions_of_profiles(*joined_, func_counts_);
-    plan_.next_group = [group = std::make_shared<std::optional<Group>>(std::move(joined_))] {
+    plan_.next_group = [group = std::make_shared<std::optional<ThreadGroup>>(std::move(joined_))] {
       return std::exchange(*group, std::nullopt);
     };
   }
@@ -125,7 +129,7 @@ class Merger {
   Row threads_ = 0;
   bool any_selection_ = false;
   std::vector<Row> func_counts_;
-  std::optional<Group> joined_;
+  std::optional<ThreadGroup> joined_;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "model/portion.h"
+#include "model/sample_batch.h"
 
 namespace profilt {
 

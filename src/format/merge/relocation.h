@@ -3,8 +3,8 @@
 #include <map>
 #include <string>
 
+#include "format/merge/merged_lists.h"
 #include "format/writer/plan.h"
-#include "passes/merge/merged_lists.h"
 
 namespace profilt {
 
@@ -26,6 +26,6 @@ struct Relocation {
   MergedLists::Renamed renamed;
 };
 
-void relocate(const Document& document, const Relocation& relocation, Scope& scope, Plan& plan);
+void relocate(const Document& document, const Relocation& relocation, StackTables& tables, Plan& plan);
 
 }  // namespace profilt

@@ -1,4 +1,4 @@
-#include "json/unprintable.h"
+#include "text/unprintable.h"
 
 #include <nlohmann/json.hpp>
 #include <set>
