@@ -112,7 +112,9 @@ Outcome Rewriter::convert(const Job& job, Input& input, JobProgress& progress) {
   }
   input.check_not_modified();
   // What a scrub removes is asked for, and a file that it passed over would be taken for scrubbed.
-  if (output.replaces_input() && !profile.omission().empty() && !edits_.options.scrub)
+  const bool loses =
+      !profile.omission().empty() && outcome.omission.find(profile.omission()) != std::string::npos;
+  if (output.replaces_input() && loses && !edits_.options.scrub)
     throw BadInput("it is not replaced, since it would lose a part; write elsewhere (" + profile.omission() +
                    ')');
   if (!outcome.omission.empty()) outcome.notes.push_back(outcome.omission);
