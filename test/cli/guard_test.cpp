@@ -1,5 +1,6 @@
 // Guarantee: no command replaces a file that the user did not name, nor an input with less than it held.
 
+#include <fmt/format.h>
 #include <map>
 
 #include "cli/command.h"
@@ -173,7 +174,7 @@ TEST_CASE("the extension chooses the container") {
                                                                  {"d.jslb.gz", false},
                                                                  {"e.out", input.ends_with("n")}}) {
     CAPTURE(input, options, name);
-    REQUIRE(run_shell(dir, "profilt " + testdata(input) + " -o " + name + ' ' + options).status == 0);
+    REQUIRE(run_shell(dir, fmt::format("profilt {} -o {} {}", testdata(input), name, options)).status == 0);
     CHECK(read_unzipped(dir / name).starts_with('{') == is_json);
     CHECK(run_profilt({"folded", dir / name}).out == expected);
   }

@@ -14,11 +14,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   using namespace profilt;
   static const ScratchDirectory package;
   const std::string bytes(reinterpret_cast<const char*>(data), size);
-  for (const char* name : {"lake-manifest.json", "main.trace", "main.rsp", "Main.ilean"})
+  for (const char* name :
+       {"lake-manifest.json", "lakefile.toml", "lakefile.lean", "main.trace", "main.rsp", "Main.ilean"})
     std::ofstream(package / name, std::ios::binary) << bytes;
 
-  if (lean::packages_at(package / "").empty()) std::abort();
-  lean::linked_objects(package / "main");
+  const lean::Package root = lean::package_at(package / "");
+  if (lean::with_dependencies(root).empty()) std::abort();
+  lean::linked_objects(lean::Trace(package / "main.trace"), root);
   lean::linking_toolchain(package / "main");
   for (const auto& [name, line] : lean::find_exports(bytes)) {
     if (line == 0 || bytes.find(name) == std::string::npos) std::abort();

@@ -50,6 +50,7 @@ std::string folded(const Stacks& stacks, const SelectOptions& filters = {}) {
   for (const Model::Function& function : whole.functions)
     profile.add_frame(profile.add_function({function.name, function.lib}));
   std::vector<Row> rows;
+  rows.reserve(whole.stacks.size());
   for (const Model::Stack& stack : whole.stacks)
     rows.push_back(profile.add_stack(stack.parent == kNone ? kNone : rows[stack.parent], stack.frame));
   const Row thread = profile.add_thread({"main"});
