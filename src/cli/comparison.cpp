@@ -78,7 +78,8 @@ std::vector<std::string> files_of_runs(const std::string& directory) {
   // A profile and its demangled sibling are one run.
   std::vector<std::string> runs;
   std::ranges::copy_if(paths, std::back_inserter(runs), [&](const std::string& path) {
-    return sibling_of(path) == path || !paths.contains(sibling_of(path));
+    const std::string sibling = default_output_for(path);
+    return sibling == path || !paths.contains(sibling);
   });
   return runs;
 }

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <csignal>
 #include <filesystem>
@@ -11,6 +12,7 @@
 #include "os/file.h"
 #include "os/heap.h"
 #include "os/signals.h"
+#include "symbols/sidecar.h"
 
 namespace profilt::cli {
 namespace {
@@ -47,8 +49,10 @@ OutputGuard guard_for(const Usage& parsed) {
     if (!option.is_input) continue;
     const auto* const list = std::get_if<std::vector<std::string>*>(&option.target);
     for (const std::string& path :
-         list != nullptr ? **list : std::vector{*std::get<std::string*>(option.target)})
+         list != nullptr ? **list : std::vector{*std::get<std::string*>(option.target)}) {
       guard.add_input(path);
+      for (const std::filesystem::path& sidecar : sidecars_beside(path)) guard.add_input(sidecar);
+    }
   }
   guard.check({"-"});
   return guard;

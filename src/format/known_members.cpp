@@ -45,6 +45,7 @@ constexpr Listed kMembers[] = {
     {"meta", kIntervalIsUnknown},
     {"meta", kProcessesHaveLabels},
     {"meta", kTimesAreUnknown},
+    {"meta", kSourceChecksum},
     {"meta", kCounted, kName},
     {"meta", kShownUnit, kWords, "seconds|counts"},
     {"meta", "product", kStrings},

@@ -3,6 +3,7 @@
 #include "format/profile_builder.h"
 
 #include <fmt/format.h>
+#include <zlib.h>
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -24,7 +25,7 @@ void add_rows(Table& table, std::size_t count) {
   for (std::size_t row = 0; row < count; ++row) table.add_row();
 }
 
-SmallJson meta_of(const Description& description) {
+SmallJson meta_of(const Description& description, std::uint64_t checksum) {
   constexpr int kGeckoVersion = 24;
   const SmallJson category{{"name", "Other"}, {"color", "yellow"}, {"subcategories", {"Other"}}};
   SmallJson meta{{"preprocessedProfileVersion", kUpgradedVersion},
@@ -39,6 +40,7 @@ SmallJson meta_of(const Description& description) {
                  {"symbolicationNotSupported", !description.needs_symbols},
                  {"usesOnlyOneStackType", true},
                  {"sourceCodeIsNotOnSearchfox", true}};
+  meta[std::string(kSourceChecksum)] = checksum;
   if (description.interval_ms <= 0) meta[std::string(kIntervalIsUnknown)] = true;
   if (!description.has_times) meta[std::string(kTimesAreUnknown)] = true;
   if (!description.counted.empty()) meta[std::string(kCounted)] = description.counted;
@@ -145,6 +147,23 @@ void ProfileBuilder::measure_interval() {
   description_.interval_ms = json::to_number(fmt::format("{:.2g}", *median));
 }
 
+std::uint64_t ProfileBuilder::checksum() const {
+  uLong sum = 0;
+  const auto add = [&](const void* bytes, std::size_t size) {
+    if (size > 0) sum = crc32_z(sum, static_cast<const Bytef*>(bytes), size);
+  };
+  const Strings& strings = texts_->strings;
+  for (Row row = 0; row < strings.size(); ++row) add(strings[row].c_str(), strings[row].size() + 1);
+  add(stacks_.data(), sizeof(StackNode) * stacks_.size());
+  for (const SampledThread& thread : threads_) {
+    for (const Sample& sample : thread.samples) {
+      add(&sample.stack, sizeof sample.stack);
+      add(&sample.weight, sizeof sample.weight);
+    }
+  }
+  return sum;
+}
+
 std::string ProfileBuilder::skeleton() const {
   // A process's main thread has its id, or else is its first.
   std::map<std::string, const SampledThread*> mains;
@@ -160,7 +179,7 @@ std::string ProfileBuilder::skeleton() const {
   }
   SmallJson libs = SmallJson::array();
   for (const auto& [library, row] : libraries_) libs[row] = library_of(library.first, library.second);
-  return SmallJson{{"meta", meta_of(description_)},
+  return SmallJson{{"meta", meta_of(description_, checksum())},
                    {"libs", libs},
                    {"shared", {{"stringArray", SmallJson::array()}}},
                    {"threads", threads}}

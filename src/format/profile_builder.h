@@ -85,6 +85,7 @@ class ProfileBuilder {
     std::vector<Sample> samples;
   };
 
+  [[nodiscard]] std::uint64_t checksum() const;
   [[nodiscard]] std::string skeleton() const;
   void fill(Table& samples, SampledThread& thread) const;
 

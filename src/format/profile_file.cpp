@@ -30,6 +30,7 @@ class Probe {
       summary.interval_ms = meta()["interval"].number().value_or(0);
     summary.counted = meta()[kCounted].string();
     summary.shown_unit = meta()[kShownUnit].string();
+    summary.source_checksum = meta()[kSourceChecksum].number().value_or(0);
     summary.has_times = meta()[kTimesAreUnknown].json() != "true";
     return summary;
   }
@@ -61,10 +62,10 @@ class Probe {
     saw_known_member_ |=
         is_one_of(pointer, {"/meta", "/libs", "/threads", "/shared", "/pages", "/counters", "/profile"});
     if (is_meta(parent_of(pointer))) {
-      const bool wanted =
-          is_one_of(pointer.substr(pointer.rfind('/') + 1),
-                    {"preprocessedProfileVersion", "version", "symbolicated", "presymbolicated", "startTime",
-                     "interval", kIntervalIsUnknown, kTimesAreUnknown, kCounted, kShownUnit});
+      const bool wanted = is_one_of(
+          pointer.substr(pointer.rfind('/') + 1),
+          {"preprocessedProfileVersion", "version", "symbolicated", "presymbolicated", "startTime",
+           "interval", kIntervalIsUnknown, kTimesAreUnknown, kCounted, kShownUnit, kSourceChecksum});
       processed_ |= pointer.ends_with("/preprocessedProfileVersion") && kind == Kind::kOther;
       return wanted ? Take::kPlace : Take::kNothing;
     }

@@ -15,6 +15,7 @@ namespace profilt {
 // unknown.
 inline constexpr std::string_view kIntervalIsUnknown = "intervalIsUnknown";
 inline constexpr std::string_view kTimesAreUnknown = "timesAreUnknown";
+inline constexpr std::string_view kSourceChecksum = "sourceChecksum";
 inline constexpr std::string_view kCounted = "counted";
 inline constexpr std::string_view kShownUnit = "shownUnit";
 inline constexpr std::string_view kProcessesHaveLabels = "processesHaveLabels";  ///< As "run1: app".
@@ -30,7 +31,8 @@ struct Summary {
   std::string counted = {};     ///< What samples or counts are of, if that is not time.
   std::string shown_unit = {};  ///< "seconds" in place of "ms", or "counts" in place of "samples".
   bool has_times = true;
-  std::string left_out = {};  ///< A line for the user, on what an import did not carry over.
+  double source_checksum = 0;  ///< Tells imported recordings apart, where no start time does.
+  std::string left_out = {};   ///< A line for the user, on what an import did not carry over.
 
   [[nodiscard]] StringTable string_table() const {
     return gecko ? StringTable::kLocations : StringTable::kNames;

@@ -127,7 +127,7 @@ void Weighing::describe(Model& model) const {
   model.sample_weight = model.unit == "samples" ? 1 : is_sampled_time ? tick : 0;
   if (!shape_) return;
   model.sample_weight *= shape_->thinning();
-  if (!has_range_) model.duration_ms = shape_->duration_ms();
+  if (!has_range_ && has_times_) model.duration_ms = shape_->duration_ms();
 }
 
 std::vector<Table*> Weighing::events_of(Thread& thread) const {

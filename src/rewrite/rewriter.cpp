@@ -27,7 +27,10 @@ bool is_result_of(ProfileFile& recording, const std::string& path, ThreadBudget&
   };
   Contents kept;
   try {
-    if (result.emplace(input).summary().start_time_ms != recording.summary().start_time_ms) return false;
+    const auto identity = [](const Summary& summary) {
+      return std::pair(summary.start_time_ms, summary.source_checksum);
+    };
+    if (identity(result.emplace(input).summary()) != identity(recording.summary())) return false;
     kept = contents(*result);
   } catch (const BadInput&) {
     return false;

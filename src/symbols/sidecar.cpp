@@ -174,10 +174,10 @@ SymbolSource sidecar_source(const Recording& recording, const std::vector<std::s
   };
 }
 
-bool has_sidecar(const std::string& profile_path) {
+std::vector<fs::path> sidecars_beside(const std::string& profile_path) {
   std::vector<fs::path> found;
   add_named_after(profile_path, fs::path(profile_path).parent_path(), found);
-  return !found.empty();
+  return found;
 }
 
 }  // namespace profilt

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <filesystem>
+
 #include "symbols/symbol_source.h"
 
 namespace profilt {
@@ -9,7 +11,7 @@ namespace profilt {
 /// are tried.
 SymbolSource sidecar_source(const Recording& recording, const std::vector<std::string>& directories);
 
-/// Whether a sidecar that is named after the profile lies beside it. Opens no file.
-bool has_sidecar(const std::string& profile_path);
+/// Those that are named after the profile. Opens no file.
+std::vector<std::filesystem::path> sidecars_beside(const std::string& profile_path);
 
 }  // namespace profilt

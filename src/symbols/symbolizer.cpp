@@ -93,7 +93,7 @@ std::vector<SymbolSource> Symbolizer::sources_for(const Recording& recording) {
 
 bool Symbolizer::wants(const Summary& summary, const std::string& path) const {
   return options_.enabled && !summary.needs_conversion() &&
-         (summary.raw || !options_.directories.empty() || server_ || has_sidecar(path));
+         (summary.raw || !options_.directories.empty() || server_ || !sidecars_beside(path).empty());
 }
 
 std::map<std::uint32_t, SourceReport> Symbolizer::resolve(Lookups& lookups, const std::string& path) {

@@ -12,11 +12,11 @@ namespace profilt {
 std::vector<RuntimeCosts> costs_by_key(const Model& model, const std::vector<Key>& key_of_frame,
                                        std::size_t key_count);
 
-enum class Signs { kNone, kShown };
+enum class Signs { kHidden, kShown };
 
 /// A sentence for each kind that takes a twentieth of `whole` or more, the largest first. With signs, the
 /// costs are changes.
 std::vector<std::string> explain_costs(const std::vector<RuntimeCosts>& costs, double whole,
-                                       Signs signs = Signs::kNone);
+                                       Signs signs = Signs::kHidden);
 
 }  // namespace profilt

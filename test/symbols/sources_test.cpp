@@ -32,13 +32,13 @@ TEST_CASE("a sidecar is found after either file was compressed or unpacked") {
   const TempDir dir;
   const std::string profile = dir / GENERATE("p.json", "p.json.gz");
   dir.write("q.syms.json", sidecar(kRecordedId, "another recording's"));
-  CHECK_FALSE(has_sidecar(profile));
+  CHECK(sidecars_beside(profile).empty());
   CHECK(ask_sidecars(profile, {}).symbols.empty());
 
   const std::string name = GENERATE("p.syms.json", "p.json.syms.json", "p.json.syms.json.gz");
   const std::string text = sidecar(kRecordedId, "work");
   dir.write(name, name.ends_with(".gz") ? gzipped(text) : text);
-  CHECK(has_sidecar(profile));
+  CHECK_FALSE(sidecars_beside(profile).empty());
   CHECK(ask_sidecars(profile, {}).at(20) == "work");
 }
 

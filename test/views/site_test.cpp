@@ -85,7 +85,7 @@ TEST_CASE("scrubbing and redacting reach every file of a report") {
   const TempDir scrubbed;
   CHECK_THAT(report(scrubbed, {"--scrub"}),
              Has("--scrub removed directories") && Has("holds source files") && !Has("other files"));
-  CHECK(scrubbed.files() == Paths{"1-game.c.html", "index.html", "original.txt"});
+  CHECK(scrubbed.files() == Paths{"1-game.c.html", "index.html"});
   CHECK_THAT(everything_in(scrubbed),
              !Has("zelda") && !Has("intranet") && Has("&gt;/lost.c") && Has("int sword;"));
 

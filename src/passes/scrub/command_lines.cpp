@@ -33,7 +33,9 @@ std::string label_at(std::string_view name) {
 }
 
 /// Such as "run.py input.csv", but not "worker 3".
-bool has_operands(const std::string& name) {
+bool has_operands(std::string name) {
+  static const RE2 placeholder(R"(<\w+ \d+>)", RE2::Latin1);
+  RE2::GlobalReplace(&name, placeholder, "_");
   static const RE2 operand(R"(^\S+: |\s.*(?:[A-Za-z]\.[A-Za-z]|\S[=@]\S|[/\\]\S))", RE2::Latin1);
   return RE2::PartialMatch(name, operand);
 }
@@ -90,7 +92,9 @@ std::string CommandLines::program_of(std::string line) const {
   static const RE2 settings(R"(^\s*(?:(?:env\s+)?\w+=(?:"[^"]*"|'[^']*'|\\.|\S)*(?:\s+|$))*)", RE2::Latin1);
   static const RE2 quoted(R"re(^(?:"([^"]*)"|'([^']*)'))re", RE2::Latin1);
   static const RE2 kernel_thread(R"(\[?\w+/[uR]?[\d-][\w:+-]*\]?)", RE2::Latin1);
-  if (line.empty()) return line;
+  static const RE2 imported_title(R"(\w+(?:,? [\w-]+)? \((?:samples|counts|ms|seconds|bytes)\))",
+                                  RE2::Latin1);
+  if (line.empty() || RE2::FullMatch(line, imported_title)) return line;
   RE2::Replace(&line, settings, "");
   if (const std::string_view known = known_name_at(line); !known.empty()) return std::string(known);
   std::string word(first_word(line));
@@ -141,6 +145,14 @@ std::string CommandLines::cut_thread(const std::string& name) const {
 }
 
 bool CommandLines::cut_repeats(std::string& text) const {
+  // py-spy makes each process a frame.
+  static const RE2 process_frame(R"re((?s)([Pp]rocess \d+:)"(.*?)"?)re", RE2::Latin1);
+  if (std::string lead, line;
+      text.find(":\"") != kNowhere && RE2::FullMatch(text, process_frame, &lead, &line)) {
+    lead += '"' + program_of(line) + '"';
+    text.swap(lead);
+    return text != lead;
+  }
   bool any = false;
   for (std::size_t start = 0; !lines_.empty() && start < text.size();) {
     std::string_view rest = std::string_view(text).substr(start);

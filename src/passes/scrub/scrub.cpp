@@ -159,7 +159,8 @@ void Scrubber::scrub_symbols(Strings& strings) {
     const std::string_view symbol = strings.symbol(row);
     if (symbol.empty() || (!redacts && is_plain_lean_symbol(symbol))) continue;
     std::string text;
-    bool is_private = !raw.append(symbol, text) || texts_->scrub(text, TextKind::kFreeText);
+    bool is_private = !(raw.append(symbol, text) || folded.append(symbol, text)) ||
+                      texts_->scrub(text, TextKind::kFreeText);
     if (redacts)
       is_private |=
           texts_->redact(text = symbol) || (folded.append(symbol, text.erase()) && texts_->redact(text));

@@ -116,16 +116,9 @@ std::string readable_copy(std::string_view text) {
 std::optional<std::string> original_text(const SitePlan& site, const TextScrubber& scrubber,
                                          std::vector<std::string>& notes) {
   if (!site.options.original) return std::nullopt;
-  if (!scrubber.options().redacted.empty()) {
-    notes.emplace_back(
-        "The report has no copy of the input, which may spell names in ways that --redact misses");
-    return std::nullopt;
-  }
   if (!scrubber.options().any()) return readable_copy(*site.options.original);
-  std::string scrubbed;
-  for (const std::string_view line : split_lines(*site.options.original))
-    scrubbed += site.texts.plain(valid_utf8(line)) + '\n';
-  return readable_copy(scrubbed);
+  notes.emplace_back("The report has no copy of the input, which may hold any text");
+  return std::nullopt;
 }
 
 }  // namespace
