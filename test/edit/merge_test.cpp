@@ -205,7 +205,7 @@ TEST_CASE("a process keeps its number across an exec, also when it is merged") {
   for (json& thread : profile["threads"]) thread["pid"] = thread["tid"] == 100 ? "12" : "120";
   profile["threads"].push_back(profile["threads"][0]);
   profile["threads"].back().update({{"pid", "12.1"}, {"tid", "100.1"}});
-  const Merged merged({profile, profile});
+  const Merged merged({profile, profile}, {});
   const double one = top_of(merged.output, {"--pid", "12.1"})["total"];
   for (const Arguments& flags : {Arguments{"--pid", "12"}, {"--tid", "100"}, {"--pid", "10000012"}})
     CHECK(top_of(merged.output, flags)["total"] == 2 * one);

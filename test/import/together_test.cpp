@@ -45,8 +45,10 @@ TEST_CASE("a scrub cuts py-spy's command lines, and leaves an import's title") {
 TEST_CASE("a scrub keeps harmless symbols, and the names that it gave") {
   CHECK_THAT(run_profilt({testdata("lean.json.gz"), "--scrub"}).out, Has("\"lean_apply_2\""));
   nlohmann::json profile = nlohmann::json::parse(read_bytes(testdata("demo-viewer-v70.json")));
-  profile["threads"][0].update({{"name", "<dir 1>/run.rb"}, {"isMainThread", true}});
-  profile["threads"][0].erase("processName");
+  for (nlohmann::json& thread : profile["threads"]) {
+    thread.update({{"name", "<dir 1>/run.rb"}, {"isMainThread", true}});
+    thread.erase("processName");
+  }
   CHECK_THAT(Edited(profile, {"--scrub"}).profile()["threads"][0]["name"].get<std::string>(), Has("/run.rb"));
 }
 
