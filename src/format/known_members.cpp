@@ -160,8 +160,12 @@ constexpr Listed kFieldsByType[] = {
     {"Network", "redirectType", kWords, "Permanent|Temporary|Internal"},
     {"Network", "cache", kWords, "Unresolved|Unknown|(Hit|Missed)(ViaReval)?"},
     {"Network", "requestStatus", kCode, "NS_[A-Z0-9_]+"},
-    {"Network", "contentType", kCode,
-     R"(((application|audio|font|image|multipart|text|video)/[a-z0-9.+-]+)?)"},
+    {"Network", "contentType", kWords,
+     "text/(html|css|plain|xml|csv|javascript|event-stream|vtt)|image/"
+     "(png|jpeg|gif|webp|avif|x-icon|svg\\+xml)|"
+     "application/"
+     "((x-)?javascript|(manifest\\+|ld\\+)?json|(xhtml\\+)?xml|wasm|pdf|zip|octet-stream|ocsp-response)|"
+     "font/(woff2?|ttf|otf)|(audio|video)/(mp4|mpeg|ogg|webm|wav)"},
     {"IPC", "messageSeqno sync"},
     {"IPC", "otherPid", kId},
     {"IPC", "direction side phase", kWords, "sending|receiving|parent|child|endpoint|transfer(Start|End)"},

@@ -42,7 +42,7 @@ struct KnownMember {
   Holds holds = Holds::kNumbers;
   std::shared_ptr<const re2::RE2> form = {};
   bool is_string_index = false;
-  bool has_more_numbers = false;  ///< Under keys that a program chose, and that are not listed.
+  bool has_more_numbers = false;  ///< Under keys that are made of a garbage collector's words.
   std::vector<KnownMember> members = {};
 
   /// Null if it is unknown.

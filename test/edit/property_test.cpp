@@ -190,9 +190,11 @@ TEST_CASE("viewer: a generated profile has the weights that top promised, minifi
     for (const unsigned step : seeds(1)) {
       const Case test(static_cast<unsigned>(version) % 5 + step, version);
       CAPTURE(version, step, test.describe());
-      if (test.run().status != 0) continue;
+      // Up to format 55 the viewer joins functions that print alike.
+      const Arguments apart{"--indices"};
+      if (run_profilt(Arguments{test.input, "-o", test.output} + test.flags() + apart).status != 0) continue;
       CHECK(viewer_top(test.output) ==
-            as_in_viewer(top_of(test.input, test.select_flags + test.range_flags)));
+            as_in_viewer(top_of(test.input, test.select_flags + test.range_flags + apart)));
     }
   }
 }

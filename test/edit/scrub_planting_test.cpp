@@ -37,6 +37,9 @@ const std::set<std::string> kNames{"/meta/counted",
                                    "/threads/name",
                                    "/threads/markers/data/type"};
 
+/// The names of Firefox's messages stay, and any identifier may be part of one.
+const std::string kMessageName = "/threads/markers/data/messageType";
+
 class Planter {
  public:
   explicit Planter(unsigned seed) : dice_(seed) {}
@@ -85,7 +88,7 @@ class Planter {
 
   void plant(json& value, const std::string& place) {
     if (value.is_string() && chooses(place)) {
-      const std::string text = value;
+      const std::string text = value.get<std::string>() + (place == kMessageName ? " " : "");
       value = kNames.contains(place)                                        ? text + ' ' + in_a_place(place)
               : place == "/meta/product" || place == "/threads/processName" ? "app " + secret(place)
               : dice_.one_in(2)                                             ? secret(place)

@@ -125,7 +125,7 @@ TEST_CASE("scrub: a payload keeps its numbers and known words, and the user can 
   sample.marker(
       "GCMinor",
       json::parse(
-          R"({"type":"GCMinor","nursery":{"status":"complete","phase_times":{"Total":4},"zq":"zq"}})"));
+          R"({"type":"GCMinor","nursery":{"status":"complete","phase_times":{"Total":4},"zq":"zq","payroll":{"zq":1}}})"));
   sample.marker("Screen",
                 {{"type", "CompositorScreenshot"}, {"url", sample.string("zq")}, {"windowID", "1"}});
 

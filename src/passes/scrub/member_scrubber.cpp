@@ -22,9 +22,21 @@ const KnownMember& unknown_member() {
 /// The passes look into these only if they are objects.
 bool is_one_object(const KnownMember& member) { return is_one_of(member.key, {"meta", "shared", "markers"}); }
 
-bool is_identifier(std::string_view key) {
-  return std::ranges::all_of(key,
-                             [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '.'; });
+/// SpiderMonkey names its collector's figures and phases anew in each release, but from the same words.
+bool is_collectors_key(const std::string& key) {
+  static const RE2 words(
+      R"((?i)(?:[_.]*(?:\d+ms|activations?|added|all|alloc(?:ated|ation)?|amount|and|any|arenas?|atoms?|)"
+      R"(background|barrier|begin|bigints|breakpoint|buffer(?:ed)?|bytes|cache|callback|cancel|capacity|cc|ccw|)"
+      R"(cells?|check|chunk|clear|code|collect(?:ed)?|compact|compartment|compilation|compression|cur|data|)"
+      R"(debugger|decommit|deduplicated|delayed|destroy|discard|embedding|end|entries|evict|faults?|)"
+      R"(finaliz(?:ation|e)|find|for|fp|free|gc|generic|gray|group|hash|heap|ids?|incoming|inner|ion|jit|join|)"
+      R"(lazy|major|malloc(?:ed)?|map|mark|max|minor|misc|mmu|move|new|number|nursery|obj(?:ect)?|overflow|page|)"
+      R"(parallel|pause|phase|post|pre|prepare|pretenure|purge|rate|ref|regexp|relazify|removed|root|runtime|scc|)"
+      R"(scope|script|shape|size|slice|slot|stack|start|store|str(?:ing)?|sweep|table|task|tenured?|thread|)"
+      R"(threshold|time(?:stamp)?|to|total|trace|trigger|type|unique|unmark|update|us|used|value|view|wait|wasm|)"
+      R"(weak|whole|wrapper|zone)s?)+)",
+      RE2::Latin1);
+  return RE2::FullMatch(key, words);
 }
 
 }  // namespace
@@ -116,7 +128,7 @@ class MemberScrubber::Walk {
     if (known != nullptr && is_private(*known, first)) return nullptr;
     if (known != nullptr && what_ == Of::kProfile) return known;
     if (known == nullptr && keeps_text_) known = &unknown_member();
-    if (known == nullptr && owner.known->has_more_numbers && first != '"' && is_identifier(key_))
+    if (known == nullptr && owner.known->has_more_numbers && first != '"' && is_collectors_key(key_))
       known = &numbers;
     if (known != nullptr) {
       if (scrubber_.scrub_key(key_)) respell(key_);
