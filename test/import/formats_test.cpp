@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "profilt/demangle.h"
 #include "support/editing.h"
 #include "support/program.h"
 #include "support/real_viewer.h"
@@ -189,9 +190,9 @@ TEST_CASE("a Chrome trace's chunks join their own profile, in order of time") {
 TEST_CASE("speedscope's profiles are threads, with weights in their units") {
   const std::string file = example("speedscope.json");
   CHECK(top_of(file)["unit"] == "ms");
-  CHECK(self_weights(top_of(file)) == SelfWeights{{"main", 4.5}, {"read", 3}, {"paint()", 7.5}});
+  CHECK(self_weights(top_of(file)) == SelfWeights{{"main", 4.5}, {"read", 3}, {demangle("_Z5paintv"), 7.5}});
   CHECK(top_of(file)["functions"].size() == 3);
-  CHECK(self_weights(top_of(file, {"--range", "9ms.."})) == SelfWeights{{"paint()", 2}});
+  CHECK(self_weights(top_of(file, {"--range", "9ms.."})) == SelfWeights{{demangle("_Z5paintv"), 2}});
   const Outcome mixed = run_profilt({"top", "-"}, with_change("speedscope.json", "microseconds", "bytes"));
   CHECK_THAT(mixed.out, Has("6000 bytes"));
   CHECK_THAT(mixed.err, Has("painter is left out"));

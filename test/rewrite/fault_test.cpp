@@ -339,8 +339,12 @@ TEST_CASE("under any limit on memory, a job gives its usual result or says that 
   REQUIRE(usual.status == 0);
   const std::string expected = read_bytes(program.dir / "out/p.gz");
 
+  // The least in which it starts, closely, since a small job needs little more.
   int kilobytes = 4000;
-  while (run_within(std::to_string(kilobytes), "profilt --version").status != 0) kilobytes += 1000;
+  for (const int step : {1000, 50}) {
+    while (run_within(std::to_string(kilobytes + step), "profilt --version").status != 0) kilobytes += step;
+  }
+  kilobytes += 50;
   int failures = 0;
   for (int successes = 0; successes < 3; kilobytes += 200) {
     const Outcome outcome = run_within(std::to_string(kilobytes), job + " -o out/p.gz");
