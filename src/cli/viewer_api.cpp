@@ -6,7 +6,7 @@
 #include "model/read_profile.h"
 #include "os/file.h"
 #include "text/plain_text.h"
-#include "views/html/source_finder.h"
+#include "views/source/source_finder.h"
 
 namespace profilt::cli {
 namespace {

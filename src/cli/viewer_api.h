@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "views/html/source_evidence.h"
+#include "views/source/source_evidence.h"
 
 namespace profilt::cli {
 

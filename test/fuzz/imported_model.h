@@ -5,7 +5,7 @@
 
 #include "json/spelling.h"
 #include "support/reading_of.h"
-#include "views/html/source_lines.h"
+#include "views/source/source_lines.h"
 #include "views/top.h"
 
 namespace profilt {

@@ -5,7 +5,7 @@
 #include "support/catch.h"
 #include "support/reading_of.h"
 #include "support/run.h"
-#include "views/html/source_lines.h"
+#include "views/source/source_lines.h"
 #include "views/top.h"
 
 namespace profilt::test {

@@ -9,7 +9,7 @@
 #include "support/elf_lookup.h"
 #include "support/program.h"
 #include "support/run.h"
-#include "views/html/source_finder.h"
+#include "views/source/source_finder.h"
 
 namespace profilt::test {
 namespace {

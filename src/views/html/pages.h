@@ -10,7 +10,7 @@
 #include "views/figures.h"
 #include "views/html/shown_texts.h"
 #include "views/html/site.h"
-#include "views/html/source_lines.h"
+#include "views/source/source_lines.h"
 
 namespace profilt {
 

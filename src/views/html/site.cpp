@@ -12,7 +12,7 @@
 #include "text/plain_text.h"
 #include "views/html/pages.h"
 #include "views/html/site_directory.h"
-#include "views/html/source_finder.h"
+#include "views/source/source_finder.h"
 
 namespace profilt {
 namespace {

@@ -1,4 +1,4 @@
-#include "views/html/source_lines.h"
+#include "views/source/source_lines.h"
 
 #include <algorithm>
 #include <cmath>

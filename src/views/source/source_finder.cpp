@@ -1,4 +1,4 @@
-#include "views/html/source_finder.h"
+#include "views/source/source_finder.h"
 
 #include <re2/re2.h>
 

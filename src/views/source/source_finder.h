@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "views/html/source_evidence.h"
+#include "views/source/source_evidence.h"
 
 namespace profilt {
 

@@ -1,4 +1,4 @@
-#include "views/html/source_evidence.h"
+#include "views/source/source_evidence.h"
 
 #include <re2/re2.h>
 
