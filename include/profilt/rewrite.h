@@ -55,6 +55,11 @@ struct EditOptions {
   std::uint64_t max_size = 0;
   /// With `scrub`: expressions for the names or types of markers that keep their text, less paths and URLs.
   std::vector<std::string> scrub_keep = {};
+  /// Lean's own trace of the recorded run. Each sample gets its declaration and tactics at the root of its
+  /// stack.
+  std::string lean_trace = {};
+  /// For the declarations' lines: the file that Lean checked, or roots of modules to look for it in.
+  std::vector<std::string> lean_sources = {};
 };
 
 /// How Lean's functions get the file and line of their declarations, from the `.ilean` files of a build.

@@ -11,7 +11,10 @@
 #include <filesystem>
 #include <fstream>
 #include <optional>
+#include <set>
+#include <thread>
 
+#include "cli/lean_command.h"
 #include "cli/terminal.h"
 #include "os/process.h"
 #include "os/signals.h"
@@ -56,6 +59,26 @@ std::optional<Refusal> refusal_of_samply(const fs::path& directory) {
   return failure ? std::optional(Refusal{paranoia, *failure}) : std::nullopt;
 }
 
+/// perf's data has no command lines, so they are looked at while `recorder` runs. Lean takes longer than this
+/// interval just to start.
+std::map<std::string, std::string> watch_modules(const Process& recorder) {
+  constexpr std::chrono::milliseconds kInterval(40);
+  std::map<std::string, std::string> modules;
+  std::set<std::string> reused;
+  std::map<pid_t, Words> seen;
+  for (; kLinux && recorder.running(); std::this_thread::sleep_for(kInterval)) {
+    std::map<pid_t, Words> commands = recorder.commands_of_descendants();
+    for (const auto& [pid, words] : commands) {
+      const std::string module = seen[pid] == words ? "" : module_of(words);
+      if (!module.empty() && modules.try_emplace(std::to_string(pid), module).first->second != module)
+        reused.insert(std::to_string(pid));
+    }
+    seen = std::move(commands);
+  }
+  for (const std::string& pid : reused) modules.erase(pid);
+  return modules;
+}
+
 /// Has the recorder's status, or `program_status` if a number has been left in that file; 0 after Ctrl-C.
 Recorded run_recorder(const Words& command, const std::string& result,
                       const std::string& program_status = "") {
@@ -65,6 +88,7 @@ Recorded run_recorder(const Words& command, const std::string& result,
     interrupted = true;
     if (!from_terminal) recorder.interrupt_children();  // A terminal has told them already.
   });
+  std::map<std::string, std::string> modules = watch_modules(recorder);
   int status = recorder.wait();
   std::error_code missing;
   if (fs::file_size(result, missing) == 0 || missing) {
@@ -72,7 +96,8 @@ Recorded run_recorder(const Words& command, const std::string& result,
                             command.front(), status));
   }
   if (int own = 0; std::ifstream(program_status) >> own && own != 0) status = own;
-  return interrupted || status == 128 + SIGINT ? Recorded{.was_interrupted = true} : Recorded{status};
+  const bool was_interrupted = interrupted || status == 128 + SIGINT;
+  return {was_interrupted ? 0 : status, "", was_interrupted, std::move(modules)};
 }
 
 /// On Linux samply exits with 0 whatever the program does, so a shell stays between them to note the status.
@@ -151,6 +176,8 @@ Recorded record_with_perf(const Words& command, const Sampling& sampling, const 
                    "--no-buildid-cache",
                    "-e",
                    "cpu-clock:u",
+                   "-k",
+                   "CLOCK_MONOTONIC",  // That of Lean's trace.
                    "-F",
                    std::to_string(sampling.rate),
                    "--call-graph",

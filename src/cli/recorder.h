@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,7 @@ struct Recorded {
   int status = 0;         ///< Of the command.
   std::string perf_data;  ///< If set, there is no profile yet, but this file for `convert_perf_data`.
   bool was_interrupted = false;
+  std::map<std::string, std::string> modules = {};  ///< By pid, what Lean's processes checked.
 };
 
 /// Runs `command` under samply, which saves a raw profile at `profile`, or under perf where the kernel

@@ -142,7 +142,24 @@ void append_counts(Column& lines, const Ranking& ranking, Rows rows) {
   }
 }
 
-void append_threads(Column& lines, Rows rows) {
+void append_theorems(Column& lines, const Ranking& ranking, Rows rows, std::size_t width) {
+  append_if_known(lines, "time", rows, Align::kRight, [&](const Entry& row) {
+    const double time = row.row.theorem->time_ms;
+    return time == 0 || ranking.unit == "ms" ? "" : fmt::format("{:.3f}s", time / 1000);
+  });
+  append_if_known(lines, "kernel", rows, Align::kRight, [](const Entry& row) {
+    return row.row.theorem->in_kernel == 0 ? "" : percent(row.row.theorem->in_kernel, row.cost.total);
+  });
+  append_if_known(lines, "costliest tactic", rows, Align::kLeft, [&](const Entry& row) {
+    const Ranking::Theorem& theorem = *row.row.theorem;
+    if (theorem.tactic.empty()) return std::string();
+    const std::string tactic = printable(theorem.tactic);
+    return fmt::format("{:>6} {}", percent(theorem.in_tactic, row.cost.total),
+                       width == 0 ? tactic : without_middle(tactic, std::max(width, kMinNameWidth) / 6));
+  });
+}
+
+void append_threads(Column& lines, const Ranking& ranking, Rows rows) {
   using Activity = Model::Activity;
   const auto append_activity = [&](const std::string& heading, std::string (*cell)(const Activity&)) {
     append_if_known(lines, heading, rows, Align::kRight, [&](const Entry& row) {
@@ -161,6 +178,7 @@ void append_threads(Column& lines, Rows rows) {
   for (const auto& [heading, part] : {std::pair("tid", &Model::Thread::tid),
                                       {"pid", &Model::Thread::pid},
                                       {"process", &Model::Thread::process}}) {
+    if (heading == ranking.noun) continue;
     append_if_known(lines, heading, rows, part == &Model::Thread::process ? Align::kLeft : Align::kRight,
                     [member = part](const Entry& row) { return printable((*row.row.thread).*member); });
   }
@@ -180,7 +198,7 @@ bool append_lines(Column& lines, const Ranking& ranking, Rows rows) {
   };
   const auto source = [&](const Entry& row) {
     const Model::Function& function = row.function;
-    if (!is_shown(row)) return base_name(function.lib);
+    if (!is_shown(row)) return ranking.noun == "theorem" ? "" : base_name(function.lib);
     const Model::Place& site = function.site;
     return spell(function.file, function.lines.line) +
            (site.file.empty() ? "" : " at " + spell(site.file, site.line));
@@ -206,13 +224,15 @@ void append_places(Column& lines, Rows rows, std::size_t width) {
 }
 
 std::string headline(const Ranking& ranking, std::size_t shown) {
-  const std::string whole = fmt::format("{} {}", rounded(ranking.whole, ranking.unit), ranking.unit);
+  const std::string whole = fmt::format("{} {}{}", rounded(ranking.whole, ranking.unit), ranking.unit,
+                                        ranking.is_wall_time ? " of wall time" : "");
   const std::size_t rows = ranking.rows.size();
   if (ranking.form == Ranking::Form::kTree) return fmt::format("{}; showing {} calls\n", whole, shown);
   if (!ranking.comparison)
-    return fmt::format("{}; showing {} of {} {}{}\n", whole, shown, rows,
-                       ranking.form == Ranking::Form::kWithCalls ? "matching " : "",
-                       ranking.noun == "library" ? "libraries" : ranking.noun + 's');
+    return fmt::format(
+        "{}; showing {} of {} {}{}\n", whole, shown, rows,
+        ranking.form == Ranking::Form::kWithCalls ? "matching " : "",
+        ranking.noun == "library" ? "libraries" : ranking.noun + (ranking.noun.ends_with('s') ? "es" : "s"));
 
   std::string text;
   for (const std::string& line : summary_lines(*ranking.comparison, ranking.unit)) text += line + '\n';
@@ -231,6 +251,12 @@ std::vector<std::string> remarks_on(const Ranking& ranking, Rows rows) {
     });
   };
   std::vector<std::string> remarks = ranking.remarks;
+  if (ranking.is_wall_time) {
+    remarks.emplace_back(
+        "Lean's trace alone counts waiting and its own cost; 'profilt record --theorems' measures CPU time.");
+  }
+  if (std::ranges::any_of(rows, [](const Entry& row) { return row.row.recursion > 1; }))
+    remarks.emplace_back("×N marks a function that calls itself, up to N deep.");
   if (shows(kAtLeast)) {
     remarks.push_back(fmt::format("{} marks a total that may be too low: {} of the stacks are cut off.",
                                   kAtLeast, percent(ranking.cut_off, ranking.whole)));
@@ -276,7 +302,8 @@ std::string with_names(const Column& lines, const Ranking& ranking, Rows rows, s
     if (i > 0 && ranking.form == Ranking::Form::kWithCalls && row.kind == Entry::Kind::kRow) text += '\n';
     const std::string name = row.kind == Entry::Kind::kText ? "" : printable(row.function.name);
     const std::string path = printable(telling_path(compared, row.function));
-    const std::string tail = path.empty() ? "" : " in " + path;
+    const std::string tail = (path.empty() ? "" : " in " + path) +
+                             (row.row.recursion > 1 ? fmt::format(" ×{}", row.row.recursion) : "");
     const std::size_t taken = used + row.lead.size() + width_of(tail);
     const std::size_t room = std::max(width, taken + kLeastRoom) - taken;
     text.append(lines[i + 1])
@@ -305,7 +332,9 @@ std::string top_table(const Ranking& ranking, std::size_t limit, std::size_t wid
   if (ranking.comparison && ranking.comparison->is_repeated())
     append_spreads(lines, ranking, rows, ranking.sorted_by);
   append_counts(lines, ranking, rows);
-  if (rows.front().row.thread) append_threads(lines, rows);
+  if (rows.front().row.thread) append_threads(lines, ranking, rows);
+  if (rows.front().row.theorem) append_theorems(lines, ranking, rows, width);
+  if (ranking.noun == "theorem") append_lines(lines, ranking, rows);
   const bool is_code = ranking.noun == "function" || ranking.noun == "declaration";
   if (is_code && !append_lines(lines, ranking, rows)) append_places(lines, rows, width);
 

@@ -14,6 +14,12 @@ std::vector<Library> libraries_of(const Document& document) {
   return libraries;
 }
 
+std::string product_of(const Document& document) { return document.meta()["product"].string(); }
+
+double monotonic_zero_of(const Document& document) {
+  return document.meta()[kMonotonicZero].number().value_or(0) / 1e6;
+}
+
 double process_start_of(json::Value thread) { return thread["processStartupTime"].number().value_or(0); }
 
 std::pair<double, double> process_starts(const Document& document) {

@@ -9,7 +9,15 @@
 
 namespace profilt {
 
+inline constexpr std::string_view kMonotonicZero = "startTimeAsClockMonotonicNanosecondsSinceBoot";
+
 std::vector<Library> libraries_of(const Document& document);
+
+/// The program that was recorded, or that wrote the profile.
+std::string product_of(const Document& document);
+
+/// What CLOCK_MONOTONIC read at the profile's time 0, in ms; 0 if it does not say.
+double monotonic_zero_of(const Document& document);
 
 /// When a thread's process started, by the profile's own clock.
 double process_start_of(json::Value thread);

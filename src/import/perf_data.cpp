@@ -5,7 +5,6 @@
 #include <filesystem>
 
 #include "demangle/characters.h"
-#include "format/amendments.h"
 #include "format/profile_file.h"
 #include "format/threads.h"
 #include "import/perf_header.h"
@@ -27,23 +26,27 @@ std::string as_shell_word(const std::string& text) {
   return word + '\'';
 }
 
-/// Makes up for what samply does not tell.
-void amend(const std::string& path, const PerfHeader& header) {
-  constexpr double kUsualLeadMs = 10;  // Less is not worth writing the profile again.
-  const Amendments amendments{header.counted, header.lead_ms > kUsualLeadMs ? header.lead_ms : 0};
-  if (!header.is_compressed && amendments.empty()) return;
+template <typename Use>
+void with_document(const std::string& path, Use use) {
   Input input(path);
-  ProfileFile profile(input);
-  ThreadBudget threads(0);
-  const Document document(profile.text(), profile.summary(), Document::Purpose::kWriting, threads);
-  if (header.is_compressed && stack_count_of(document) == 0)
-    throw Error("samply found no samples, and may not read compressed data; record without -z");
-  if (!amendments.empty()) write_file(OutputGuard(), {path, Audience(input)}, *amended(document, amendments));
+  input.reading([&] {
+    ProfileFile profile(input);
+    ThreadBudget threads(0);
+    use(input, Document(profile.text(), profile.summary(), Document::Purpose::kWriting, threads));
+  });
 }
 
 }  // namespace
 
-void convert_perf_data(const std::string& data, const std::string& profile) {
+void amend_recording(const std::string& profile, const Amendments& amendments) {
+  if (amendments.empty()) return;
+  with_document(profile, [&](const Input& input, const Document& document) {
+    write_file(OutputGuard(), {profile, Audience(input)}, *amended(document, amendments));
+  });
+}
+
+void convert_perf_data(const std::string& data, const std::string& profile, Amendments amendments) {
+  constexpr double kUsualLeadMs = 10;  // Less is not worth writing the profile again.
   const PerfHeader header = read_perf_header(data);
   const auto failure = failure_of({"samply", "import", "--save-only", "-o", profile, fs::absolute(data)},
                                   fs::path(profile).replace_filename("samply.log"));
@@ -51,7 +54,16 @@ void convert_perf_data(const std::string& data, const std::string& profile) {
     throw Error("samply import failed: " + *failure +
                 (header.is_piped ? "; have perf record write to a file, not a pipe" : ""));
   }
-  amend(profile, header);
+  if (header.is_compressed) {
+    with_document(profile, [](const Input&, const Document& document) {
+      if (stack_count_of(document) == 0)
+        throw Error("samply found no samples, and may not read compressed data; record without -z");
+    });
+  }
+  amendments.counted = header.counted;
+  amendments.lead_ms = header.lead_ms > kUsualLeadMs ? header.lead_ms : 0;
+  amendments.monotonic_zero_ns = header.monotonic_zero_ns;
+  amend_recording(profile, amendments);
 }
 
 Spool import_perf_data(Input& input) {

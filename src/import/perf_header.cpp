@@ -21,6 +21,7 @@ constexpr std::uint64_t kEventsAt = 24;  // A section is an offset and a size.
 constexpr std::uint64_t kRecordsAt = 40;
 constexpr std::uint64_t kFeaturesAt = 72;
 constexpr std::uint64_t kPipedSize = 16;
+constexpr int kSampleTimesBit = 21;
 constexpr int kCompressedBit = 27;
 
 // Within a perf_event_attr, after its type.
@@ -28,7 +29,10 @@ constexpr std::uint64_t kConfigAt = 8;
 constexpr std::uint64_t kPeriodAt = 16;
 constexpr std::uint64_t kFieldsAt = 24;
 constexpr std::uint64_t kFlagsAt = 40;
+constexpr std::uint64_t kClockAt = 92;
 constexpr int kFrequencyBit = 10;
+constexpr int kNamesClockBit = 25;
+constexpr std::uint64_t kMonotonic = 1;
 
 // Fields have 8 bytes each. Samples have them at their start, and other records at their end.
 constexpr std::uint64_t kTimeField = 1 << 2;
@@ -66,12 +70,15 @@ class Numbers {
   bool is_big_endian_;
 };
 
+bool has_flag(Numbers& number, std::uint64_t event, int bit) {
+  return (number(event + kFlagsAt) >> (number.is_big_endian() ? 63 - bit : bit) & 1) != 0;
+}
+
 std::string counted_by(Numbers& number, std::uint64_t event) {
   const std::uint64_t type = number(event, 4);
   const std::uint64_t config = number(event + kConfigAt);
   const std::uint64_t period = number(event + kPeriodAt);
-  const bool has_frequency =
-      (number(event + kFlagsAt) >> (number.is_big_endian() ? 63 - kFrequencyBit : kFrequencyBit) & 1) != 0;
+  const bool has_frequency = has_flag(number, event, kFrequencyBit);
   const bool is_clock = type == 1 && config <= 1;
   const bool is_cycles =
       type == 0 && static_cast<std::uint32_t>(config) == 0;  // The high half names a kind of core.
@@ -117,6 +124,17 @@ double lead_ms_of(Numbers& number) {
   return 0 < exec && exec < sample && sample != UINT64_MAX ? static_cast<double>(sample - exec) / 1e6 : 0;
 }
 
+/// After the records comes a section for each feature. Without this one, samply leaves the times as they are.
+std::uint64_t monotonic_zero_of(Numbers& number) {
+  const std::uint64_t event = number(kEventsAt);
+  const std::uint64_t features = number(kFeaturesAt);
+  const bool is_monotonic =
+      has_flag(number, event, kNamesClockBit) && number(event + kClockAt, 4) == kMonotonic;
+  if (!is_monotonic || (features >> kSampleTimesBit & 1) == 0) return 0;
+  const auto earlier = static_cast<std::uint64_t>(std::popcount(features & ((1U << kSampleTimesBit) - 1)));
+  return number(number(number(kRecordsAt) + number(kRecordsAt + 8) + 16 * earlier));
+}
+
 }  // namespace
 
 bool is_perf_data(std::string_view head) {
@@ -129,7 +147,8 @@ PerfHeader read_perf_header(const std::string& path) {
   // samply's samples are those of the first event.
   return {.is_compressed = (number(kFeaturesAt) >> kCompressedBit & 1) != 0,
           .counted = counted_by(number, number(kEventsAt)),
-          .lead_ms = lead_ms_of(number)};
+          .lead_ms = lead_ms_of(number),
+          .monotonic_zero_ns = monotonic_zero_of(number)};
 }
 
 }  // namespace profilt

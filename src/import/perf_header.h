@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -18,6 +19,9 @@ struct PerfHeader {
 
   /// From the program's start to its first sample, at which samply starts the clock. 0 if unknown.
   double lead_ms = 0;
+
+  /// When that was, if the data is on CLOCK_MONOTONIC; otherwise 0.
+  std::uint64_t monotonic_zero_ns = 0;
 };
 
 /// What a damaged file lacks is taken to be ordinary.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "passes/theorems/labels.h"
+
 namespace profilt {
 namespace {
 
@@ -10,23 +12,44 @@ constexpr const char* kCutOff = "[cut off]";
 }  // namespace
 
 void gather_cut_off(Model& model) {
-  const auto is_cut = [&](const Model::Stack& stack) {
-    return stack.parent == Model::kNone && model.frames[stack.frame].is_false_root;
+  using Index = Model::Index;
+  std::vector<Model::Stack>& stacks = model.stacks;
+  const auto is_label = [&](Index stack) {
+    return label::is_lib(model.functions[model.frames[stacks[stack].frame].function].lib);
   };
-  if (std::ranges::none_of(model.stacks, is_cut)) return;
-  // A parent comes before its callees, so all move up by one.
-  for (Model::Stack& stack : model.stacks) {
-    if (is_cut(stack)) {
-      stack.parent = 0;
-    } else if (stack.parent != Model::kNone) {
-      ++stack.parent;
+  const auto is_cut = [&](const Model::Stack& stack) {
+    return model.frames[stack.frame].is_false_root &&
+           (stack.parent == Model::kNone || is_label(stack.parent));
+  };
+  // A parent must come before its callees, so each stack that was cut gets its new parent just before it.
+  std::vector<Index> cut;
+  for (Index stack = 0; stack < stacks.size(); ++stack) {
+    if (is_cut(stacks[stack])) cut.push_back(stack);
+  }
+  if (cut.empty()) return;
+  const auto moved = [&](Index stack) {
+    return stack == Model::kNone
+               ? stack
+               : stack + static_cast<Index>(std::ranges::upper_bound(cut, stack) - cut.begin());
+  };
+  auto old = static_cast<Index>(stacks.size());
+  auto to = static_cast<Index>(old + cut.size());
+  stacks.resize(to);
+  for (auto next = cut.rbegin(); old-- > 0;) {
+    Model::Stack stack{stacks[old].parent + 1 == old ? to - 2 : moved(stacks[old].parent), stacks[old].frame};
+    if (next != cut.rend() && *next == old) {
+      const Index parent = moved(stacks[old].parent);
+      --to;
+      stacks[to] = {to - 1, stack.frame};
+      stack = {parent, static_cast<Index>(model.frames.size())};
+      ++next;
     }
+    stacks[--to] = stack;
   }
   for (Model::Thread& thread : model.threads) {
-    for (Model::Sample& sample : thread.samples) ++sample.stack;
+    for (Model::Sample& sample : thread.samples) sample.stack = moved(sample.stack);
   }
-  model.stacks.insert(model.stacks.begin(), {Model::kNone, static_cast<Model::Index>(model.frames.size())});
-  model.frames.push_back({static_cast<Model::Index>(model.functions.size())});
+  model.frames.push_back({static_cast<Index>(model.functions.size())});
   model.functions.push_back({kCutOff});
 }
 

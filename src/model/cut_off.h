@@ -9,7 +9,7 @@
 
 namespace profilt {
 
-/// Puts the stacks that lost their roots under one root, a function that it adds.
+/// Puts the stacks that lost their roots under a function that it adds: at the root, or below their theorem.
 void gather_cut_off(Model& model);
 
 /// Whether it is that function.

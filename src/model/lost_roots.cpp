@@ -7,6 +7,9 @@
 #include <cmath>
 #include <utility>
 
+#include "passes/hide.h"
+#include "passes/theorems/labels.h"
+
 namespace profilt {
 namespace {
 
@@ -27,8 +30,12 @@ bool starts_threads(std::string_view name) {
 
 void LostRoots::before_selecting(StackTables& tables) {
   if (selection_.hide.empty()) return;
+  const std::vector<FunctionText> functions = describe_functions(tables);
+  const RowMask is_label =
+      mark_stacks(tables, [&](Row func, bool) { return label::is_lib(functions[func].lib); });
   std::vector<bool>& was_root = was_root_.emplace_back();
-  for (const Row parent : tables.stacks.indexes(column::kPrefix)) was_root.push_back(parent == kNone);
+  for (const Row parent : tables.stacks.indexes(column::kPrefix))
+    was_root.push_back(parent == kNone || is_label[parent]);
 }
 
 void LostRoots::extend(const Model& model) {
@@ -38,7 +45,9 @@ void LostRoots::extend(const Model& model) {
   }
   while (frames_.size() < model.frames.size()) {
     const Index function = model.frames[frames_.size()].function;
-    frames_.push_back({.function = function, .is_gap = functions_[function].is_gap});
+    frames_.push_back({.function = function,
+                       .is_label = label::is_lib(model.functions[function].lib),
+                       .is_gap = functions_[function].is_gap});
   }
 }
 
@@ -57,12 +66,17 @@ void LostRoots::add(const SampleBatch& batch) {
     was_root_.pop_front();
   }
   const Tally& tally = batch.tally;
+  const bool has_labels = std::ranges::any_of(frames_, &Frame::is_label);
   for (Index stack = 0; stack < batch.parents.size(); ++stack) {
     const Index parent = batch.parents[stack];
     Frame& frame = frames_[batch.frames[stack]];
-    if (parent == Model::kNone) {
+    if (frame.is_label) continue;
+    if (parent == Model::kNone || frames_[batch.frames[parent]].is_label) {
       Function& root = functions_[frame.function];
-      (tally.has_samples(stack) ? root.is_root : root.is_unselected_root) = true;
+      root.is_root |= tally.has_samples(stack);
+      // A label is never lost, so what went with one did not escape --focus.
+      root.is_unselected_root |=
+          !tally.has_samples(stack) && (parent == Model::kNone ? !has_labels : tally.has_samples(parent));
       if (was_root.empty() || was_root[stack]) root.weight += std::abs(tally.weight_of(tally.run_of(stack)));
     } else if (tally.has_samples(stack)) {
       // Most frames have one caller, which saves looking up the pair.

@@ -44,6 +44,7 @@ class LostRoots {
   struct Frame {
     Index function = 0;
     Index last_caller = Model::kNone;
+    bool is_label = false;  // Of a theorem or a tactic. The recorded stack starts below.
     bool is_gap = false;
   };
 

@@ -17,6 +17,7 @@
 #include "model/model_reader.h"
 #include "model/runtime_costs.h"
 #include "passes/range.h"
+#include "passes/theorems/lean_trace.h"
 
 namespace profilt {
 namespace {
@@ -67,7 +68,7 @@ class Reader {
     // Growing would hold the stacks twice. Pages that stay unused cost nothing.
     const std::size_t room = count ? 0 : stack_count_of(document_);
     if (room >= kNone) throw BadInput("it has over 4 billion stacks; cut it with --thread or --range first");
-    model.stacks.reserve(room + 1);  // And one for `gather_cut_off`.
+    model.stacks.reserve(room + room / 16);  // And some for `gather_cut_off`.
     for (open_next(); next_;) {
       const std::vector<std::vector<RuntimeCosts>> costs = std::exchange(costs_, {});
       ThreadGroup group = *std::exchange(next_, std::nullopt);
@@ -85,7 +86,7 @@ class Reader {
     loaded_.weight_before = selection_.is_everything() ? loaded_.weight_after : weight_by_unit_[model.unit];
     for (std::string& note : weighing_.notes()) loaded_.notes.push_back(std::move(note));
     for (std::string& note : passes_.notes()) loaded_.notes.push_back(std::move(note));
-    lost_roots_.mark(model, loaded_.whole, loaded_.notes);
+    if (need_ != ExtraData::kTheorems) lost_roots_.mark(model, loaded_.whole, loaded_.notes);
     return std::move(loaded_);
   }
 
@@ -153,7 +154,7 @@ class Reader {
 
     const std::vector<Row>& parents = tables.stacks.indexes(column::kPrefix);
     const SampleBatch batch{loaded_.model, parents, frames, threads, *tally};
-    lost_roots_.add(batch);
+    if (need_ != ExtraData::kTheorems) lost_roots_.add(batch);
     const auto consume = [&] {
       if (count) return count(batch);
       tally.reset();
@@ -224,11 +225,16 @@ class Reader {
 
 }  // namespace
 
-ViewData read_opened(ProfileFile& profile, const ViewOptions& reading, ExtraData need, const Counter& count) {
+ViewData read_opened(ProfileFile& profile, ViewOptions reading, ExtraData need, const Counter& count) {
   Driver& driver = *reading.driver;
   const Document document(profile.text(), profile.summary(), Document::Purpose::kViewing, driver.threads());
   const ResolvedNames resolved = driver.resolve(profile, document);
   const Naming naming = resolved.naming();
+  if (need == ExtraData::kTheorems && is_lean_trace(document) && !reading.edits.lean_trace.valid()) {
+    reading.edits.lean_trace = std::async(std::launch::deferred, [&] {
+      return std::make_shared<const LeanTrace>(read_lean_trace(document, reading.edits.options.lean_sources));
+    });
+  }
   Reader reader(document, naming, reading, need);
   ViewData loaded = reader.read(count);
   // They cancel within a call tree's nodes, across threads.
@@ -236,6 +242,7 @@ ViewData read_opened(ProfileFile& profile, const ViewOptions& reading, ExtraData
     loaded.whole =
         count ? whole_of(Reader(document, naming, reading, need).read({}).model) : whole_of(loaded.model);
   profile.input().check_not_modified();
+  loaded.is_wall_time = is_lean_trace(document);
 
   const RemainingNames remaining_names{reader.addresses() > 0,
                                        reader.addresses() < loaded.model.functions.size()};

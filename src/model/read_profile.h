@@ -30,6 +30,7 @@ struct ViewData {
   std::vector<std::string> notes;  ///< For the user.
   std::string contents;            ///< What there is to select from, if the selection left nothing.
   bool misses_threads = false;     ///< Some that were selected could not be counted, as the notes say.
+  bool is_wall_time = false;       ///< It is Lean's own trace.
 };
 
 /// What a view wants beside names, places and weights.
@@ -38,11 +39,12 @@ enum class ExtraData {
   kDeclarations,
   kRuntimeCosts,  ///< Declarations too.
   kActivity,
+  kTheorems,  ///< Lean's own trace is joined with itself.
 };
 
 /// As `read_profile`, for an input that has been opened. Throws BadInput.
-ViewData read_opened(ProfileFile& profile, const ViewOptions& reading,
-                     ExtraData need = ExtraData::kDeclarations, const Counter& count = {});
+ViewData read_opened(ProfileFile& profile, ViewOptions reading, ExtraData need = ExtraData::kDeclarations,
+                     const Counter& count = {});
 
 /// Reads an input of any format, through the passes that `rewrite` would run.
 /// With `count`, no call tree is built. Throws Error, which names the input.

@@ -126,6 +126,15 @@ void Process::interrupt_children() const {
   }
 }
 
+std::map<pid_t, std::vector<std::string>> Process::commands_of_descendants() const {
+  std::map<pid_t, std::vector<std::string>> commands;
+  for (const pid_t child : descendants(pid_)) {
+    std::ifstream words("/proc/" + std::to_string(child) + "/cmdline");
+    for (std::string word; std::getline(words, word, '\0');) commands[child].push_back(word);
+  }
+  return commands;
+}
+
 std::optional<std::string> failure_of(const std::vector<std::string>& command, const std::string& log) {
   if (Process(command, {.log = log}).wait() == 0) return std::nullopt;
   std::string text;

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,6 +33,9 @@ class Process {
   /// Sends SIGINT to the programs that this one started, after a moment in case the whole process group has
   /// just had one: a second would cut their clean-up short. May be called during `wait`.
   void interrupt_children() const;
+
+  /// The words of each process that descends from this one now. Only Linux tells.
+  [[nodiscard]] std::map<pid_t, std::vector<std::string>> commands_of_descendants() const;
 
  private:
   pid_t pid_ = 0;

@@ -10,6 +10,7 @@
 #include "passes/merge_threads.h"
 #include "passes/range.h"
 #include "passes/scrub/scrub.h"
+#include "passes/theorems/trace_join.h"
 
 namespace profilt {
 namespace {
@@ -54,6 +55,12 @@ Pass name(Context& context) {
           [&](Plan& plan) {
             if (context.naming.symbols != nullptr) plan.mark_symbolicated();
           }};
+}
+
+Pass join_trace(Context& context) {
+  const bool has_names = !context.document.summary().raw || context.naming.symbols != nullptr;
+  return on_all_tables([join = TraceJoin(context.document, context.edits.lean_trace.get(), has_names)](
+                           StackTables& tables) { join.join(tables); });
 }
 
 void select_by_function(StackTables& tables, Context& context) {
@@ -111,9 +118,12 @@ constexpr Entry kPasses[] = {
      each_table_set<[](StackTables& tables, Context& c) { drop_short_markers(tables, c.edits.options.min_marker_ms); }>},
     {kAlone, [](const PassOptions& e) { return e.marker_thinner.has_value(); }, thin_markers},
     {kAlone, nullptr, name},
+    {kAlone, [](const PassOptions& e) { return e.lean_trace.valid(); }, join_trace},
     {kAlone, scrubs_texts,
      each_group<[](ThreadGroup& group, Context& c) { c.scrubber->number_directories(group); }>},
     {kAlone, nullptr, each_table_set<select_by_function>},
+    {kAlone, [](const PassOptions& e) { return e.options.scrub; },
+     each_table_set<[](StackTables& tables, Context&) { scrub_labels(tables); }>},
     {kAlone, nullptr, each_table_set<place_last>},
     {kAlone, [](const PassOptions& e) { return e.sample_share < 1; }, thin},
     {kJoined, [](const PassOptions& e) { return e.options.merge_threads; },
@@ -130,7 +140,12 @@ PassOptions::PassOptions(const SelectOptions& select, const EditOptions& edit)
       options(edit),
       drop_markers(compile_patterns("--drop-markers", edit.drop_markers)),
       scrub(edit),
-      version(edit.upgrade ? kUpgradedVersion : 0) {}
+      version(edit.upgrade ? kUpgradedVersion : 0) {
+  if (edit.lean_trace.empty()) return;
+  lean_trace = std::async(std::launch::deferred, [edit] {
+    return std::make_shared<const LeanTrace>(read_lean_trace(edit.lean_trace, edit.lean_sources));
+  });
+}
 
 bool PassOptions::any() const {
   const bool concerns_writer = options.minify || options.upgrade || options.max_size > 0;

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <future>
 #include <memory>
 #include <optional>
 #include <string>
@@ -18,6 +19,7 @@
 
 namespace profilt {
 
+struct LeanTrace;
 class Scrubber;
 class TextScrubber;
 
@@ -34,6 +36,7 @@ struct PassOptions {
   EditOptions options;
   std::vector<Pattern> drop_markers;
   ScrubOptions scrub;
+  std::shared_future<std::shared_ptr<const LeanTrace>> lean_trace;  ///< Read once, when it is first needed.
 
   // Set by the steps of a larger job.
   int version = 0;  ///< What an older profile is upgraded to.

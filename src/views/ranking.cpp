@@ -105,6 +105,13 @@ std::string row_json(const Ranking& ranking, const Ranking::Row& row) {
   if (ranking.comparison) add_change(*ranking.comparison, *row.change, members);
   add_details(row, members);
   if (row.thread) add_thread(*row.thread, members);
+  if (const auto& theorem = row.theorem) {
+    members.insert(members.end(), {{"time_ms", theorem->time_ms != 0 ? exact(theorem->time_ms) : "null"},
+                                   {"kernel", exact(theorem->in_kernel)},
+                                   {"tactic", text_or_null(theorem->tactic)},
+                                   {"tactic_weight", exact(theorem->in_tactic)}});
+  }
+  if (row.recursion > 1) members.emplace_back("recursion", std::to_string(row.recursion));
   if (ranking.form == Ranking::Form::kTree) members.emplace_back("depth", std::to_string(row.depth));
   if (ranking.form == Ranking::Form::kWithCalls) {
     members.insert(members.end(), {{"callers", edges_json(ranking, row.callers)},
@@ -155,6 +162,7 @@ std::string to_json(const Ranking& ranking, std::size_t limit) {
   for (const Ranking::Row& row : std::span(ranking.rows).first(std::min(limit, ranking.rows.size())))
     functions.push_back(row_json(ranking, row));
   Members members = {{"unit", json::quoted(ranking.unit)}, {"total", exact(ranking.whole)}};
+  if (ranking.is_wall_time) members.emplace_back("is_wall_time", "true");
   if (ranking.cut_off > 0) members.emplace_back("cut_off", exact(ranking.cut_off));
   if (ranking.comparison) add_comparison(*ranking.comparison, members);
   members.emplace_back("functions", json_array(functions));

@@ -47,6 +47,13 @@ struct Ranking {
     Difference total;
   };
 
+  struct Theorem {
+    double time_ms = 0;  ///< 0 if unknown.
+    double in_kernel = 0;
+    std::string tactic = {};  ///< The costliest, not counting the tactics within it.
+    double in_tactic = 0;
+  };
+
   struct Row {
     Model::Function function;
     Cost cost;                             ///< In a comparison, the change.
@@ -58,6 +65,8 @@ struct Ranking {
     std::size_t depth = 0;  ///< In a tree, where a row is followed by those that it calls.
     std::shared_ptr<const Model::Thread> thread;  ///< If it is one.
     bool is_lower_bound = false;  ///< Stacks that are cut off may be missing from its total, on either side.
+    std::shared_ptr<const Theorem> theorem = nullptr;  ///< If it is one.
+    std::size_t recursion = 1;                         ///< In a tree, how many calls deep it goes at most.
   };
 
   std::string unit;
@@ -70,6 +79,7 @@ struct Ranking {
   std::vector<Model::Function> by_key;  ///< If there are edges.
   double cut_off = 0;                   ///< See Model.
   double Cost::*sorted_by = &Cost::self;
+  bool is_wall_time = false;  ///< See ViewData.
 };
 
 /// By `part`, then by the other one. Changes go by their size, but under a limit the gains come first, and of

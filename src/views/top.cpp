@@ -91,7 +91,8 @@ Ranking rank_functions(const Read& read, Grouping grouping, const std::vector<Pa
   Ranking ranking{.unit = loaded.model.unit,
                   .whole = loaded.whole,
                   .remarks = explain_costs(runtime, loaded.whole),
-                  .cut_off = loaded.model.cut_off};
+                  .cut_off = loaded.model.cut_off,
+                  .is_wall_time = loaded.is_wall_time};
   const std::vector<bool> bounds = lower_bounds(loaded.model, groups.key_of_frame(), functions.size());
   for (Key key = 0; key < functions.size(); ++key) {
     const Cost cost{denoised(costs.by_key[key].self), denoised(costs.by_key[key].total)};

@@ -1,11 +1,40 @@
 #include "views/top_threads.h"
 
+#include <algorithm>
+#include <map>
+
 #include "views/figures.h"
 
 namespace profilt {
 namespace {
 
-ViewData read_threads(const Read& read) {
+/// Each process as one thread, which is named for it.
+std::vector<Model::Thread> processes_of(const std::vector<Model::Thread>& threads) {
+  std::vector<Model::Thread> processes;
+  std::map<std::string, Model::Index> by_pid;
+  for (const Model::Thread& thread : threads) {
+    const auto [entry, added] = by_pid.try_emplace(thread.pid, processes.size());
+    if (added) {
+      processes.push_back({thread.process.empty() ? thread.name : thread.process,
+                           {{entry->second, 0}},
+                           thread.pid,
+                           "",
+                           thread.process,
+                           thread.activity});
+    }
+    Model::Thread& process = processes[entry->second];
+    process.samples.front().weight += thread.samples.front().weight;
+    if (added || !process.activity || !thread.activity) continue;
+    Model::Activity& sum = *process.activity;
+    sum.samples += thread.activity->samples;
+    if (thread.activity->cpu_ms) sum.cpu_ms = sum.cpu_ms.value_or(0) + *thread.activity->cpu_ms;
+    sum.from_ms = std::min(sum.from_ms, thread.activity->from_ms);
+    sum.to_ms = std::max(sum.to_ms, thread.activity->to_ms);
+  }
+  return processes;
+}
+
+ViewData read_runners(const Read& read, Runner runner) {
   std::vector<Model::Thread> threads;
   ViewData loaded = read([&](const SampleBatch& batch) {
     for (Model::Thread thread : batch.threads) {
@@ -16,6 +45,7 @@ ViewData read_threads(const Read& read) {
       threads.push_back(std::move(thread));
     }
   });
+  if (runner == Runner::kProcess) threads = processes_of(threads);
   Model& summed = loaded.model;
   summed.functions.clear();
   summed.frames.clear();
@@ -33,16 +63,16 @@ ViewData read_threads(const Read& read) {
 
 }  // namespace
 
-Read by_thread(Read read) {
-  return [read = std::move(read)](const Counter& count) {
-    ViewData loaded = read_threads(read);
+Read by_runner(Read read, Runner runner) {
+  return [read = std::move(read), runner](const Counter& count) {
+    ViewData loaded = read_runners(read, runner);
     count_whole(loaded.model, count);
     return loaded;
   };
 }
 
-Ranking rank_threads(const Read& read) {
-  const ViewData loaded = read_threads(read);
+Ranking rank_runners(const Read& read, Runner runner) {
+  const ViewData loaded = read_runners(read, runner);
   Ranking ranking{.unit = loaded.model.unit, .whole = loaded.whole};
   for (const Model::Thread& thread : loaded.model.threads) {
     const double weight = denoised(thread.samples.front().weight);

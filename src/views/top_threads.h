@@ -4,11 +4,13 @@
 
 namespace profilt {
 
-/// The same profile, with a function for each thread that has samples, which is named for it and holds its
-/// whole weight.
-[[nodiscard]] Read by_thread(Read read);
+enum class Runner { kThread, kProcess };
 
-/// Every thread that has samples, even ones that weigh nothing.
-[[nodiscard]] Ranking rank_threads(const Read& read);
+/// The same profile, with a function for each thread or process that has samples, which is named for it and
+/// holds its whole weight.
+[[nodiscard]] Read by_runner(Read read, Runner runner);
+
+/// Every one that has samples, even ones that weigh nothing.
+[[nodiscard]] Ranking rank_runners(const Read& read, Runner runner);
 
 }  // namespace profilt

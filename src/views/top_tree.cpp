@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <tuple>
+#include <utility>
 
+#include "model/call_tree.h"
 #include "model/cut_off.h"
 #include "views/figures.h"
 
@@ -16,6 +19,66 @@ struct Node {
   std::size_t depth = 0;
   std::vector<std::size_t> callees;
 };
+
+/// In Lean's trace, the levels of one of `Meta`'s procedures differ in the terms that follow its name.
+std::string_view procedure_of(std::string_view name) {
+  return name.starts_with("Meta.") ? name.substr(0, name.find(": ")) : "";
+}
+
+/// Joins each run of direct recursion into its first stack. Returns, by stack, its longest run that has
+/// samples.
+std::vector<Model::Index> fold_recursion(Model& model, bool is_lean_trace) {
+  using Index = Model::Index;
+  std::vector<Model::Stack>& stacks = model.stacks;
+  const auto is_again = [&](const Model::Stack& stack) {
+    const Index caller = model.frames[stacks[stack.parent].frame].function;
+    const Index callee = model.frames[stack.frame].function;
+    const std::string_view procedure = is_lean_trace ? procedure_of(model.functions[callee].name) : "";
+    return caller == callee ||
+           (!procedure.empty() && procedure == procedure_of(model.functions[caller].name));
+  };
+  std::vector<Index> depths(stacks.size());
+  for (const Model::Thread& thread : model.threads) {
+    for (const Model::Sample& sample : thread.samples) depths[sample.stack] = 1;
+  }
+  std::vector<bool> is_folded(stacks.size());
+  for (std::size_t stack = stacks.size(); stack-- > 0;) {
+    const Index parent = stacks[stack].parent;
+    if (parent == Model::kNone || depths[stack] == 0) continue;
+    is_folded[stack] = is_again(stacks[stack]);
+    depths[parent] = std::max(depths[parent], is_folded[stack] ? depths[stack] + 1 : 1);
+  }
+  const auto first_of = [&](Index stack) {
+    return stack != Model::kNone && is_folded[stack] ? stacks[stack].parent : stack;
+  };
+  for (Model::Stack& stack : stacks) stack.parent = first_of(stack.parent);
+  for (Model::Thread& thread : model.threads) {
+    for (Model::Sample& sample : thread.samples) sample.stack = first_of(sample.stack);
+  }
+  for (std::size_t stack = 0; stack < stacks.size(); ++stack)
+    depths[stack] = is_folded[stack] ? 0 : depths[stack];
+  return depths;
+}
+
+/// `depths` is used up: each stack's becomes the number of its row.
+void add_recursion(const Model& model, std::vector<Model::Index> depths, std::vector<Ranking::Row>& rows) {
+  std::map<std::pair<Model::Index, Key>, Model::Index> by_caller;
+  std::vector<Model::Index> path{Model::kNone};
+  for (Model::Index row = 0; row < rows.size(); ++row) {
+    path.resize(rows[row].depth + 1);
+    path.push_back(by_caller[{path.back(), rows[row].key}] = row);
+  }
+  for (std::size_t stack = 0; stack < depths.size(); ++stack) {
+    const auto [parent, frame] = model.stacks[stack];
+    const Model::Index depth = std::exchange(depths[stack], Model::kNone);
+    const Model::Index caller = parent == Model::kNone ? Model::kNone : depths[parent];
+    if (depth == 0 || (parent != Model::kNone && caller == Model::kNone)) continue;
+    const auto row = by_caller.find({caller, model.frames[frame].function});
+    if (row == by_caller.end()) continue;
+    depths[stack] = row->second;
+    rows[row->second].recursion = std::max<std::size_t>(rows[row->second].recursion, depth);
+  }
+}
 
 /// Callees come before their callers. The last is a root above all others.
 std::vector<Node> heavy_calls(const CallTree& tree, double least) {
@@ -37,9 +100,13 @@ std::vector<Node> heavy_calls(const CallTree& tree, double least) {
 
 }  // namespace
 
-Ranking rank_calls(const CallTree& tree, double whole, double least_share, std::size_t limit) {
+Ranking rank_calls(ViewData loaded, double least_share, std::size_t limit) {
   constexpr double kRounding = 1e-12;
-  const Model& model = tree.model();
+  Model& model = loaded.model;
+  const double whole = loaded.whole;
+  gather_cut_off(model);
+  std::vector<Model::Index> depths = fold_recursion(model, loaded.is_wall_time);
+  const CallTree tree(model);
   std::vector<Node> nodes = heavy_calls(tree, least_share * whole * (1 - kRounding));
 
   // A caller is at least as heavy as its callee and less deep, so it comes first.
@@ -54,26 +121,32 @@ Ranking rank_calls(const CallTree& tree, double whole, double least_share, std::
   std::sort(ranked.begin(), ranked.end(), comes_first);
   const std::size_t last = ranked[std::min(limit, ranked.size() - 1)];
 
-  Ranking ranking{.unit = model.unit, .whole = whole, .form = Ranking::Form::kTree, .cut_off = model.cut_off};
+  Ranking ranking{.unit = model.unit,
+                  .whole = whole,
+                  .form = Ranking::Form::kTree,
+                  .cut_off = model.cut_off,
+                  .is_wall_time = loaded.is_wall_time};
   const std::vector<bool> bounds = lower_bounds(model, tree.function_keys(), model.functions.size());
-  bool is_cut_off = false;
+  std::size_t cut_at = SIZE_MAX;  // The depth of the row for the stacks that were cut off, while below it.
   for (std::vector<std::size_t> waiting{nodes.size() - 1}; !waiting.empty();) {
     Node& node = nodes[waiting.back()];
     waiting.pop_back();
-    if (node.depth == 1) is_cut_off = is_cut_off_root(model.functions[node.call.key]);
     if (node.depth > 0) {
+      if (node.depth <= cut_at)
+        cut_at = is_cut_off_root(model.functions[node.call.key]) ? node.depth : SIZE_MAX;
       ranking.rows.push_back(
           {.function = model.functions[node.call.key],
            .cost = {denoised(node.call.self), denoised(node.call.total)},
            .key = node.call.key,
            .depth = node.depth - 1,
-           .is_lower_bound = bounds[node.call.key] && !is_cut_off && node.call.total < whole});
+           .is_lower_bound = bounds[node.call.key] && cut_at == SIZE_MAX && node.call.total < whole});
       ranking.rows.back().function.calls = 0;  // They are the whole function's.
     }
     std::erase_if(node.callees, [&](std::size_t callee) { return comes_first(last, callee); });
     std::sort(node.callees.begin(), node.callees.end(), comes_first);
     waiting.insert(waiting.end(), node.callees.rbegin(), node.callees.rend());
   }
+  add_recursion(model, std::move(depths), ranking.rows);
   return ranking;
 }
 

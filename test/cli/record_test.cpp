@@ -72,6 +72,65 @@ TEST_CASE("record passes its arguments untouched, and leaves only the profile") 
   studio.expect_only_the_profile();
 }
 
+TEST_CASE("record --theorems has Lean write its trace, however Lean is run") {
+  SKIP_UNLESS(fs::exists("/proc/self"), "needs Linux");
+  const Studio studio;
+  studio.tools.write("raw.json", read_unzipped(testdata("theorems/recording.json.gz")));
+  studio.tools.write("trace.json", read_unzipped(testdata("theorems/trace.json.gz")));
+  studio.dir.write("Any.lean", read_bytes(testdata("theorems/Proofs.lean")));
+  // Like the real ones, Lake passes on only what follows "--", and Lean writes no trace after an error.
+  for (const char* name : {"lean", "lake"}) {
+    fs::permissions(studio.tools.write(name, R"sh(#!/bin/sh
+      case "${0##*/} $1" in "lake env") shift; exec "$@";; "lake lean") [ "$3" = -- ] || exit 9; esac
+      echo message
+      [ -z "$ERRORS" ] || exit 1
+      for word; do case $word in -Dtrace.profiler.output=*) cp "${0%/*}/trace.json" "${word#*=}"; esac; done)sh"),
+                    fs::perms::owner_all);
+  }
+  Words words = GENERATE(Words{"lean", "Any.lean"}, Words{"lake", "env", "lean", "Any.lean"},
+                         Words{"lake", "lean", "Any.lean"}, Words{"lake", "lean", "Any.lean", "--", "-j1"});
+  words.insert(words.begin(), {"--no-serve", "--theorems", "-o", "p.json", "--"});
+  const Outcome traced = run(studio.command({}, words));
+  CHECK((traced.status == 0 && traced.out == "message\n"));
+  CHECK_THAT(run_profilt({"top", studio.dir / "p.json", "--by", "theorem"}).out,
+             Has("Any.lean:5   Outer.by_simp"));
+  if (words[5] != "lean") return;
+
+  const Outcome failed = run(studio.command({"ERRORS=1"}, words));
+  CHECK((failed.status == 1 && failed.out == "message\n"));
+  CHECK_THAT(failed.err, Has("names no theorems") && Has("its profile is kept"));
+  words.erase(words.begin() + 1);
+  CHECK_THAT(run(studio.command({}, words)).err, Has("record with --theorems"));
+}
+
+TEST_CASE("record --theorems runs nothing that it cannot trace") {
+  const Studio studio;
+  Words words = GENERATE(Words{"lake", "build"}, Words{"true", "A.lean"}, Words{"lean", "--version"},
+                         Words{"lake", "exe", "lean", "A.lean"}, Words{"lean", "--run", "A.lean"},
+                         Words{"lean", "-Dtrace.profiler.output=t.json", "A.lean"});
+  words.insert(words.begin(), {"--theorems", "--"});
+  CHECK(run(studio.command({}, words)).status == 2);
+  CHECK_FALSE(fs::exists(studio.tools / "log"));
+}
+
+TEST_CASE("record names Lean's processes after their modules, with either recorder") {
+  SKIP_UNLESS(fs::exists("/proc/self"), "needs Linux");
+  const Studio studio;
+  studio.tools.write("setup.json", R"({"name": "My.Slow"})");
+  // It puts its own pid into the profile that the recorder will save.
+  studio.tools.write(
+      "work",
+      R"sh(sed -i "s/\"pid\":\"[0-9.]*\"/\"pid\":\"$$.1\"/g; s/Proofs/lean/g" "${0%/*}/raw.json"; sleep 0.5; :)sh");
+  studio.tools.write("raw.json", read_unzipped(testdata("theorems/recording.json.gz")));
+  const Outcome outcome = run(studio.command(
+      {GENERATE("REFUSE=", "REFUSE=samply")},
+      {"--no-serve", "-o", "p.json", "--", "bash", "-c",
+       R"(exec -a /bin/lean bash "$0work" SECRET.lean --setup "$0setup.json")", studio.tools / ""}));
+  CHECK(outcome.status == 0);
+  CHECK_THAT(run_profilt({"top", studio.dir / "p.json", "--by", "process"}).out, Has("  My.Slow\n"));
+  CHECK_THAT(read_bytes(studio.dir / "p.json"), !Has("SECRET"));
+}
+
 TEST_CASE("record keeps a failing program's profile and reports its status") {
   const Studio studio;
   const auto [script, status] = GENERATE(std::pair("exit 3", 3), std::pair("kill -KILL $$", 128 + SIGKILL));

@@ -26,8 +26,10 @@ class Import final : public Command {
   }
 
   int run(OutputGuard& guard) override {
-    const RewriteOptions options{
-        .names = names_.resolve(), .symbols = symbols_.resolve(), .sources = sources_.resolve()};
+    const RewriteOptions options{.names = names_.resolve(),
+                                 .symbols = symbols_.resolve(),
+                                 .edit = sources_.with_trace({}),
+                                 .sources = sources_.resolve()};
     Input input(path_);
     if (input.reading([&] { return foreign_format_of(input); }).empty()) {
       input.reading([&] { return open_profile(input); });

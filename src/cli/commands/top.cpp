@@ -12,10 +12,10 @@
 #include "cli/options/view_flags.h"
 #include "cli/terminal.h"
 #include "cli/top_table.h"
-#include "model/cut_off.h"
 #include "text/unprintable.h"
 #include "views/change_text.h"
 #include "views/figures.h"
+#include "views/top_theorems.h"
 #include "views/top_threads.h"
 #include "views/top_tree.h"
 
@@ -43,7 +43,8 @@ class Top final : public Command {
         "top",
         "INPUT [--by KEY] [--peek REGEX | --tree | --base OLD] [--json]",
         "List the hottest functions, their callers, or the change from an older profile",
-        join({{{"--by", "KEY", "Make a row of each function, declaration, line, file, lib or thread", &by_},
+        join({{{"--by", "KEY",
+                "A row for each function, declaration, line, file, lib, thread, process or theorem", &by_},
                {"--sort", "WEIGHT", "Order by self (default) or total", &sort_},
                {"--peek", "REGEX", "Show the callers and callees of matching functions", &peek_},
                {"--tree", "", "Show the call tree", &tree_},
@@ -70,7 +71,8 @@ class Top final : public Command {
     resolve();
     Ranking ranking = !base_.empty() ? compare(guard) : tree_ ? rank_tree(view_.open()) : rank(view_.open());
     ranking.noun = by_ == "lib" ? "library" : by_;
-    if (!tree_ && (sort_ == "total" || ranking.comparison)) sort_rows(ranking, sorted_part());
+    if (!tree_ && ((sort_ == "total" && by_ != "theorem") || ranking.comparison))
+      sort_rows(ranking, sorted_part());
     const auto is_lean = [](const Ranking::Row& row) { return row.function.file.ends_with(".lean"); };
     if (grouping_ != Grouping::kFunction && base_.empty() &&
         std::any_of(ranking.rows.begin(), ranking.rows.end(), is_lean))
@@ -87,9 +89,11 @@ class Top final : public Command {
  private:
   void resolve() {
     constexpr std::array kGroupings{Grouping::kFunction, Grouping::kDeclaration, Grouping::kLine,
-                                    Grouping::kFile,     Grouping::kLibrary,     Grouping::kFunction};
-    grouping_ =
-        kGroupings.at(choice_of("--by", by_, {"function", "declaration", "line", "file", "lib", "thread"}));
+                                    Grouping::kFile, Grouping::kLibrary};
+    const std::size_t choice = choice_of(
+        "--by", by_, {"function", "declaration", "line", "file", "lib", "thread", "process", "theorem"});
+    if (choice < kGroupings.size()) grouping_ = kGroupings[choice];
+    if (by_ == "thread" || by_ == "process") runner_ = by_ == "thread" ? Runner::kThread : Runner::kProcess;
     if (!sort_.empty()) choice_of("--sort", sort_, {"self", "total"});
     patterns_ = as_usage([&] { return compile_patterns("--peek", peek_); });
     if (!min_share_.empty()) least_percent_ = parse_percent("--min-share", min_share_);
@@ -104,9 +108,13 @@ class Top final : public Command {
     const Given base("--base", !base_.empty());
     const Given peek("--peek", !peek_.empty());
     const Given tree("--tree", tree_);
-    const Given threads("--by thread", by_ == "thread");
+    const std::string by = "--by " + by_;
+    const Given threads(by, runner_.has_value());
+    const Given theorems(by, by_ == "theorem");
     for (const auto& [a, b] : {std::pair(costs, tree),
                                {costs, threads},
+                               {costs, theorems},
+                               {peek, theorems},
                                {peek, base},
                                {peek, tree},
                                {peek, threads},
@@ -125,7 +133,8 @@ class Top final : public Command {
   }
 
   [[nodiscard]] ExtraData need() const {
-    if (by_ == "thread") return ExtraData::kActivity;
+    if (runner_) return ExtraData::kActivity;
+    if (by_ == "theorem") return ExtraData::kTheorems;
     if (costs_) return ExtraData::kRuntimeCosts;
     return grouping_ == Grouping::kFunction ? ExtraData::kNothingElse : ExtraData::kDeclarations;
   }
@@ -134,7 +143,8 @@ class Top final : public Command {
 
   Ranking rank(Input&& input) {
     const Read read = [&](const Counter& count) { return view_.load(input, need(), count); };
-    if (by_ == "thread") return rank_threads(read);
+    if (runner_) return rank_runners(read, *runner_);
+    if (by_ == "theorem") return rank_theorems(read, input.name());
     Ranking ranking = rank_functions(read, grouping_, patterns_);
     if (!peek_.empty() && ranking.rows.empty() && ranking.whole > 0)
       say(input.name() + ": --peek matches nothing; the hottest are " +
@@ -143,10 +153,10 @@ class Top final : public Command {
   }
 
   Ranking rank_tree(Input&& input) {
-    ViewData loaded = view_.load(input, need());
+    const Read read = [&](const Counter& count) { return view_.load(input, need(), count); };
+    ViewData loaded = by_ == "theorem" ? read_labels(read, input.name()) : read({});
     regroup(loaded.model, grouping_);
-    gather_cut_off(loaded.model);
-    Ranking ranking = rank_calls(CallTree(loaded.model), loaded.whole, least_percent_ / 100, limit());
+    Ranking ranking = rank_calls(std::move(loaded), least_percent_ / 100, limit());
     if (ranking.rows.empty() && ranking.whole > 0)
       say(fmt::format("{}: no call has {}% of the weight; lower --min-share", input.name(),
                       exact(least_percent_)));
@@ -158,7 +168,9 @@ class Top final : public Command {
 
   ViewData load_run(Input& input, const Counter& count) {
     const Read read = [&](const Counter& each) { return view_.load(input, need(), each); };
-    ViewData loaded = (by_ == "thread" ? by_thread(read) : read)(count);
+    ViewData loaded = (runner_            ? by_runner(read, *runner_)
+                       : by_ == "theorem" ? by_theorem(read, input.name())
+                                          : read)(count);
     if (fail_over_percent_ && denoised(loaded.whole) == 0)
       throw Error(input.name() + ": nothing in it counts, so --fail-over has nothing to compare");
     if (fail_over_percent_ && loaded.misses_threads)
@@ -199,6 +211,7 @@ class Top final : public Command {
   bool json_ = false;
 
   Grouping grouping_ = Grouping::kFunction;
+  std::optional<Runner> runner_;
   std::vector<Pattern> patterns_;
   double least_percent_ = 1;
   std::optional<double> fail_over_percent_;

@@ -66,15 +66,24 @@ SymbolOptions SymbolFlags::resolve() const {
 }
 
 std::vector<Option> SourceFlags::options() {
-  return under(kLookingUp, {{"--source-dir", "DIR",
-                             "Where sources are, or the root of a Lean package or toolchain; may be repeated",
-                             &chosen_.directories},
-                            {"--no-sources", "", "Look for no sources", &disabled_}});
+  return under(kLookingUp,
+               {{"--source-dir", "DIR",
+                 "Where sources are, or the root of a Lean package or toolchain; may be repeated",
+                 &chosen_.directories},
+                {"--no-sources", "", "Look for no sources", &disabled_},
+                {"--lean-trace", "FILE", "Give each sample its theorem, from Lean's trace of the same run",
+                 &lean_trace_, false, true}});
 }
 
 SourceOptions SourceFlags::resolve() const {
   check_directories("--source-dir", chosen_.directories);
   return {!disabled_, chosen_.directories};
+}
+
+EditOptions SourceFlags::with_trace(EditOptions edit) const {
+  edit.lean_trace = lean_trace_;
+  edit.lean_sources = shown_directories(resolve());
+  return edit;
 }
 
 std::vector<std::string> shown_directories(const SourceOptions& sources) {
@@ -152,7 +161,7 @@ RewriteOptions RewriteFlags::resolve() const {
   RewriteOptions options{.names = names_.resolve(),
                          .symbols = symbols_.resolve(),
                          .select = select_.resolve(),
-                         .edit = edit_,
+                         .edit = sources_.with_trace(edit_),
                          .sources = sources_.resolve()};
   if (!min_marker_.empty()) {
     options.edit.min_marker_ms = parse_duration("--min-marker", min_marker_);

@@ -42,8 +42,12 @@ class SourceFlags {
   /// Throws UsageError for a missing directory.
   [[nodiscard]] SourceOptions resolve() const;
 
+  /// `edit`, with Lean's trace and where to look for its source.
+  [[nodiscard]] EditOptions with_trace(EditOptions edit) const;
+
  private:
   SourceOptions chosen_;
+  std::string lean_trace_;
   bool disabled_ = false;
 };
 

@@ -31,11 +31,12 @@ std::vector<Option> ViewFlags::options() {
 }
 
 void ViewFlags::resolve() {
-  reading_ = {std::make_shared<Driver>(RewriteOptions{.names = name_flags_.resolve(),
-                                                      .symbols = symbol_flags_.resolve(),
-                                                      .threads = jobs_,
-                                                      .sources = source_flags_.resolve()}),
-              as_usage([&] { return PassOptions(select_flags_.resolve(), sharing_); })};
+  reading_ = {
+      std::make_shared<Driver>(RewriteOptions{.names = name_flags_.resolve(),
+                                              .symbols = symbol_flags_.resolve(),
+                                              .threads = jobs_,
+                                              .sources = source_flags_.resolve()}),
+      as_usage([&] { return PassOptions(select_flags_.resolve(), source_flags_.with_trace(sharing_)); })};
   reading_.edits.text_scrubber = std::make_shared<TextScrubber>(reading_.edits.scrub);
   constexpr std::array kWeights{Weight::kSamples, Weight::kCpu, Weight::kAllocations};
   if (!weight_.empty())
