@@ -113,10 +113,10 @@ TEST_CASE("the native stacks agree with the theorem that they are put under") {
     return names_in(theorems_in(stored_recording(),
                                 joining() + Arguments{"--focus", function, "--ignore", "^\\[tracing"}));
   };
-  CHECK(with("Tactic.evalSimp\\b").contains("Outer.by_simp"));
-  CHECK_FALSE(with("Tactic.evalSimp\\b").contains(kOmega));
-  CHECK(with("Omega.omegaTactic").contains(kOmega));
-  CHECK_FALSE(with("Omega.omegaTactic").contains("Outer.by_simp"));
+  CHECK(with("withSimpDiagnostics").contains("Outer.by_simp"));
+  CHECK_FALSE(with("withSimpDiagnostics").contains(kOmega));
+  CHECK(with("Omega.omegaImpl").contains(kOmega));
+  CHECK_FALSE(with("Omega.omegaImpl").contains("Outer.by_simp"));
   CHECK(with("Lean.Elab.WF.").count("Outer.ack") == 1);
   CHECK(with("postCallback|Firefox").empty());
   CHECK(with("processHeader") == std::set<std::string>{"[no theorem]"});
@@ -160,7 +160,7 @@ TEST_CASE("stacks that are cut off stand below their theorem, whose total is exa
   double cut_off = 0;
   for (const json& row : tree["functions"]) {
     if (row["depth"] == 0) CHECK((row["lib"] == "(theorem)" && !row.contains("total_is_lower_bound")));
-    if (row["name"] == "[cut off]") cut_off += row["total"].get<double>();
+    if (row["name"] == "[cut off]" || row["name"] == "(200 frames elided)") cut_off += row["total"].get<double>();
   }
   CHECK(cut_off > 0);
   CHECK(tree["cut_off"] == cut_off);

@@ -54,11 +54,13 @@ struct Counts {
     if (weight == 0) return;
     whole += weight;
     self[path.back()] += weight;
-    own_of_call[path] += weight;
+    Path folded = path;
+    folded.erase(std::unique(folded.begin(), folded.end()), folded.end());
+    own_of_call[folded] += weight;
+    for (auto end = folded.begin() + 1; end <= folded.end(); ++end) calls[Path(folded.begin(), end)] += weight;
     for (const Label& label : std::set(path.begin(), path.end())) total[label] += weight;
     std::set<std::pair<Label, Label>> seen;
     for (auto end = path.begin() + 1; end <= path.end(); ++end) {
-      calls[Path(path.begin(), end)] += weight;
       if (end != path.end() && end[-1] != end[0] && seen.emplace(end[-1], end[0]).second)
         edges[{end[-1], end[0]}] += weight;
     }
