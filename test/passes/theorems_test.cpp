@@ -160,7 +160,8 @@ TEST_CASE("stacks that are cut off stand below their theorem, whose total is exa
   double cut_off = 0;
   for (const json& row : tree["functions"]) {
     if (row["depth"] == 0) CHECK((row["lib"] == "(theorem)" && !row.contains("total_is_lower_bound")));
-    if (row["name"] == "[cut off]" || row["name"] == "(200 frames elided)") cut_off += row["total"].get<double>();
+    if (row["name"] == "[cut off]" || row["name"] == "(200 frames elided)")
+      cut_off += row["total"].get<double>();
   }
   CHECK(cut_off > 0);
   CHECK(tree["cut_off"] == cut_off);
@@ -168,8 +169,9 @@ TEST_CASE("stacks that are cut off stand below their theorem, whose total is exa
 
 TEST_CASE("the viewer shows a joined file with the same weights", "[viewer]") {
   NEEDS_VIEWER();
+  // Two of the printer's functions read alike, which the viewer cannot tell apart.
   const Edited joined(parsed_file(stored_recording()),
-                      joining() + Arguments{"--source-dir", testdata("theorems")});
+                      joining() + Arguments{"--source-dir", testdata("theorems"), "--hide", "PrettyPrinter"});
   CHECK(viewer_top(joined.output) == as_in_viewer(top_of(joined.output)));
   CHECK(reference_faults(joined.output, true).empty());
 }

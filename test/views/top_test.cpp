@@ -57,7 +57,8 @@ struct Counts {
     Path folded = path;
     folded.erase(std::unique(folded.begin(), folded.end()), folded.end());
     own_of_call[folded] += weight;
-    for (auto end = folded.begin() + 1; end <= folded.end(); ++end) calls[Path(folded.begin(), end)] += weight;
+    for (auto end = folded.begin() + 1; end <= folded.end(); ++end)
+      calls[Path(folded.begin(), end)] += weight;
     for (const Label& label : std::set(path.begin(), path.end())) total[label] += weight;
     std::set<std::pair<Label, Label>> seen;
     for (auto end = path.begin() + 1; end <= path.end(); ++end) {

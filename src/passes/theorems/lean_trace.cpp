@@ -151,9 +151,11 @@ class TraceReader {
     const std::vector<double> times = times_of(thread.samples);
     const std::vector<double> weights = weights_of(thread.samples);
     const std::vector<Row>& stacks = thread.samples.indexes(column::kStack);
-    if (thread.is_main && !times.empty())
-      std::tie(trace_.module, trace_.start, trace_.end) =
-          std::tuple(thread.name, times.front(), times.back());
+    if (thread.is_main && !times.empty()) {
+      trace_.module = thread.name;
+      trace_.start = std::ranges::min(times);
+      trace_.end = std::ranges::max(times);
+    }
     Span last{.label = kNone};
     for (Row row = 0; row < stacks.size(); ++row) {
       if (!(weights[row] > 0) || stacks[row] == kNone || !std::isfinite(times[row])) continue;
