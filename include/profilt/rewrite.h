@@ -34,6 +34,8 @@ struct SelectOptions {
   bool hide_runtime = false;        ///< Charges Lean's runtime, the allocator and GMP to their callers.
   /// Expressions for the names of interval markers. Keeps the samples that lie within one of their thread.
   std::vector<std::string> during = {};
+  /// Charges the system's libraries, standard libraries and dependencies to their callers.
+  bool hide_system = false;
 
   bool operator==(const SelectOptions&) const = default;
 };

@@ -8,6 +8,7 @@ std::unique_ptr<Command> merge_command();
 std::unique_ptr<Command> names_command();
 std::unique_ptr<Command> record_command();
 std::unique_ptr<Command> serve_command();
+std::unique_ptr<Command> info_command();
 std::unique_ptr<Command> top_command();
 std::unique_ptr<Command> folded_command();
 std::unique_ptr<Command> report_command();
@@ -23,6 +24,7 @@ Commands all_commands() {
            names_command,
            record_command,
            serve_command,
+           info_command,
            top_command,
            folded_command,
            report_command,

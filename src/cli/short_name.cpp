@@ -4,8 +4,8 @@
 #include <cwchar>
 #include <vector>
 
-#include "model/name_parts.h"
 #include "os/utf8_scope.h"
+#include "text/name_parts.h"
 
 namespace profilt::cli {
 namespace {

@@ -2,9 +2,12 @@
 
 #include <sys/ioctl.h>
 
+#include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 
 #include "os/file.h"
+#include "text/pattern.h"
 
 namespace profilt::cli {
 
@@ -25,6 +28,25 @@ std::size_t terminal_width(int descriptor) {
   winsize size{};
   if (ioctl(descriptor, TIOCGWINSZ, &size) != 0) return 0;
   return size.ws_col > 0 ? size.ws_col : 80;
+}
+
+Screen Screen::of(int descriptor) {
+  const auto variable = [](const char* name) {
+    const char* const value = std::getenv(name);
+    return std::string_view(value != nullptr ? value : "");
+  };
+  std::string_view locale;
+  for (const char* name : {"LC_ALL", "LC_CTYPE", "LANG"}) locale = locale.empty() ? variable(name) : locale;
+  const std::size_t width = terminal_width(descriptor);
+  const bool is_dumb = width > 0 && variable("TERM") == "dumb";
+  return {.columns = width == 0 ? Screen().columns : std::max<std::size_t>(width, 50),
+          .is_terminal = width > 0,
+          .has_colour = width > 0 && !is_dumb && variable("NO_COLOR").empty(),
+          .has_blocks = !is_dumb && (locale.empty() || Pattern("(?i)utf-?8").found_in(locale))};
+}
+
+std::string Screen::styled(std::string_view code, const std::string& text) const {
+  return has_colour && !text.empty() ? "\x1b[" + std::string(code) + 'm' + text + "\x1b[0m" : text;
 }
 
 }  // namespace profilt::cli

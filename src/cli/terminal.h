@@ -28,4 +28,20 @@ void complain(std::string_view line);
 /// The columns of the terminal at `descriptor`, or 0 if it is none.
 std::size_t terminal_width(int descriptor);
 
+/// What output may look like. In a pipe it is laid out for 80 columns, and has no colour.
+struct Screen {
+  /// Heeds NO_COLOR, TERM and the locale.
+  static Screen of(int descriptor);
+
+  /// `text` must be printable.
+  [[nodiscard]] std::string bold(const std::string& text) const { return styled("1", text); }
+  [[nodiscard]] std::string coloured(const std::string& text) const { return styled("33", text); }
+  [[nodiscard]] std::string styled(std::string_view code, const std::string& text) const;
+
+  std::size_t columns = 80;  ///< At least 50.
+  bool is_terminal = false;
+  bool has_colour = false;
+  bool has_blocks = true;
+};
+
 }  // namespace profilt::cli

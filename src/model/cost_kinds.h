@@ -1,7 +1,10 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 namespace profilt {
 
@@ -11,6 +14,9 @@ inline constexpr std::array<std::string_view, 7> kCostKinds{"copy",  "bignum", "
                                                             "apply", "task",   "other"};
 
 using RuntimeCosts = std::array<double, kCostKinds.size()>;
+
+/// Those of some frames. A frame may repeat.
+using FrameCosts = std::vector<std::pair<std::uint32_t, RuntimeCosts>>;
 
 inline void add_costs(RuntimeCosts& sum, const RuntimeCosts& more) {
   for (std::size_t kind = 0; kind < sum.size(); ++kind) sum[kind] += more[kind];

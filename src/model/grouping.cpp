@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "model/cut_off.h"
-#include "model/name_parts.h"
 #include "passes/runtime.h"
+#include "text/name_parts.h"
 #include "text/plain_text.h"
 
 namespace profilt {

@@ -29,13 +29,27 @@ bool starts_threads(std::string_view name) {
 }  // namespace
 
 void LostRoots::before_selecting(StackTables& tables) {
-  if (selection_.hide.empty()) return;
+  if (selection_.hide.empty() && !selection_.options.hide_system) return;
   const std::vector<FunctionText> functions = describe_functions(tables);
   const RowMask is_label =
       mark_stacks(tables, [&](Row func, bool) { return label::is_lib(functions[func].lib); });
-  std::vector<bool>& was_root = was_root_.emplace_back();
-  for (const Row parent : tables.stacks.indexes(column::kPrefix))
-    was_root.push_back(parent == kNone || is_label[parent]);
+  const std::vector<Row>& funcs = tables.frames.indexes(column::kFunc);
+  const std::vector<Row>& frames = tables.stacks.indexes(column::kFrame);
+  const std::vector<Row>& parents = tables.stacks.indexes(column::kPrefix);
+  const auto is_root = [&](Row stack) { return parents[stack] == kNone || is_label[parents[stack]]; };
+  RowMask is_called(functions.size());
+  for (Row stack = 0; stack < parents.size(); ++stack) {
+    if (!is_root(stack) && !functions[funcs[frames[parents[stack]]]].lib.empty())
+      is_called[funcs[frames[stack]]] = true;
+  }
+  std::vector<bool>& may_be_cut = may_be_cut_.emplace_back(parents.size());
+  RowMask is_cut(parents.size());
+  for (Row stack = 0; stack < parents.size(); ++stack) {
+    const Row func = funcs[frames[stack]];
+    is_cut[stack] =
+        is_root(stack) ? is_called[func] && !starts_threads(functions[func].name) : is_cut[parents[stack]];
+    may_be_cut[stack] = is_root(stack) || is_cut[stack];
+  }
 }
 
 void LostRoots::extend(const Model& model) {
@@ -60,10 +74,10 @@ void LostRoots::add_call(Index caller, Index callee) {
 
 void LostRoots::add(const SampleBatch& batch) {
   extend(batch.model);
-  std::vector<bool> was_root;
-  if (!was_root_.empty()) {
-    was_root = std::move(was_root_.front());
-    was_root_.pop_front();
+  std::vector<bool> may_be_cut;
+  if (!may_be_cut_.empty()) {
+    may_be_cut = std::move(may_be_cut_.front());
+    may_be_cut_.pop_front();
   }
   const Tally& tally = batch.tally;
   const bool has_labels = std::ranges::any_of(frames_, &Frame::is_label);
@@ -77,7 +91,8 @@ void LostRoots::add(const SampleBatch& batch) {
       // A label is never lost, so what went with one did not escape --focus.
       root.is_unselected_root |=
           !tally.has_samples(stack) && (parent == Model::kNone ? !has_labels : tally.has_samples(parent));
-      if (was_root.empty() || was_root[stack]) root.weight += std::abs(tally.weight_of(tally.run_of(stack)));
+      if (may_be_cut.empty() || may_be_cut[stack])
+        root.weight += std::abs(tally.weight_of(tally.run_of(stack)));
     } else if (tally.has_samples(stack)) {
       // Most frames have one caller, which saves looking up the pair.
       const Index caller = batch.frames[parent];

@@ -20,7 +20,8 @@ class LostRoots {
   /// `selection` must outlive this.
   explicit LostRoots(const Selection& selection) : selection_(selection) {}
 
-  /// A stack whose roots --hide takes is not cut off. Their batch must then number its stacks alike.
+  /// Hiding a stack's roots does not cut it off, nor mend one that was. Their batch must then number its
+  /// stacks alike.
   void before_selecting(StackTables& tables);
 
   void add(const SampleBatch& batch);
@@ -56,7 +57,7 @@ class LostRoots {
 
   const Selection& selection_;
   std::deque<std::vector<bool>>
-      was_root_;  // By stack, for the batches to come; empty unless something is hidden.
+      may_be_cut_;  // By stack, for the batches to come; empty unless something is hidden.
   std::vector<Function> functions_;
   std::vector<Frame> frames_;
   PairMap calls_;

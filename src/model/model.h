@@ -71,6 +71,7 @@ struct Model {
     std::string tid;
     std::string process;
     std::optional<Activity> activity;  ///< If it was asked for, and is known.
+    FrameCosts runtime_costs = {};     ///< Its part of the model's.
   };
 
   std::string unit = "samples";  ///< Of weights: "samples", "ms", "cycles", "bytes", "seconds" or "counts".

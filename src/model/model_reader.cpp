@@ -38,8 +38,7 @@ std::vector<Row> FrameReader::add_functions(const ThreadGroup& group, StackTable
   return functions;
 }
 
-std::vector<Row> FrameReader::add(const ThreadGroup& group, StackTables& tables,
-                                  const std::vector<RuntimeCosts>& costs) {
+std::vector<Row> FrameReader::add(const ThreadGroup& group, StackTables& tables) {
   const std::vector<Row> functions = add_functions(group, tables);
   std::vector<Row> frames = tables.frames.indexes(column::kFunc);
   const std::vector<double>& lines = tables.frames.numbers(column::kLine);
@@ -50,9 +49,6 @@ std::vector<Row> FrameReader::add(const ThreadGroup& group, StackTables& tables,
                       .try_emplace(std::uint64_t{frame.function} << 32 | frame.line, model_.frames.size())
                       .first->second;
     if (frames[row] == model_.frames.size()) model_.frames.push_back(frame);
-    if (costs.empty()) continue;
-    model_.runtime_costs.resize(model_.frames.size());
-    add_costs(model_.runtime_costs[frames[row]], costs[row]);
   }
   return frames;
 }

@@ -19,8 +19,8 @@ class FrameReader {
   FrameReader(Model& model, const Demangler& demangler, LeanDeclarations declarations)
       : model_(model), demangler_(demangler), declarations_(std::move(declarations)) {}
 
-  /// The model's frame for each of the tables'. `costs` are by the tables' frame, or empty.
-  std::vector<Row> add(const ThreadGroup& group, StackTables& tables, const std::vector<RuntimeCosts>& costs);
+  /// The model's frame for each of the tables'.
+  std::vector<Row> add(const ThreadGroup& group, StackTables& tables);
 
   /// How many of the functions have only an address for a name.
   [[nodiscard]] std::size_t addresses() const { return addresses_; }

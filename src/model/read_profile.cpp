@@ -48,6 +48,7 @@ class Reader {
   Reader(const Document& document, const Naming& naming, const ViewOptions& reading, ExtraData need)
       : document_(document),
         selection_(reading.edits.selection),
+        on_tables_(reading.on_tables),
         need_(need),
         weighing_(document, selection_, reading.weight, reading.is_compared,
                   [&] { return leaves_only_allocations(document, reading.edits, naming); }),
@@ -70,7 +71,7 @@ class Reader {
     if (room >= kNone) throw BadInput("it has over 4 billion stacks; cut it with --thread or --range first");
     model.stacks.reserve(room + room / 16);  // And some for `gather_cut_off`.
     for (open_next(); next_;) {
-      const std::vector<std::vector<RuntimeCosts>> costs = std::exchange(costs_, {});
+      const std::vector<std::vector<FrameCosts>> costs = std::exchange(costs_, {});
       ThreadGroup group = *std::exchange(next_, std::nullopt);
       for (std::size_t number = 0; number < group.stack_tables.size(); ++number) {
         StackTables tables = std::move(group.stack_tables[number]);
@@ -115,13 +116,23 @@ class Reader {
     costs_.resize(group.stack_tables.size());
   }
 
-  void find_costs(StackTables& tables, const std::vector<FunctionText>& functions) {
-    std::vector<Model::Sample> all;
-    for (Thread& thread : tables.threads) {
-      const std::vector<Model::Sample> samples = weighing_.samples_of(thread);
-      all.insert(all.end(), samples.begin(), samples.end());
+  void find_costs(StackTables& tables, const std::vector<FunctionText>& functions, const RowMask& hidden) {
+    std::vector<std::vector<Model::Sample>> threads;
+    threads.reserve(tables.threads.size());
+    for (Thread& thread : tables.threads) threads.push_back(weighing_.samples_of(thread));
+    costs_.push_back(runtime_costs(tables, functions, hidden, threads));
+  }
+
+  /// `frames` has the model's for each of the tables'.
+  void sum_costs(std::vector<Model::Thread>& threads, const std::vector<Row>& frames) {
+    Model& model = loaded_.model;
+    model.runtime_costs.resize(model.frames.size());
+    for (Model::Thread& thread : threads) {
+      for (auto& [frame, costs] : thread.runtime_costs) {
+        frame = frames[frame];
+        add_costs(model.runtime_costs[frame], costs);
+      }
     }
-    costs_.push_back(runtime_costs(tables, functions, all));
   }
 
   void add_calls(StackTables& tables, const std::vector<Row>& frames) {
@@ -132,22 +143,25 @@ class Reader {
     }
   }
 
-  void read_tables(const ThreadGroup& group, StackTables& tables, const std::vector<RuntimeCosts>& costs,
+  void read_tables(const ThreadGroup& group, StackTables& tables, const std::vector<FrameCosts>& costs,
                    const Counter& count, bool ends_group) {
     std::vector<Model::Thread> threads;
     std::optional<Tally> tally;
+    std::vector<Row> numbers;
     std::vector<Row> frames;
     const auto order = [&] {
-      threads = read_threads(tables);
+      if (count && on_tables_) on_tables_(tables, weighing_);
+      threads = read_threads(tables, costs);
       tally.emplace(tables.stacks.indexes(column::kPrefix), threads, samples_);
     };
     const auto identify = [&] {
-      const std::vector<Row> numbers = frames_.add(group, tables, costs);
+      numbers = frames_.add(group, tables);
       frames = std::move(tables.stacks.edit_indexes(column::kFrame));
       for (Row& frame : frames) frame = numbers[frame];
     };
     tables.stacks.in_parallel(document_.budget(), order, identify);
     add_calls(tables, frames);
+    if (!costs.empty()) sum_costs(threads, numbers);
     samples_ += tally->samples().size();
     loaded_.weight_after += magnitude_of(threads);
     saw_negative_weights_ |= has_negative_weights(threads);
@@ -169,7 +183,7 @@ class Reader {
   }
 
   /// Their samples' stacks are still the tables' rows.
-  std::vector<Model::Thread> read_threads(StackTables& tables) {
+  std::vector<Model::Thread> read_threads(StackTables& tables, const std::vector<FrameCosts>& costs) {
     std::vector<Model::Thread> threads;
     std::string& common_unit = loaded_.model.unit;
     for (Thread& thread : tables.threads) {
@@ -186,6 +200,8 @@ class Reader {
       weighing_.watch_idleness(thread);
       if (need_ == ExtraData::kActivity && document_.summary().has_times)
         read.activity = weighing_.activity_of(thread, timeline_.start);
+      if (!costs.empty())
+        read.runtime_costs = costs[static_cast<std::size_t>(&thread - tables.threads.data())];
       threads.push_back(std::move(read));
     }
     return threads;
@@ -205,6 +221,7 @@ class Reader {
   const Document& document_;
 
   const Selection& selection_;
+  const decltype(ViewOptions::on_tables)& on_tables_;
   ExtraData need_;
   TimeSpan timeline_;
 
@@ -214,7 +231,7 @@ class Reader {
   StackFinder tree_{loaded_.model.stacks};
   LostRoots lost_roots_{selection_};
   PassList passes_;
-  std::vector<std::vector<RuntimeCosts>> costs_;  // For each set of tables of the next group.
+  std::vector<std::vector<FrameCosts>> costs_;  // For each set of tables of the next group.
   std::map<std::string, double> weight_by_unit_;
   Row opened_ = 0;
   std::optional<ThreadGroup> next_;
@@ -235,6 +252,7 @@ ViewData read_opened(ProfileFile& profile, ViewOptions reading, ExtraData need, 
       return std::make_shared<const LeanTrace>(read_lean_trace(document, reading.edits.options.lean_sources));
     });
   }
+  if (reading.on_document) reading.on_document(document, resolved);
   Reader reader(document, naming, reading, need);
   ViewData loaded = reader.read(count);
   // They cancel within a call tree's nodes, across threads.

@@ -19,6 +19,11 @@ struct ViewOptions {
   PassOptions edits = {};
   Weight weight = Weight::kAsViewer;
   bool is_compared = false;  ///< Asks for the duration, and for what thinning did to the weight of a sample.
+
+  // For a counting view that wants more than a model has. The second comes after the passes, and may read
+  // only the threads and the strings.
+  std::function<void(const Document&, const ResolvedNames&)> on_document = nullptr;
+  std::function<void(StackTables&, const Weighing&)> on_tables = nullptr;
 };
 
 /// What a view got from its input.

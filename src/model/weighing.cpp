@@ -135,21 +135,38 @@ std::vector<Table*> Weighing::events_of(Thread& thread) const {
   return {&thread.samples};
 }
 
-std::vector<Model::Sample> Weighing::samples_of(Thread& thread) const {
+/// Calls `visit(row, weight)` for the events that count.
+template <typename Visit>
+void Weighing::weigh(const Thread& thread, Table& events, Visit visit) const {
   const double divisor = unit_of(thread) == "seconds" ? 1000 : 1;
+  const std::vector<Row>& stacks = events.indexes(column::kStack);
+  const std::vector<double> weights = weight_ == Weight::kCpu ? cpu_times(events) : weights_of(events);
+  for (Row row = 0; row < weights.size(); ++row) {
+    const bool is_release = weight_ == Weight::kAllocations && weights[row] < 0;
+    if (stacks[row] == kNone || is_release) continue;
+    visit(row, weight_ == Weight::kCpu ? usable(weights[row]) * cpu_.scale : weights[row] / divisor);
+  }
+}
+
+std::vector<Model::Sample> Weighing::samples_of(Thread& thread) const {
   std::vector<Model::Sample> samples;
   for (Table* events : events_of(thread)) {
     const std::vector<Row>& stacks = events->indexes(column::kStack);
-    const std::vector<double> weights = weight_ == Weight::kCpu ? cpu_times(*events) : weights_of(*events);
-    samples.reserve(samples.size() + weights.size());
-    for (Row row = 0; row < weights.size(); ++row) {
-      const bool is_release = weight_ == Weight::kAllocations && weights[row] < 0;
-      if (stacks[row] == kNone || is_release) continue;
-      samples.push_back({stacks[row], weight_ == Weight::kCpu ? usable(weights[row]) * cpu_.scale
-                                                              : weights[row] / divisor});
-    }
+    samples.reserve(samples.size() + stacks.size());
+    weigh(thread, *events, [&](Row row, double weight) { samples.push_back({stacks[row], weight}); });
   }
   return samples;
+}
+
+void Weighing::for_each_event(Thread& thread,
+                              const std::function<void(double, double, double)>& visit) const {
+  for (Table* events : events_of(thread)) {
+    const std::vector<double> times = times_of(*events);
+    const std::vector<double> cpu = cpu_.name == "ms" ? cpu_times(*events) : std::vector<double>();
+    weigh(thread, *events, [&](Row row, double weight) {
+      visit(times[row], weight, cpu.empty() ? 0 : usable(cpu[row]) * cpu_.scale);
+    });
+  }
 }
 
 Model::Activity Weighing::activity_of(Thread& thread, double zero_ms) const {

@@ -45,6 +45,10 @@ class Weighing {
   /// Those that have a stack, which is the tables' row.
   [[nodiscard]] std::vector<Model::Sample> samples_of(Thread& thread) const;
 
+  /// Shows when each of those happened, what it weighs, and the CPU time that went before it, or 0.
+  void for_each_event(Thread& thread,
+                      const std::function<void(double time_ms, double weight, double cpu_ms)>& visit) const;
+
   /// Its times count from `zero_ms`.
   [[nodiscard]] Model::Activity activity_of(Thread& thread, double zero_ms) const;
 
@@ -57,6 +61,8 @@ class Weighing {
  private:
   [[nodiscard]] std::vector<Table*> events_of(Thread& thread) const;
   [[nodiscard]] std::vector<double> cpu_times(Table& samples) const;
+  template <typename Visit>
+  void weigh(const Thread& thread, Table& events, Visit visit) const;
   void drop_waiting(StackTables& tables);
 
   Weight weight_ = Weight::kSamples;

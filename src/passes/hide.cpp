@@ -45,8 +45,8 @@ RowMask runtime_stacks(StackTables& tables, const std::vector<FunctionText>& fun
   });
 }
 
-void hide_runtime(StackTables& tables, const std::vector<FunctionText>& functions) {
-  std::vector<Row> visible = visible_stacks(tables, runtime_stacks(tables, functions));
+void charge_to_callers(StackTables& tables, const RowMask& hidden) {
+  std::vector<Row> visible = visible_stacks(tables, hidden);
   for (Row& parent : tables.stacks.edit_indexes(column::kPrefix))
     parent = parent == kNone ? kNone : visible[parent];
   for (Row row = 0; row < visible.size(); ++row) visible[row] = visible[row] == kNone ? row : visible[row];

@@ -25,7 +25,7 @@ void hide_functions(StackTables& tables, const RowMask& hidden);
 /// Marks the stacks that end in the runtime.
 RowMask runtime_stacks(StackTables& tables, const std::vector<FunctionText>& functions);
 
-/// Charges the runtime's frames to their callers. A sample with nothing else keeps its last frame.
-void hide_runtime(StackTables& tables, const std::vector<FunctionText>& functions);
+/// Removes the last frame of each stack that is `hidden`. A sample with nothing else keeps its last frame.
+void charge_to_callers(StackTables& tables, const RowMask& hidden);
 
 }  // namespace profilt

@@ -13,6 +13,7 @@
 #include "passes/allocations.h"
 #include "passes/hide.h"
 #include "passes/range.h"
+#include "passes/system_code.h"
 
 namespace profilt {
 namespace {
@@ -35,6 +36,11 @@ RowMask matching(const std::vector<FunctionText>& functions, const std::vector<P
   for (const FunctionText& function : functions)
     matches.push_back(has(function.name) || has(function.file) || has(function.lib));
   return matches;
+}
+
+RowMask either(RowMask a, const RowMask& b) {
+  for (std::size_t row = 0; row < a.size(); ++row) a[row] = a[row] || b[row];
+  return a;
 }
 
 void select_samples(StackTables& tables, const RowMask& matches, bool keep_matching) {
@@ -78,9 +84,9 @@ bool Selection::keeps(const Thread& thread) const {
 }
 
 bool Selection::finds_anything_in(const Thread& thread) const {
-  const SelectOptions by_thread_and_time{options.threads,     options.tids, options.pids, options.from_ms,
-                                         options.to_ms,       {},           {},           {},
-                                         options.hide_runtime};
+  const SelectOptions by_thread_and_time{
+      options.threads,      options.tids, options.pids,       options.from_ms, options.to_ms, {}, {}, {},
+      options.hide_runtime, {},           options.hide_system};
   return options == by_thread_and_time ? !thread.empty() : events_in(thread) > 0;
 }
 
@@ -90,22 +96,34 @@ void select_threads(ThreadGroup& group, const Selection& selection) {
   group.drop_idle_tables();
 }
 
-void select_frames(StackTables& tables, const Selection& selection, const Demangler& demangler,
-                   const std::function<void(StackTables&, const std::vector<FunctionText>&)>& before_hiding) {
+void select_frames(StackTables& tables, const Document& document, const Selection& selection,
+                   const Naming& naming, const BeforeHiding& before_hiding) {
+  const SelectOptions& options = selection.options;
   if (selection.focus.empty() && selection.ignore.empty() && selection.hide.empty() &&
-      !selection.options.hide_runtime && !before_hiding)
+      !options.hide_runtime && !options.hide_system && !before_hiding)
     return;
   std::vector<FunctionText> functions = describe_functions(tables);
   std::vector<std::string> readable(functions.size());
   for (std::size_t i = 0; i < functions.size(); ++i) {
-    if (demangler.append(functions[i].name, readable[i], functions[i].is_script))
-      functions[i].name = readable[i];
+    FunctionText& function = functions[i];
+    if (!naming.demangler->append(function.name, readable[i], function.is_script)) continue;
+    function.symbol = function.symbol_or_name();
+    function.name = readable[i];
   }
   if (!selection.focus.empty()) select_samples(tables, matching(functions, selection.focus), true);
   if (!selection.ignore.empty()) select_samples(tables, matching(functions, selection.ignore), false);
-  if (before_hiding) before_hiding(tables, functions);
-  if (selection.options.hide_runtime) hide_runtime(tables, functions);
-  if (!selection.hide.empty()) hide_functions(tables, matching(functions, selection.hide));
+
+  const RowMask system = options.hide_system
+                             ? system_functions(document, tables, functions, naming.lean_sources)
+                             : RowMask(functions.size());
+  const RowMask named = matching(functions, selection.hide);
+  if (before_hiding) before_hiding(tables, functions, either(system, named));
+  if (options.hide_runtime || options.hide_system) {
+    const RowMask stacks = mark_stacks(tables, [&](Row func, bool) { return system[func]; });
+    charge_to_callers(tables,
+                      options.hide_runtime ? either(stacks, runtime_stacks(tables, functions)) : stacks);
+  }
+  if (!selection.hide.empty()) hide_functions(tables, named);
 }
 
 std::string describe_contents(const Document& document) {

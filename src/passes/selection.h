@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "demangle/demangler.h"
 #include "format/document.h"
 #include "format/functions.h"
+#include "passes/naming.h"
 #include "profilt/rewrite.h"
 #include "text/pattern.h"
 
@@ -43,11 +43,13 @@ std::vector<Pattern> compile_patterns(std::string_view option, const std::vector
 /// Also drops the stack tables that are left without a thread.
 void select_threads(ThreadGroup& group, const Selection& selection);
 
-/// Samples are chosen first, so `focus` and `ignore` see frames that end up hidden. So does `before_hiding`,
-/// which gets the tables' functions by their readable names.
-void select_frames(
-    StackTables& tables, const Selection& selection, const Demangler& demangler,
-    const std::function<void(StackTables&, const std::vector<FunctionText>&)>& before_hiding = {});
+/// Gets the tables' functions by their readable names, and which of them --hide and --hide-system will take.
+using BeforeHiding =
+    std::function<void(StackTables&, const std::vector<FunctionText>&, const RowMask& hidden)>;
+
+/// Samples are chosen first, so `focus` and `ignore` see frames that end up hidden. `naming` has a demangler.
+void select_frames(StackTables& tables, const Document& document, const Selection& selection,
+                   const Naming& naming, const BeforeHiding& before_hiding);
 
 /// The threads and the duration that the profile has, for a user whose selection kept nothing.
 std::string describe_contents(const Document& document);

@@ -16,7 +16,9 @@ Driver::Driver(const RewriteOptions& options)
     : demangler_(options.names),
       symbolizer_(options.symbols, options.names),
       sources_(options.sources),
-      threads_(options.threads) {}
+      threads_(options.threads) {
+  sources_.always |= options.select.hide_system;  // A Lean function's file tells whose it is.
+}
 
 bool Driver::looks_up_symbols(const ProfileFile& profile) const {
   return symbolizer_.wants(profile.summary(), profile.input().path());

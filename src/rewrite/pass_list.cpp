@@ -66,7 +66,7 @@ Pass join_trace(Context& context) {
 void select_by_function(StackTables& tables, Context& context) {
   if (context.before_selecting) context.before_selecting(tables);
   if (context.naming.demangler != nullptr)
-    select_frames(tables, context.edits.selection, *context.naming.demangler, context.before_hiding);
+    select_frames(tables, context.document, context.edits.selection, context.naming, context.before_hiding);
 }
 
 void place_last(StackTables& tables, Context& context) {

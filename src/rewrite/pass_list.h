@@ -58,7 +58,7 @@ struct PassContext {
 
   // Views look in between, at each set of tables in turn.
   std::function<void(StackTables&)> before_selecting = nullptr;
-  std::function<void(StackTables&, const std::vector<FunctionText>&)> before_hiding = nullptr;
+  BeforeHiding before_hiding = nullptr;
 
   std::shared_ptr<Scrubber> scrubber = nullptr;
   std::uint64_t demangled = 0;

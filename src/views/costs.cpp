@@ -17,22 +17,26 @@ std::vector<RuntimeCosts> costs_by_key(const Model& model, const std::vector<Key
   return costs;
 }
 
-std::vector<std::string> explain_costs(const std::vector<RuntimeCosts>& costs, double whole, Signs signs) {
-  constexpr double kLarge = 0.05;
+std::string_view meaning_of_cost(std::size_t kind) {
   constexpr std::array<const char*, kCostKinds.size()> kMeanings{
       "an array or a string was copied, mostly because it was still shared when it was updated",
       "numbers outgrew a machine word; UInt64 or a modulus keeps them small",
       "objects were released, or their references counted; fewer short-lived values mean less of it",
       "objects were allocated, such as tuples, closures and boxed numbers",
-      "closures were called; @[specialize] or @[inline] makes such calls direct",
+      "closures were called; @[specialize] or @[inline] on the function that takes them makes such calls "
+      "direct",
       "tasks were started or waited for; larger ones need less of it",
       "the rest of the runtime, such as strings, I/O and the kernel's type checker"};
+  return kMeanings.at(kind);
+}
+
+std::vector<std::string> explain_costs(const std::vector<RuntimeCosts>& costs, double whole, Signs signs) {
   RuntimeCosts sum{};
   for (const RuntimeCosts& each : costs) add_costs(sum, each);
   std::multimap<double, std::size_t, std::greater<>> large;
   for (std::size_t kind = 0; kind < sum.size(); ++kind) {
     const double size = signs == Signs::kShown ? std::abs(sum[kind]) : sum[kind];
-    if (size > 0 && size >= kLarge * whole) large.emplace(size, kind);
+    if (size > 0 && size >= kLargeCost * whole) large.emplace(size, kind);
   }
   std::vector<std::string> sentences;
   sentences.reserve(large.size());
@@ -40,7 +44,7 @@ std::vector<std::string> explain_costs(const std::vector<RuntimeCosts>& costs, d
     const std::string share = percent(sum[kind], whole);
     sentences.push_back(fmt::format("{} ({}): {}.", kCostKinds[kind],
                                     signs == Signs::kShown ? with_sign(share, sum[kind]) : share,
-                                    kMeanings[kind]));
+                                    meaning_of_cost(kind)));
   }
   return sentences;
 }

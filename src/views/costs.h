@@ -12,6 +12,12 @@ namespace profilt {
 std::vector<RuntimeCosts> costs_by_key(const Model& model, const std::vector<Key>& key_of_frame,
                                        std::size_t key_count);
 
+/// The share of the whole from which a kind is explained.
+inline constexpr double kLargeCost = 0.05;
+
+/// What happened, and what to do about it. `kind` indexes kCostKinds.
+std::string_view meaning_of_cost(std::size_t kind);
+
 enum class Signs { kHidden, kShown };
 
 /// A sentence for each kind that takes a twentieth of `whole` or more, the largest first. With signs, the

@@ -4,6 +4,7 @@
 import argparse
 import gzip
 import json
+import math
 import os
 import re
 import shlex
@@ -277,6 +278,7 @@ class Benchmark:
         else:
             self.skip("`top`, against the viewer", "--corpus and profiler-cli")
         self.against("`top`, against a rewrite", TOP, REWRITE, 1.6, 64)
+        self.against("`info`, against `top`", "info big.json.gz 2>&1", TOP, 1, math.ceil(peak_mb(f"{self.profilt} {TOP}")))
 
     def views(self) -> None:
         for options in ["--by line", "--by declaration", "--by thread", "--peek .", "--tree", "--weight cpu"]:

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Runs before each command of the manual, in a directory that holds testdata/ and big.json.gz.
 export HOME=$PWD PATH=$PWD/tools:$PATH
+unset LC_ALL LC_CTYPE LANG # The manual shows block characters.
 
 # The files and programs that the manual's reader is taken to have.
 make_stand_ins() {

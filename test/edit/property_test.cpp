@@ -18,9 +18,11 @@ namespace {
 
 using nlohmann::json;
 
-/// Makes f1 and lean_alloc, which share a library and a file, two of Lean's that both print as "f1 [λ]".
+/// Makes f1 and lean_alloc, which share a library and a file, two of Lean's that both print as "f1 [λ]". Also
+/// puts f5, which has no file, in the standard library.
 json with_alike_symbols(json value) {
   if (value == "f1" || value == "lean_alloc") return value == "f1" ? "l_f1___lam__0" : "l_f1___lam__1";
+  if (value == "f5") return "core::ptr::f5";
   if (!value.is_structured()) return value;
   for (json& part : value) part = with_alike_symbols(std::move(part));
   return value;
@@ -52,6 +54,7 @@ struct Case {
     text(select_flags, "--ignore", select.ignore, {"f4", "s2\\.c"});
     text(select_flags, "--hide", select.hide, {"f[12]", "libwork", "f5"});
     toggle(select_flags, "--hide-runtime", select.hide_runtime);
+    toggle(select_flags, "--hide-system", select.hide_system);
     if (dice.one_in(3)) {
       select.from_ms = dice.below(8);
       select.to_ms = *select.from_ms + 1 + dice.below(12);

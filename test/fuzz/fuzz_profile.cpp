@@ -44,12 +44,13 @@ SymbolIndex invent_symbols(const Document& document) {
 /// Chosen by the input's size, so that a finding repeats.
 PassOptions some_edits(std::size_t bits) {
   const auto has = [&](unsigned bit) { return (bits >> bit & 1) != 0; };
-  return {{.from_ms = has(0) ? std::optional(1.0) : std::nullopt, .hide_runtime = has(1)},
-          {.minify = true,
-           .upgrade = has(2),
-           .min_marker_ms = has(3) ? 1.0 : 0,
-           .merge_threads = has(4),
-           .scrub = has(5)}};
+  return {
+      {.from_ms = has(0) ? std::optional(1.0) : std::nullopt, .hide_runtime = has(1), .hide_system = has(6)},
+      {.minify = true,
+       .upgrade = has(2),
+       .min_marker_ms = has(3) ? 1.0 : 0,
+       .merge_threads = has(4),
+       .scrub = has(5)}};
 }
 
 void edit_and_reread(const std::string& json, const Demangler& demangler) {

@@ -37,7 +37,7 @@ TEST_CASE("top of any format's rewritten file equals top of the original with th
   const TempDir dir;
   const json selections = json::parse(
       R"([["--focus","[an2]"], ["--ignore","^[a-f].*[^e-z]$"], ["--hide","^[mso]|3"], ["--hide-runtime"],
-                                          ["--thread","[eV]|gprof"], ["--range","1ms..50ms"], ["--raw"]])");
+                                          ["--thread","[eV]|gprof"], ["--range","1ms..50ms"], ["--raw"], ["--hide-system"]])");
   const json edits = json::parse(
       R"([["--minify"], ["--upgrade"], ["--merge-threads"], ["--no-markers"], ["--max-size","1M"]])");
   unsigned number = 0;

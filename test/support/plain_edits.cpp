@@ -44,9 +44,13 @@ bool passes_through(const TextTables& expressions, const json& stack) {
 }
 
 void hide(json& stack, const SelectOptions& select) {
-  if (select.hide_runtime && !stack.empty()) {
+  if (!stack.empty()) {
     const json leaf = stack.back();
-    keep_if(stack, [](const json& frame) { return !frame["name"].get<std::string>().starts_with("lean_"); });
+    keep_if(stack, [&](const json& frame) {
+      const std::string name = frame["name"];
+      return !(select.hide_runtime && name.starts_with("lean_")) &&
+             !(select.hide_system && name.starts_with("core::"));
+    });
     if (stack.empty()) stack.push_back(leaf);
   }
   keep_if(stack, [&](const json& frame) { return !frame_matches(select.hide, frame); });

@@ -4,12 +4,12 @@
 #include <map>
 #include <set>
 
-#include "model/name_parts.h"
 #include "support/catch.h"
 #include "support/editing.h"
 #include "support/elf_lookup.h"
 #include "support/program.h"
 #include "symbols/lean/lake.h"
+#include "text/name_parts.h"
 
 namespace profilt::test {
 namespace {
@@ -323,6 +323,22 @@ TEST_CASE("by declaration, a specialisation counts for its site, with what the r
   const std::string page = read_bytes(package.dir / "out/1-Main.lean.html");
   CHECK_THAT(page, Has(R"(id="L3" style="--heat:1")") && Has(R"(id="L14" style="--heat:1")") &&
                        Has(R"(id="L15">)") && Has("by declaration"));
+}
+
+TEST_CASE("--hide-system and --list lead to the user's declaration") {
+  const Package package;
+  const std::string input = package.dir.write(
+      "p.json", profile_of({{"_lean_main", "lp_tally_tally", kLoop, "l_List_reverseAux"},
+                            {"_lean_main", "lp_tally_tally", kLoop, "lean_copy_expand_array"},
+                            {"_lean_main", "lp_tally_tally", kLoop}})
+                    .dump());
+  const json top =
+      top_of(input, {"--by", "declaration", "--hide-system", "--source-dir", package.dir.path()});
+  CHECK(places_in(top) == Arguments{"Main.lean:4", "Main.lean:16"});
+  CHECK(top["functions"][0]["self"] == top["total"]);
+  CHECK_THAT(run_profilt({"top", input, "--list", "^tally$", "--source-dir", package.dir.path()}).out,
+             Has("     3      6     4  def tally") && Has("no lines inside a declaration") &&
+                 Has("     1  16.7%  List.reverseAux") && Has("copy (33.3%)") && !Has("def main"));
 }
 
 TEST_CASE("by declaration, the instantiations of a template are one") {

@@ -50,6 +50,11 @@ TEST_CASE("a root that is hidden, or that starts threads, is not cut off") {
     CHECK_THAT(totals(threads, flags), !Has("cut off") && !Has(">="));
 }
 
+TEST_CASE("a stack that was cut off in the system's code stays so when that is hidden") {
+  const SampledStacks stacks{{"_start;main;std::sort;less", 5}, {"std::sort;less", 3}, {"clone3;less", 2}};
+  CHECK(json::parse(top(stacks, {"--json", "--hide-system"}).out)["cut_off"] == 3);
+}
+
 TEST_CASE("a report's source pages mark their lower bounds") {
   const TempDir dir;
   const std::string input =

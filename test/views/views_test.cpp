@@ -6,12 +6,12 @@
 #include "cli/short_name.h"
 #include "cli/top_table.h"
 #include "format/profile_builder.h"
-#include "model/name_parts.h"
 #include "model/read_profile.h"
 #include "support/catch.h"
 #include "support/program.h"
 #include "support/reading_of.h"
 #include "support/run.h"
+#include "text/name_parts.h"
 #include "views/changes.h"
 #include "views/folded.h"
 

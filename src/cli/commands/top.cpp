@@ -7,10 +7,12 @@
 #include <climits>
 
 #include "cli/comparison.h"
+#include "cli/next_steps.h"
 #include "cli/options/parser.h"
 #include "cli/options/quantities.h"
 #include "cli/options/view_flags.h"
 #include "cli/terminal.h"
+#include "cli/top_listing.h"
 #include "cli/top_table.h"
 #include "text/unprintable.h"
 #include "views/change_text.h"
@@ -41,12 +43,13 @@ class Top final : public Command {
   Usage usage() override {
     return {
         "top",
-        "INPUT [--by KEY] [--peek REGEX | --tree | --base OLD] [--json]",
+        "INPUT [--by KEY] [--peek REGEX | --list REGEX | --tree | --base OLD] [--json]",
         "List the hottest functions, their callers, or the change from an older profile",
         join({{{"--by", "KEY",
                 "A row for each function, declaration, line, file, lib, thread, process or theorem", &by_},
                {"--sort", "WEIGHT", "Order by self (default) or total", &sort_},
                {"--peek", "REGEX", "Show the callers and callees of matching functions", &peek_},
+               {"--list", "REGEX", "Show the source of matching functions, with each line's weight", &list_},
                {"--tree", "", "Show the call tree", &tree_},
                {"--min-share", "PERCENT", "Leave smaller calls out of the tree (default 1)", &min_share_},
                {"--base", "OLD", "Show what changed since this profile, or directory of runs", &base_, false,
@@ -62,6 +65,8 @@ class Top final : public Command {
               view_.options()}),
         {{"profilt top profile.json.gz --hide-runtime", "See which Lean functions the time belongs to"},
          {"profilt top profile.json.gz --peek '^malloc$'", "See who calls a function"},
+         {"profilt top profile.json.gz --hide-system --list parse",
+          "See which of its lines the time belongs to"},
          {"profilt top profile.json.gz --by declaration --costs",
           "Find the Lean code that copies or allocates"},
          {"profilt top new-runs --base old-runs --fail-over 5", "Fail a CI job that got 5% slower"}}};
@@ -69,6 +74,10 @@ class Top final : public Command {
 
   int run(OutputGuard& guard) override {
     resolve();
+    if (!list_.empty()) {
+      print_listing(view_, {.patterns = patterns_, .limit = limit(), .sorted_by = sorted_part()}, json_);
+      return 0;
+    }
     Ranking ranking = !base_.empty() ? compare(guard) : tree_ ? rank_tree(view_.open()) : rank(view_.open());
     ranking.noun = by_ == "lib" ? "library" : by_;
     if (!tree_ && ((sort_ == "total" && by_ != "theorem") || ranking.comparison))
@@ -81,6 +90,8 @@ class Top final : public Command {
     const std::size_t rows = limit_ == kUnset ? std::min(limit(), rows_worth_showing(ranking)) : limit();
     print(json_ ? json::printable_json(to_json(ranking, rows))
                 : top_table(ranking, rows, terminal_width(STDOUT_FILENO)));
+    if (!json_ && ranking.form == Ranking::Form::kList && base_.empty() && !runner_ && by_ != "theorem")
+      suggest_hiding_system(ranking);
     if (!ranking.comparison || !fail_over_percent_) return 0;
     for (const std::string& line : verdict_lines(*ranking.comparison, *fail_over_percent_)) warn(line);
     return ranking.comparison->fails() ? kOverLimit : 0;
@@ -95,7 +106,9 @@ class Top final : public Command {
     if (choice < kGroupings.size()) grouping_ = kGroupings[choice];
     if (by_ == "thread" || by_ == "process") runner_ = by_ == "thread" ? Runner::kThread : Runner::kProcess;
     if (!sort_.empty()) choice_of("--sort", sort_, {"self", "total"});
-    patterns_ = as_usage([&] { return compile_patterns("--peek", peek_); });
+    patterns_ = as_usage([&] {
+      return list_.empty() ? compile_patterns("--peek", peek_) : compile_patterns("--list", list_);
+    });
     if (!min_share_.empty()) least_percent_ = parse_percent("--min-share", min_share_);
     if (!fail_over_.empty()) fail_over_percent_ = parse_percent("--fail-over", fail_over_);
     if (!min_share_.empty() && !tree_) throw UsageError("--min-share needs --tree");
@@ -107,6 +120,7 @@ class Top final : public Command {
     const Given costs("--costs", costs_);
     const Given base("--base", !base_.empty());
     const Given peek("--peek", !peek_.empty());
+    const Given list("--list", !list_.empty());
     const Given tree("--tree", tree_);
     const std::string by = "--by " + by_;
     const Given threads(by, runner_.has_value());
@@ -115,6 +129,10 @@ class Top final : public Command {
                                {costs, threads},
                                {costs, theorems},
                                {peek, theorems},
+                               {list, base},
+                               {list, peek},
+                               {list, tree},
+                               {list, {by, by_ != "function" && by_ != "declaration" && by_ != "line"}},
                                {peek, base},
                                {peek, tree},
                                {peek, threads},
@@ -201,6 +219,7 @@ class Top final : public Command {
   std::string by_ = "function";
   std::string sort_;
   std::vector<std::string> peek_;
+  std::vector<std::string> list_;
   bool tree_ = false;
   std::string min_share_;
   std::string base_;

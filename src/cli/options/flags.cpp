@@ -104,7 +104,9 @@ std::vector<Option> SelectFlags::options() {
        {"--ignore", "REGEX", "Drop samples that pass through a matching function", &chosen_.ignore},
        {"--hide", "REGEX", "Charge matching functions to their callers", &chosen_.hide},
        {"--hide-runtime", "", "Charge Lean's runtime, the allocator and GMP to their callers",
-        &chosen_.hide_runtime}});
+        &chosen_.hide_runtime},
+       {"--hide-system", "", "Charge system and standard libraries, and dependencies, to their callers",
+        &chosen_.hide_system}});
 }
 
 SelectOptions SelectFlags::resolve() const {

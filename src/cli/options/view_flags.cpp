@@ -30,17 +30,19 @@ std::vector<Option> ViewFlags::options() {
        source_flags_.options()});
 }
 
-void ViewFlags::resolve() {
+const ViewOptions& ViewFlags::resolve() {
   reading_ = {
       std::make_shared<Driver>(RewriteOptions{.names = name_flags_.resolve(),
                                               .symbols = symbol_flags_.resolve(),
                                               .threads = jobs_,
+                                              .select = select_flags_.resolve(),
                                               .sources = source_flags_.resolve()}),
       as_usage([&] { return PassOptions(select_flags_.resolve(), source_flags_.with_trace(sharing_)); })};
   reading_.edits.text_scrubber = std::make_shared<TextScrubber>(reading_.edits.scrub);
   constexpr std::array kWeights{Weight::kSamples, Weight::kCpu, Weight::kAllocations};
   if (!weight_.empty())
     reading_.weight = kWeights.at(choice_of("--weight", weight_, {"samples", "cpu", "allocations"}));
+  return reading_;
 }
 
 Input ViewFlags::open() {

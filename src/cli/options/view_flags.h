@@ -17,7 +17,10 @@ class ViewFlags {
  public:
   [[nodiscard]] std::vector<Option> options();
 
-  /// Checks the options, throwing UsageError, and then opens the input.
+  /// Checks the options, throwing UsageError. For a command that opens and reads its inputs itself.
+  const ViewOptions& resolve();
+
+  /// Checks them likewise, and then opens the input.
   [[nodiscard]] Input open();
 
   /// In place of `open`, for the input and `base`.
@@ -47,8 +50,6 @@ class ViewFlags {
   [[nodiscard]] std::string describe_filters() const { return select_flags_.describe(); }
 
  private:
-  void resolve();
-
   std::string path_;
   NameFlags name_flags_;
   SymbolFlags symbol_flags_;

@@ -8,24 +8,14 @@
 #include <optional>
 #include <utility>
 
+#include "text/known_paths.h"
+
 namespace profilt {
 namespace {
 
 constexpr std::size_t kNowhere = std::string::npos;
 constexpr const char* kSeparators = "/\\";
 constexpr std::array kLabels{"dir", "URL", "extension"};
-
-/// The system's directories, and the sources that toolchains name alike on every machine.
-constexpr const char* kPublicRoot =
-    R"((?:/usr)?/(?:s?bin|lib(?:32|64|x32|exec)?)|/usr/include|/usr/src/(?:debug|linux[\w.-]*)|)"
-    R"(/usr/local/go/src|/System/Library|/Library/Developer/CommandLineTools|/Applications/Xcode\.app|)"
-    R"(/(?:system|vendor)/(?:bin|framework|lib(?:64)?)|/apex|/rustc/[[:xdigit:]]+|/rust/deps|)"
-    R"((?i:[a-z]:/Windows(?:/(?:System32|SysWOW64)(?:/drivers)?$|/(?:WinSxS|Microsoft\.NET|assembly)|$))|)"
-    R"(node:\w+|rubylib:[\d.]+:\w+)";
-
-/// Where a toolchain keeps its sources, wherever it was installed.
-constexpr const char* kToolchain =
-    R"(/src/lean(?:$|/(?:Init|Std|Lean|lake))|/include/(?:lean$|c\+\+)|/lib/rustlib/src/rust)";
 
 /// How samply names a file that anyone can download.
 constexpr const char* kPublishedFile = R"((?:cargo|git|hg):\w[\w./-]*:\w[^:\s]*:\w[^:\s]*)";

@@ -7,8 +7,8 @@
 #include <filesystem>
 
 #include "format/pointers.h"
-#include "model/name_parts.h"
 #include "os/file.h"
+#include "text/name_parts.h"
 #include "text/plain_text.h"
 
 namespace profilt {

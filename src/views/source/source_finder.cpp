@@ -9,6 +9,7 @@
 #include <set>
 
 #include "format/pointers.h"
+#include "text/known_paths.h"
 
 namespace profilt {
 namespace {
@@ -25,9 +26,7 @@ struct Wanted {
     // samply names a file that can be downloaded git:REPOSITORY:PATH:REVISION or cargo:REGISTRY:CRATE:PATH.
     static const RE2 in_repository("^(?:git|hg):([^:]+):(.+):[^:]+$");
     static const RE2 in_crate("^cargo:([^:]+):([^:]+):");
-    static const RE2 in_package(
-        R"(.*/(?:\.cargo/(?:registry/src/[^/]+|git/checkouts)|rustc/\w+|rust-lang/rust|vendor|third[_-]party|)"
-        R"(node_modules|(?:site|dist)-packages|pkg/mod|\.lake/packages|_deps|usr/include|usr/src/debug|nix/store)/(.+))");
+    static const RE2 in_package(std::string(".*/(?:") + kPackages + ")/(.+)");
     std::ranges::replace(recorded, '\\', '/');  // Recorded on Windows.
     RE2::Replace(&recorded, in_repository, R"(/\1/\2)");
     RE2::Replace(&recorded, in_crate, R"(/.cargo/registry/src/\1/\2/)");

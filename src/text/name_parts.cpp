@@ -1,14 +1,15 @@
-#include "model/name_parts.h"
-#include "demangle/characters.h"
+#include "text/name_parts.h"
 
 #include <algorithm>
+#include <cctype>
 
 namespace profilt {
 namespace {
 
 bool starts_with_word(std::string_view text, std::string_view word) {
   if (!text.starts_with(word)) return false;
-  return text.size() == word.size() || !(is_alnum(text[word.size()]) || text[word.size()] == '_');
+  return text.size() == word.size() ||
+         (std::isalnum(static_cast<unsigned char>(text[word.size()])) == 0 && text[word.size()] != '_');
 }
 
 }  // namespace
