@@ -309,6 +309,15 @@ class Benchmark:
         shell(f"{self.profilt} export big.json.gz --format pprof -o big.pb.gz 2>&1")
         self.speedup(measure, self.race("top big.pb.gz 2>&1", "go tool pprof -top big.pb.gz", slow_peer=True), 5)
 
+    def theorems(self) -> None:
+        recording, trace = inputs.with_lean_trace(json.loads(Path("big.json").read_bytes()))
+        write_gzipped("run.json.gz", [recording])
+        Path("trace.json").write_bytes(trace)
+        rewrite = statistics.median(seconds(f"{self.profilt} {REWRITE}") for _ in range(self.runs))
+        for name, arguments in [("`top`", "top run.json.gz 2>&1"), ("`--minify`", "-q run.json.gz -o out/a.json.gz --minify")]:
+            joined, alone = self.race(f"{arguments} --lean-trace trace.json", f"{self.profilt} {arguments}")
+            self.share(f"what `--lean-trace` adds to {name}, against a rewrite", (joined - alone, rewrite), 1)
+
     def report(self) -> None:
         arguments = "report big.json.gz -o out --no-sources 2>&1"
         self.against("`report`, against a rewrite", arguments, REWRITE, 6)
@@ -339,6 +348,7 @@ GROUPS: dict[str, Callable[[Benchmark], None]] = {
     "top": Benchmark.top,
     "views": Benchmark.views,
     "imports": Benchmark.imports,
+    "theorems": Benchmark.theorems,
     "report": Benchmark.report,
 }
 

@@ -157,3 +157,41 @@ OTHER_FORMATS: dict[str, Callable[[int], bytes]] = {
     "`.cpuprofile`": lambda samples: compact(v8_profile(samples)),
     "Chrome's trace": chrome_trace,
 }
+
+
+def with_lean_trace(profile: dict[str, Any]) -> tuple[bytes, bytes]:
+    """The profile on Lean's clock, and a trace in which each thread proves a theorem every 100 ms."""
+    zero = 1e6
+    profile["meta"]["startTimeAsClockMonotonicNanosecondsSinceBoot"] = zero * 1e6
+
+    def traced(name: str, spans: list[tuple[float, float, list[str]]]) -> dict[str, Any]:
+        texts = [text for _, _, stack in spans for text in stack]
+        rows = list(range(len(texts)))
+        depth = len(spans[0][2])
+        return {
+            "name": name,
+            "isMainThread": depth == 1,
+            "stringArray": texts,
+            "funcTable": {"length": len(rows), "name": rows},
+            "frameTable": {"length": len(rows), "func": rows},
+            "stackTable": {"length": len(rows), "frame": rows, "prefix": [n - 1 if n % depth else None for n in rows]},
+            "samples": {
+                "length": 2 * len(spans),
+                "weightType": "tracing-ms",
+                "stack": [row for row in rows[depth - 1 :: depth] for _ in range(2)],
+                "time": [zero + time for start, end, _ in spans for time in (start, end)],
+                "weight": [weight for start, end, _ in spans for weight in (0, end - start)],
+            },
+        }
+
+    threads = [traced("Module", [(0, 1e6, ["runFrontend: "])])]
+    for thread in profile["threads"]:
+        times = thread["samples"]["time"]
+        spans = [
+            (float(start), start + 99.0, [f"Elab.async: elaborating proof of t{thread['tid']}_{start}", "Elab.step: simp: simp"])
+            for start in (range(int(times[0]) + 1, int(times[-1]) - 100, 100) if times else [])
+        ]
+        if spans and "." not in thread["tid"]:
+            threads.append(traced(thread["tid"], spans))
+    meta = {"preprocessedProfileVersion": 48, "product": "lean", "interval": 0, "startTime": zero}
+    return compact(profile), compact({"meta": meta, "threads": threads})

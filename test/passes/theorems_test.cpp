@@ -236,6 +236,14 @@ TEST_CASE("a command's time is that of the one thread which ran it") {
   CHECK(totals_of(command, {proving, stranger}) == idle);
 }
 
+TEST_CASE("a definition's own auxiliaries count for it, and its namespace's theorems do not") {
+  CHECK(totals_of(
+            R"(["M",5001,5002,"Elab.command: K: def f := go 1 where go n := n","Elab.definition.header: f"],
+                     ["2",5010,5020,"Kernel: typechecking declarations [f.go._proof_1]"],
+                     ["2",5030,5035,"Kernel: typechecking declarations [f.mono]"])",
+            {busy_thread("2", "k", 5010, 5035)}) == json{{"f", 10}, {"f.mono", 5}, {"[no theorem]", 10}});
+}
+
 TEST_CASE("a task within another has its own time") {
   CHECK(
       totals_of(

@@ -214,7 +214,18 @@ class TraceReader {
     if (named == nullptr) return LeanTrace::kNoTheorem;
     // The user's own `f.eq_1` is no helper.
     if (elaborated_.contains(named->text)) return label_of(kNone, named->text);
-    return label_of(kNone, named->is_of_example ? "example" : named->declaration);
+    return label_of(kNone, named->is_of_example ? "example" : outside_where(named->declaration));
+  }
+
+  /// What `where` or `let rec` defines is named after the declaration in whose command it is written.
+  [[nodiscard]] std::string outside_where(const std::string& name) const {
+    const std::string last(lean::components_of(name).back());
+    if (elaborated_.contains(name) || last == name) return name;
+    std::string outer = name.substr(0, name.size() - last.size() - 1);
+    const auto found = labels_.find({kNone, outer, ""});
+    const bool is_within = found != labels_.end() && elaborated_.contains(outer) &&
+                           trace_.labels[found->second].source.find(' ' + last + ' ') != std::string::npos;
+    return is_within ? outer : name;
   }
 
   /// The whole name of what a command declares as `written`; empty unless that is certain.

@@ -7,7 +7,6 @@
 #include <numeric>
 
 #include "format/functions.h"
-#include "format/pair_map.h"
 #include "format/recorded.h"
 #include "format/tables/events.h"
 #include "format/threads.h"
@@ -31,36 +30,36 @@ std::string system_id(const std::string& id) { return id.substr(0, id.find('.'))
   throw BadInput(fmt::format("{}; {}", cause, kHowToTrace));
 }
 
-/// Copies stacks below labels. The old ones stay, since markers may have them.
+/// Copies stacks below labels, one label after another.
 class LabelledStacks {
  public:
   LabelledStacks(StackTables& tables, const LeanTrace& trace)
       : tables_(tables),
         trace_(trace),
         functions_(tables),
-        parents_(tables.stacks.indexes(column::kPrefix)),
-        frames_(tables.stacks.indexes(column::kFrame)),
-        models_(tables.stacks.size()),
+        old_parents_(tables.stacks.indexes(column::kPrefix)),
+        old_frames_(tables.stacks.indexes(column::kFrame)),
+        copies_(old_parents_.size()),
         of_label_(trace.labels.size(), kNone) {
+    const auto allocates = [](const Thread& thread) {
+      return thread.js_allocations.size() + thread.native_allocations.size() > 0;
+    };
+    // Markers and unknown columns may refer to the old ones too.
+    if (!tables.will_be_written && std::ranges::none_of(tables.threads, allocates)) return;
+    parents_ = old_parents_;
+    frames_ = old_frames_;
+    models_.resize(frames_.size());
     std::iota(models_.begin(), models_.end(), 0);
   }
 
   Row below(Row label, Row stack) {
-    for (Row row = stack; row != kNone; row = parents_[row]) path_.push_back(row);
     Row parent = stack_of(label, stack);
-    // Samples that follow each other share most of their stacks.
-    std::size_t depth = 0;
-    for (bool is_shared = std::exchange(last_label_, label) == label; !path_.empty();
-         path_.pop_back(), ++depth) {
-      const Row row = path_.back();
-      is_shared = is_shared && depth < last_.size() && models_[last_[depth]] == row;
-      if (!is_shared) {
-        last_.resize(depth);
-        last_.push_back(copies_.find_or_add(label, row, size()));
-        if (last_.back() == size()) add(parent, frames_[row], row);
-      }
-      parent = last_[depth];
-    }
+    if (std::exchange(label_, label) != label) first_copy_ = size();
+    for (; stack != kNone && copies_[stack] < first_copy_; stack = old_parents_[stack])
+      path_.push_back(stack);
+    if (stack != kNone) parent = copies_[stack];
+    for (; !path_.empty(); path_.pop_back())
+      parent = copies_[path_.back()] = add(parent, old_frames_[path_.back()], path_.back());
     return parent;
   }
 
@@ -112,14 +111,16 @@ class LabelledStacks {
   StackTables& tables_;
   const LeanTrace& trace_;
   FunctionAdder functions_;
+  const std::vector<Row>& old_parents_;
+  const std::vector<Row>& old_frames_;
+  std::vector<Row> copies_;  // Of each old stack. Those from `first_copy_` on are below `label_`.
+  Row first_copy_ = 0;
+  Row label_ = kNone;
+  std::vector<Row> of_label_;
+  std::vector<Row> path_;
   std::vector<Row> parents_;
   std::vector<Row> frames_;
   std::vector<Row> models_;
-  std::vector<Row> of_label_;
-  PairMap copies_;
-  std::vector<Row> path_;
-  std::vector<Row> last_;  // The copies on the way to the last sample.
-  Row last_label_ = kNone;
 };
 
 }  // namespace
@@ -268,15 +269,18 @@ void TraceJoin::join(StackTables& tables) const {
     work[row] = std::max(of_function[funcs[frames[row]]],
                          parents[row] == kNone ? Work::kUnknown : work[parents[row]]);
 
-  LabelledStacks labelled(tables, *trace_);
+  std::vector<std::pair<Row, Row*>> samples;  // Each one's label and stack.
   for (Thread& thread : tables.threads) {
     const std::vector<Row> labels =
         is_with_itself_ ? labels_of_trace(thread) : labels_of_recording(thread, work);
     std::vector<Row>& stacks = thread.samples.edit_indexes(column::kStack);
     for (Row row = 0; row < stacks.size(); ++row) {
-      if (stacks[row] != kNone) stacks[row] = labelled.below(labels[row], stacks[row]);
+      if (stacks[row] != kNone) samples.emplace_back(labels[row], &stacks[row]);
     }
   }
+  std::ranges::stable_sort(samples, {}, &std::pair<Row, Row*>::first);
+  LabelledStacks labelled(tables, *trace_);
+  for (const auto& [label, stack] : samples) *stack = labelled.below(label, *stack);
   labelled.finish();
 }
 
