@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(profilt VERSION 0.2.0 DESCRIPTION "c++filt for samply and Firefox Profiler recordings" LANGUAGES CXX)
+project(profilt VERSION 0.3.0 DESCRIPTION "c++filt for samply and Firefox Profiler recordings" LANGUAGES CXX)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(PROFILT_COMMAND "Build the profilt command, not just the library" ${top_level})

@@ -5,7 +5,9 @@
 #include <fstream>
 
 #include "os/cleanup.h"
+#include "passes/theorems/span_text.h"
 #include "profilt/error.h"
+#include "symbols/lean/declaration_scan.h"
 #include "symbols/lean/ilean.h"
 #include "symbols/lean/lake.h"
 #include "symbols/lean/lean_text.h"
@@ -25,6 +27,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   for (const auto& [name, line] : lean::find_exports(bytes)) {
     if (line == 0 || bytes.find(name) == std::string::npos) std::abort();
   }
+  for (const lean::WrittenDeclaration& written : lean::scan_declarations(bytes)) {
+    if (written.line == 0 || !bytes.ends_with(written.text)) std::abort();
+  }
+  for (const char* start : {"Elab.step: ", "Elab.definition.value: ", "Kernel: typechecking declarations ["})
+    heading_of(read_span_text(start + bytes).text);
   try {
     const auto ignore = [](std::string_view, const lean::Range&) {};
     lean::read_declarations(package / "Main.ilean", ignore);
