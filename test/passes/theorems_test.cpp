@@ -282,6 +282,8 @@ TEST_CASE("Lean's trace alone gives wall time, and says so; a recording alone na
   const Outcome alone = run_profilt({"top", stored_trace(), "--by", "theorem"});
   CHECK_THAT(alone.out, Has("ms of wall time") && Has(kOmega) && !Has("runFrontend"));
   CHECK(top_of(stored_trace(), {"--by", "theorem"})["is_wall_time"] == true);
+  const Edited with_itself(parsed_file(stored_trace()), joining());
+  CHECK(theorems_in(with_itself.output) == theorems_in(stored_trace()));
   const Outcome unjoined = run_profilt({"top", stored_recording(), "--by", "theorem"});
   CHECK(unjoined.status == 1);
   CHECK_THAT(unjoined.err, Has("--theorems") && Has("--lean-trace"));

@@ -80,8 +80,7 @@ class TraceReader {
         for (Thread& thread : tables.threads) add_tasks(thread, first);
       }
     }
-    if (trace_.module.empty())
-      throw BadInput(fmt::format("it is not a trace as Lean writes it; {}", kHowToTrace));
+    trace_.start = document.summary().start_time_ms;
   }
 
   LeanTrace finish() {
@@ -151,11 +150,8 @@ class TraceReader {
     const std::vector<double> times = times_of(thread.samples);
     const std::vector<double> weights = weights_of(thread.samples);
     const std::vector<Row>& stacks = thread.samples.indexes(column::kStack);
-    if (thread.is_main && !times.empty()) {
-      trace_.module = thread.name;
-      trace_.start = std::ranges::min(times);
-      trace_.end = std::ranges::max(times);
-    }
+    if (thread.is_main) trace_.module = thread.name;
+    if (!times.empty()) trace_.end = std::max(trace_.end, std::ranges::max(times));
     Span last{.label = kNone};
     for (Row row = 0; row < stacks.size(); ++row) {
       if (!(weights[row] > 0) || stacks[row] == kNone || !std::isfinite(times[row])) continue;
