@@ -174,6 +174,8 @@ TEST_CASE("the viewer shows a joined file with the same weights", "[viewer]") {
                       joining() + Arguments{"--source-dir", testdata("theorems"), "--hide", "PrettyPrinter"});
   CHECK(viewer_top(joined.output) == as_in_viewer(top_of(joined.output)));
   CHECK(reference_faults(joined.output, true).empty());
+  const Edited trace(parsed_file(stored_trace()), joining());
+  CHECK(viewer_top(trace.output).size() == top_of(trace.output, {"--weight", "samples"})["functions"].size());
 }
 
 TEST_CASE("scrubbing leaves theorems their names, but not their source") {

@@ -41,6 +41,11 @@ class LabelledStacks {
         old_frames_(tables.stacks.indexes(column::kFrame)),
         copies_(old_parents_.size()),
         of_label_(trace.labels.size(), kNone) {
+    // Lean's trace leaves out the columns that it has no use for.
+    if (!tables.resources.has(column::kName)) {
+      for (const IndexColumn name : {column::kName, column::kLib, IndexColumn("host")})
+        tables.resources.expect(name);
+    }
     const auto allocates = [](const Thread& thread) {
       return thread.js_allocations.size() + thread.native_allocations.size() > 0;
     };
