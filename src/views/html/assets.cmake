@@ -1,32 +1,23 @@
-# Embeds the files of assets/ as the strings that assets.h declares.
+# Embeds the files of assets/ as the strings that assets.h declares. A page opened from file:// cannot import modules,
+# so each script is bundled with those that it imports.
+find_program(PROFILT_ESBUILD esbuild)
+if(NOT PROFILT_ESBUILD)
+  message(FATAL_ERROR "The command needs esbuild, which scripts/setup installs. "
+                      "The library alone does not: -DPROFILT_COMMAND=OFF")
+endif()
 
-# Appends a file to `asset_text`. A page opened from file:// cannot import modules, so those that a script imports go
-# before it, once each. They then share a scope, in which no two may declare the same name.
-function(append_asset name)
-  if(name IN_LIST joined_assets)
-    return()
-  endif()
-  list(APPEND joined_assets ${name})
-  set(path ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/assets/${name})
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
-  file(READ ${path} text)
-  set(import "\nimport {[^}]*} from \"\\./([a-z_]+\\.js)\"")
-  string(REGEX MATCHALL "${import}" imports "${text}")
-  foreach(statement IN LISTS imports)
-    string(REGEX REPLACE "${import}" "\\1" module "${statement}")
-    append_asset(${module})
-  endforeach()
-  string(REGEX REPLACE "${import};" "" text "${text}")
-  string(REPLACE "\nexport " "\n" text "${text}")
-  set(asset_text "${asset_text}${text}" PARENT_SCOPE)
-  set(joined_assets ${joined_assets} PARENT_SCOPE)
-endfunction()
+set(assets ${CMAKE_CURRENT_LIST_DIR}/assets)
+file(GLOB asset_files CONFIGURE_DEPENDS ${assets}/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${asset_files})
 
 set(embedded "#include \"views/html/assets.h\"\n")
 foreach(asset index.html index.css index.js source.html source.css source.js report.css)
-  set(asset_text "")
-  set(joined_assets "")
-  append_asset(${asset})
+  if(asset MATCHES "\\.js$")
+    execute_process(COMMAND ${PROFILT_ESBUILD} ${asset} --bundle --format=esm --charset=utf8 --log-level=warning
+      WORKING_DIRECTORY ${assets} OUTPUT_VARIABLE asset_text COMMAND_ERROR_IS_FATAL ANY)
+  else()
+    file(READ ${assets}/${asset} asset_text)
+  endif()
   string(MAKE_C_IDENTIFIER ${asset} asset_name)
   string(APPEND embedded "const std::string_view profilt::assets::${asset_name} = R\"asset(${asset_text})asset\";\n")
 endforeach()

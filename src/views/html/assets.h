@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-/// The files in assets/, embedded by assets.cmake. Each script is joined with the modules that it imports.
+/// The files in assets/, embedded by assets.cmake. Each script is bundled with the modules that it imports.
 namespace profilt::assets {
 
 extern const std::string_view index_html;
