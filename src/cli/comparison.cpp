@@ -23,6 +23,20 @@ std::string rate_of(const Measure& profile) {
   return profile.interval_ms > 0 ? fmt::format("{:.6g} Hz", 1000 / profile.interval_ms) : "an unknown rate";
 }
 
+/// Empty if samples can be compared as they are.
+std::string differing_rates(std::span<const Measure> runs) {
+  constexpr double kTolerance = 0.002;  // 999 Hz is as good as 1,000.
+  const auto [fast, slow] = std::ranges::minmax_element(runs, {}, &Measure::interval_ms);
+  if (fast->unit != "samples" || slow->interval_ms - fast->interval_ms <= kTolerance * slow->interval_ms)
+    return "";
+  return fmt::format("{}: sampled at {}, but {} at {}", fast->name, rate_of(*fast), slow->name,
+                     rate_of(*slow));
+}
+
+bool rates_are_known(std::span<const Measure> runs) {
+  return std::ranges::all_of(runs, [](const Measure& run) { return run.interval_ms > 0; });
+}
+
 }  // namespace
 
 Measure::Measure(const Input& input, const Model& model)
@@ -38,17 +52,19 @@ bool check_comparable(std::span<const Measure> runs, bool strict) {
     throw Error(fmt::format("{}: measures {}, but {} measures {}; compare profiles of the same kind",
                             first.name, first.counted, run.name, run.counted));
   }
-  constexpr double kTolerance = 0.002;  // 999 Hz is as good as 1,000.
-  const auto [fast, slow] = std::ranges::minmax_element(runs, {}, &Measure::interval_ms);
-  if (first.unit != "samples" || slow->interval_ms - fast->interval_ms <= kTolerance * slow->interval_ms)
-    return false;
-  const std::string rates =
-      fmt::format("{}: sampled at {}, but {} at {}", fast->name, rate_of(*fast), slow->name, rate_of(*slow));
-  const bool are_known = fast->interval_ms > 0;
+  const std::string rates = differing_rates(runs);
+  if (rates.empty()) return false;
+  const bool are_known = rates_are_known(runs);
   if (strict && !are_known) throw Error(rates + "; give both in the same format");
-  say(rates + (are_known ? ", so they are compared in time"
-                         : "; sample counts at different rates do not compare directly"));
+  say(note_on_rates(runs));
   return are_known;
+}
+
+std::string note_on_rates(std::span<const Measure> runs) {
+  const std::string rates = differing_rates(runs);
+  if (rates.empty()) return "";
+  return rates + (rates_are_known(runs) ? ", so they are compared in time"
+                                        : "; sample counts at different rates do not compare directly");
 }
 
 void count_as_time(Model& model) {

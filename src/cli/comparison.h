@@ -25,6 +25,9 @@ struct Measure {
 /// A rate that only some have gets a note, or if `strict` an Error.
 bool check_comparable(std::span<const Measure> runs, bool strict = false);
 
+/// That note; empty if there is none.
+[[nodiscard]] std::string note_on_rates(std::span<const Measure> runs);
+
 /// Gives the samples of a model that holds them the time that they stand for.
 void count_as_time(Model& model);
 

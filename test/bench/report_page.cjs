@@ -33,6 +33,9 @@ async function* stepsOf(page) {
   yield ["top down", click("#invert")];
   yield ["zoom", click("#flame-labels div:nth-child(2)")];
   for (const key of ["ArrowDown", "Enter", "Escape"]) yield [key, () => page.keyboard.press(key)];
+  if (await page.$("#flame-labels .bundle")) yield ["zoom to narrow calls", click("#flame-labels .bundle")];
+  yield ["reset", click("#reset")];
+  if (await page.$("#more:not([hidden])")) yield ["show more", click("#more")];
   yield ["sort", click("#functions th.text button")];
   await page.focus("#search");
   for (const key of QUERY) yield ["type a search", () => page.keyboard.type(key)];

@@ -43,7 +43,7 @@ class Reader {
   /** The first `count` cells of each row, and its name. */
   rows(table, count) {
     return this.page.$$eval(`${table} tr:has(td)`, (rows, count) => rows.map((row) =>
-      [...[...row.cells].slice(0, count), row.querySelector(".text")].map((cell) => cell.textContent)), count);
+      [...[...row.cells].slice(0, count), row.querySelector(".text a")].map((cell) => cell.textContent)), count);
   }
 
   labels() {
@@ -95,6 +95,41 @@ class Reader {
       }
       return runs;
     }, label);
+  }
+
+  /** Whether nothing covers the first line of the element, and the screen has it. */
+  sees(selector) {
+    return this.page.$eval(selector, (element) => {
+      const { left, top, height } = element.getClientRects()[0];
+      return element.contains(document.elementFromPoint(left + 4, top + Math.min(8, height / 2)));
+    });
+  }
+
+  /** How far the page and the graph are scrolled, and how long the lists are. */
+  position() {
+    return this.page.evaluate(() => ({
+      page: Math.round(scrollY),
+      graph: Math.round(document.querySelector("#flame").scrollTop),
+      rows: document.querySelectorAll("#functions tr, #peek tr").length,
+    }));
+  }
+
+  /** The contrast of each element's text with what is painted behind it, as WCAG defines it. */
+  contrasts(selector) {
+    return this.page.$$eval(selector, (elements) => {
+      const channels = (colour) => colour.match(/[\d.]+/g).map(Number);
+      const behind = (element) => {
+        if (!element) return [255, 255, 255];
+        const [r, g, b, alpha = 1] = channels(getComputedStyle(element).backgroundColor);
+        return behind(element.parentElement).map((under, i) => under * (1 - alpha) + [r, g, b][i] * alpha);
+      };
+      const linear = (channel) => (channel <= 10 ? channel / 255 / 12.92 : ((channel / 255 + 0.055) / 1.055) ** 2.4);
+      const light = ([r, g, b]) => 0.2126 * linear(r) + 0.7152 * linear(g) + 0.0722 * linear(b) + 0.05;
+      return elements.map((element) => {
+        const ratio = light(channels(getComputedStyle(element).color)) / light(behind(element));
+        return Math.max(ratio, 1 / ratio);
+      });
+    });
   }
 
   /** All that a link must restore. */

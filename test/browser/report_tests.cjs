@@ -1,62 +1,15 @@
 // Usage: node report_tests.cjs BROWSER PROFILT
 const assert = require("node:assert/strict");
-const { execFileSync } = require("node:child_process");
-const fs = require("node:fs");
-const { tmpdir } = require("node:os");
-const path = require("node:path");
-const { after, afterEach, before, beforeEach, test } = require("node:test");
-const { pathToFileURL } = require("node:url");
-const { launch } = require("./launch.cjs");
 const { profileOf, randomBelow, randomProfile } = require("./profiles.cjs");
-const { Reader, until } = require("./reader.cjs");
+const { until } = require("./reader.cjs");
+const { allLabels, darkReader, inOrder, plain, profilt, report, test, top, write, writeSamples } = require("./suite.cjs");
 
-const [program, binary] = [process.argv[2], path.resolve(process.argv[3])];
-const directory = fs.mkdtempSync(path.join(tmpdir(), "profilt-report-"));
-const errors = [];
-let browser, page, reader;
+require("./finding_the_way.cjs");
+require("./telling_the_truth.cjs");
 
-before(async () => (browser = await launch(program)));
-// Firefox may never report the next load in a tab that has gone back to a cached page.
-beforeEach(async () => {
-  page = await browser.newPage();
-  page.on("pageerror", (error) => errors.push(String(error)));
-  reader = new Reader(page);
-});
-afterEach(async () => {
-  await page.close();
-  assert.deepEqual(errors.splice(0), []);
-});
-after(async () => {
-  await browser?.close();
-  fs.rmSync(directory, { recursive: true });
-});
-
-const profilt = (...words) => execFileSync(binary, words, { cwd: directory, encoding: "utf8", stdio: "pipe" });
-const top = (...words) => JSON.parse(profilt("top", ...words, "--limit", "0", "--json"));
-
-function write(name, text) {
-  fs.mkdirSync(path.dirname(path.join(directory, name)), { recursive: true });
-  fs.writeFileSync(path.join(directory, name), text);
-  return name;
-}
-
-/** Gives the URL of its index. */
-function report(...words) {
-  const out = fs.mkdtempSync(path.join(directory, "out-"));
-  profilt("report", ...words, "-o", out);
-  return pathToFileURL(path.join(out, "index.html")).href;
-}
-
-const plain = write("plain.json", profileOf([
-  { name: "main", tid: 1, samples: [[40, "main", "parse", "lex"], [20, "main", "parse", "alloc"], [25, "main", "emit", "alloc"], [5, "main"]] },
-  { name: "worker", tid: 2, samples: [[10, "work", "alloc", "grow"]] },
-]));
-const allLabels = ["all", "main", "work", "parse", "emit", "alloc", "lex", "alloc", "alloc", "grow"];
-
-const inOrder = (rows) => rows.map((row) => row.join(" ")).sort();
 /** Its number and its noise mark. The page's lower bounds are those of all threads, and so not always top's. */
 const plainly = (text) => text.replace(/[-+\d.]+/, Number).replace(/[?≥]/, "");
-const figuresShown = async () =>
+const figuresShown = async (reader) =>
   inOrder((await reader.rows("#functions", 3)).map(([self, , total, name]) => [name, ...[self, total].map(plainly)]));
 const figuresOf = ({ functions }) => inOrder(functions.map((row) => [
   row.name,
@@ -65,25 +18,26 @@ const figuresOf = ({ functions }) => inOrder(functions.map((row) => [
 ]));
 
 for (const [kind, weights] of [["whole", [1, 1, 2, 7]], ["negative and fractional", [3, -2, 0.25, 0]]]) {
-  test(`the table equals top for each grouping and choice of threads, with ${kind} weights`, async () => {
+  test(`the table equals top for each grouping and choice of threads, with ${kind} weights`, async (reader, page) => {
     const input = write("random.json", randomProfile(weights[0], weights));
     await reader.open(report(input, "--no-sources"));
-    for (const [thread, ...filter] of [[""], ["1", "--tid", "2"], ["name:worker", "--thread", "worker"], ["pid:1", "--pid", "1"]]) {
+    const choices = [["thread:worker (2)", "--tid", "2"], ["name:worker", "--thread", "worker"], ["process:program1 (1)", "--pid", "1"]];
+    for (const [thread, ...filter] of [[""], ...choices]) {
       await page.select("#thread", thread);
-      for (const by of thread === "1" || !thread ? ["declaration", "line", "file", "lib", "function"] : ["function"]) {
+      for (const by of thread === choices[0][0] || !thread ? ["declaration", "line", "file", "lib", "function"] : ["function"]) {
         await page.select("#by", by);
         const expected = top(input, "--by", by, ...filter);
-        assert.deepEqual(await figuresShown(), figuresOf(expected), `${by} ${filter}`);
+        assert.deepEqual(await figuresShown(reader), figuresOf(expected), `${by} ${filter}`);
         assert.equal(parseFloat(await reader.text("#figures")), expected.total);
       }
     }
   });
 }
 
-test("callers and callees equal top --peek, and are links", async () => {
+test("callers and callees equal top --peek, and are links", async (reader, page) => {
   const input = write("random.json", randomProfile(5, [1, 2, 3]));
   await reader.open(report(input, "--no-sources"));
-  for (const [thread, by, ...filter] of [["", "function"], ["2", "file", "--tid", "3"]]) {
+  for (const [thread, by, ...filter] of [["", "function"], ["thread:worker (3)", "file", "--tid", "3"]]) {
     await page.select("#thread", thread);
     await page.select("#by", by);
     for (const [nth, row] of top(input, "--by", by, "--peek", ".", ...filter).functions.entries()) {
@@ -103,7 +57,7 @@ test("callers and callees equal top --peek, and are links", async () => {
   assert.deepEqual(await reader.rows("#functions", 1), [["90", "main (1)"], ["10", "worker (2)"]]);
 });
 
-test("the graph zooms, also by a double click, and is inverted or merged", async () => {
+test("the graph zooms, also by a double click, and is inverted or merged", async (reader, page) => {
   await reader.open(report(plain));
   assert.deepEqual(await reader.labels(), allLabels);
   await reader.clickBox("emit");
@@ -128,15 +82,15 @@ test("the graph zooms, also by a double click, and is inverted or merged", async
   assert.deepEqual(await reader.labels(), allLabels);
 });
 
-test("each box has the samples of its path, for any thread, direction and merged function", async () => {
+test("each box has the samples of its path, for any thread, direction and merged function", async (reader, page) => {
   const below = randomBelow(11);
   const stack = () => Array.from({ length: 1 + below(6) }, () => "aabc"[below(4)]).join("");
   const threads = [1, 2].map((tid) => ({ name: `t${tid}`, tid, stacks: Array.from({ length: 16 }, stack) }));
   const url = report(write("paths.json", profileOf(threads.map((thread) => (
     { ...thread, samples: thread.stacks.map((frames) => [1, ...frames]) })))));
-  for (const thread of ["", "0", "1"]) {
+  for (const [thread, chosen] of [["", threads], ["thread:t1 (1)", [threads[0]]], ["thread:t2 (2)", [threads[1]]]]) {
     for (const [inverted, merged] of [["", ""], ["1", ""], ["", "b"], ["1", "b"]]) {
-      const paths = (thread ? [threads[thread]] : threads).flatMap(({ stacks }) => stacks)
+      const paths = chosen.flatMap(({ stacks }) => stacks)
         .map((frames) => (inverted ? [...frames].reverse().join("") : frames))
         .filter((frames) => frames.includes(merged))
         .map((frames) => frames.slice(frames.indexOf(merged)));
@@ -150,11 +104,11 @@ test("each box has the samples of its path, for any thread, direction and merged
   }
 });
 
-test("Back, Forward, reload and a copied link restore the view", async () => {
+test("Back, Forward, reload and a copied link restore the view", async (reader, page) => {
   await reader.open(report(plain));
   const views = [await reader.view()];
   for (const step of [
-    () => page.select("#thread", "0"),
+    () => page.select("#thread", "thread:main (1)"),
     () => reader.click("th button", "Function"),
     () => reader.click("th button", "Function"),
     () => reader.click("#invert"),
@@ -183,9 +137,9 @@ test("Back, Forward, reload and a copied link restore the view", async () => {
   assert.deepEqual(await reader.labels(), allLabels);
 });
 
-test("narrow calls fill their width, can be zoomed to, and are marked by a search", async () => {
+test("narrow calls fill their width, can be zoomed to, and are marked by a search", async (reader, page) => {
   const narrow = Array.from({ length: 250 }, (_, i) => [1, `f${i}`, i === 170 ? "deep(int)" : "leaf"]);
-  const input = write("narrow.json", profileOf([{ name: "t", tid: 1, samples: [[750, "wide"], ...narrow] }]));
+  const input = writeSamples("narrow.json", [[750, "wide"], ...narrow]);
   await reader.open(report(input));
   assert.deepEqual(await reader.labels(), ["all", "wide", "100 narrow calls", "100 narrow calls", "50 narrow calls"]);
   const gap = await page.$$eval("#flame-labels div", (all) => all[0].getBoundingClientRect().right - all.at(-1).getBoundingClientRect().right);
@@ -206,20 +160,20 @@ test("narrow calls fill their width, can be zoomed to, and are marked by a searc
   await page.keyboard.type("int)");
   assert.deepEqual(await reader.texts("#functions .text a"), ["deep(int)"]);
   await page.focus("#flame");
-  await reader.press("ArrowRight", "Enter");
+  await reader.press("ArrowDown", "ArrowRight", "Enter");
   assert.deepEqual(await reader.labels(), ["all", "f201", "leaf"]);
 });
 
-test("a search's share counts each sample once, as --focus does", async () => {
+test("a search's share counts each sample once, as --focus does", async (reader, page) => {
   const input = write("random.json", randomProfile(9, [1, 4]));
   await reader.open(report(input));
   await page.type("#search", "sort<.*>|libb");
   assert.match(await reader.text("#matched"), new RegExp(`^5 functions matched, in ${top(input, "--focus", "sort<.*>|libb").total} samples`));
 });
 
-test("a deep stack is drawn as it is scrolled to", async () => {
+test("a deep stack is drawn as it is scrolled to", async (reader, page) => {
   const frames = Array.from({ length: 3000 }, (_, i) => `f${i}`);
-  await reader.open(report(write("deep.json", profileOf([{ name: "t", tid: 1, samples: [[1, ...frames]] }]))));
+  await reader.open(report(writeSamples("deep.json", [[1, ...frames]])));
   assert.ok((await reader.labels()).length < 40);
   await page.$eval("#flame", (flame) => flame.scrollTo(0, flame.scrollHeight));
   await until(async () => (await reader.labels()).at(-1), "f2999");
@@ -228,13 +182,13 @@ test("a deep stack is drawn as it is scrolled to", async () => {
   await until(() => reader.text("#flame-detail"), "1 samples (100.0%) f2990");
 });
 
-test("a comparison equals top --base, in orange and blue", async () => {
+test("a comparison equals top --base, in orange and blue", async (reader, page) => {
   const [old, now] = [3, 4].map((seed) => write(`${seed}.json`, randomProfile(seed, [1, 5])));
   await reader.open(report(now, "--base", old, "--no-sources"));
   for (const [by, thread, ...filter] of [["function", ""], ["line", ""], ["declaration", "name:worker", "--thread", "worker"]]) {
     await page.select("#by", by);
     await page.select("#thread", thread);
-    assert.deepEqual(await figuresShown(), figuresOf(top(now, "--base", old, "--by", by, ...filter)));
+    assert.deepEqual(await figuresShown(reader), figuresOf(top(now, "--base", old, "--by", by, ...filter)));
   }
 
   const changed = write("changed.json", profileOf([{ name: "main", tid: 7, samples: [[90, "main", "parse", "lex"], [30, "main", "new"]] }]));
@@ -245,16 +199,16 @@ test("a comparison equals top --base, in orange and blue", async () => {
   assert.ok(more.rgba[0] > more.rgba[2] + 100 && less.rgba[2] > less.rgba[0] + 100, "they differ along blue and yellow");
 });
 
-test("repeated runs show top's medians, and what grew or shrank", async () => {
+test("repeated runs show top's medians, and what grew or shrank", async (reader, page) => {
   for (const [side, slow] of [["old", 400], ["new", 700]]) {
     for (let run = 0; run < 5; run++) {
       const samples = [[slow + 9 * run, "main", "slow"], [1100 - slow - run, "main", "fast"], [50 + ((run * slow) % 7), "main", "same"]];
       if (side === "new" && run !== 2) samples.push([1, "main", "rare"]);
-      write(`${side}/${run}.json`, profileOf([{ name: "t", tid: 1, samples }]));
+      writeSamples(`${side}/${run}.json`, samples);
     }
   }
   await reader.open(report("new", "--base", "old"));
-  assert.deepEqual(await figuresShown(), figuresOf(top("new", "--base", "old")));
+  assert.deepEqual(await figuresShown(reader), figuresOf(top("new", "--base", "old")));
   assert.match(await reader.text("#remarks"), /Medians of 5 runs/);
   assert.match(await reader.text("#functions"), /418 ±4%718 ±3%slow/);
   for (const first of ["slow", "fast"]) {
@@ -263,24 +217,24 @@ test("repeated runs show top's medians, and what grew or shrank", async () => {
   }
 });
 
-test("stacks that are cut off stand under one box", async () => {
+test("stacks that are cut off stand under one box", async (reader, page) => {
   const [start, outer, inner] = ["_start", "outer", "inner"].map((name) => ({ name, lib: "app" }));
-  await reader.open(report(write("cut.json", profileOf([{ name: "t", tid: 1, samples: [[60, start, outer, inner], [40, inner]] }]))));
+  await reader.open(report(writeSamples("cut.json", [[60, start, outer, inner], [40, inner]])));
   assert.deepEqual(await reader.labels(), ["all", "_start", "[cut off]", "outer", "inner", "inner"]);
   assert.deepEqual((await reader.rows("#functions", 3)).map((row) => row.slice(2)), [["100", "inner"], ["≥60", "_start"], ["≥60", "outer"]]);
   assert.match(await reader.text("#remarks"), /40.0% of the stacks are cut off/);
 });
 
-test("percentages are rounded as top rounds them", async () => {
+test("percentages are rounded as top rounds them", async (reader, page) => {
   const samples = [1, 3, 5, 7, 25, 359].map((weight) => [weight, `f${weight}`]);
-  const input = write("halves.json", profileOf([{ name: "t", tid: 1, samples }]));
+  const input = writeSamples("halves.json", samples);
   await reader.open(report(input));
   const printed = [...profilt("top", input).matchAll(/^ *(\d+) +([\d.]+%).* (f\d+)$/gm)].map((match) => match.slice(1));
   assert.deepEqual(await reader.rows("#functions", 2), printed);
   assert.deepEqual(printed.at(-1), ["1", "0.2%", "f1"]);
 });
 
-test("the graph is used by keyboard, with a visible focus", async () => {
+test("the graph is used by keyboard, with a visible focus", async (reader, page) => {
   await reader.open(report(plain));
   await page.focus("#reset");
   await reader.press("Tab", "ArrowDown", "ArrowDown", "ArrowRight");
@@ -298,10 +252,6 @@ test("the graph is used by keyboard, with a visible focus", async () => {
   assert.match(await reader.text("#flame-detail"), / main$/);
   await reader.press("Escape");
   assert.deepEqual(await reader.labels(), allLabels);
-
-  await page.focus("#functions tr:nth-child(2) a");
-  await reader.press("Enter");
-  assert.deepEqual([await reader.text("#peek h2"), await reader.text("a:focus")], ["lex", "lex"]);
 });
 
 const longName = `ns::${"LongName<".repeat(40)}`;
@@ -311,17 +261,17 @@ const sourced = write("sourced.json", profileOf([{
 }]));
 for (const name of ["a", "b"]) write(`src/${name}/util.c`, `${"x".repeat(200)}\n${"code();\n".repeat(300)}`);
 
-test("a source page steps through its hot lines, under headings that stay", async () => {
+test("a source page steps through its hot lines, under headings that stay", async (reader, page) => {
   await reader.open(report(sourced, "--source-dir", "src"));
-  await reader.click("#functions a", "util.c:150");
+  await reader.click("#functions a", "a/util.c:150");
   const marked = () => page.$eval("tr:target", (line) => {
-    const [headings, { top, bottom }] = [document.querySelector("th"), line].map((each) => each.getBoundingClientRect());
+    const [headings, { top, bottom }] = [document.querySelector("#source th"), line].map((each) => each.getBoundingClientRect());
     return headings.top >= 0 && top >= headings.bottom && bottom <= innerHeight ? line.id : "out of view";
   });
   await until(marked, "L150");
   await reader.drawn();
   assert.equal(await page.title(), "a/util.c · sourced.json");
-  assert.deepEqual(await reader.texts("th"), ["Line", "Self", "Self %", "Total", "Total %", "Source"]);
+  assert.deepEqual(await reader.texts("#source th"), ["Line", "Self", "Self %", "Total", "Total %", "Source"]);
   for (const [step, line] of [["#next", "L290"], ["n", "L20"], ["p", "L290"], ["#previous", "L150"]]) {
     await (step.startsWith("#") ? page.click(step) : reader.press(step));
     await until(marked, line);
@@ -331,27 +281,22 @@ test("a source page steps through its hot lines, under headings that stay", asyn
   await until(() => reader.texts("#files a"), ["a/util.c", "b/util.c"]);
 });
 
-test("each page fits 390 pixels, and follows a dark system", async () => {
+test("each page fits 390 pixels, and follows a dark system", async (reader, page) => {
   const index = report(sourced, "--source-dir", "src");
   const urls = [`${index}#fn=churn&merged=${longName}`, new URL("2-util.c.html", index).href, report(sourced, "--base", plain)];
   const isDark = () => getComputedStyle(document.body).backgroundColor.match(/\d+/g).every((channel) => channel < 64);
-  const dark = await launch(program, { dark: true });
-  try {
-    const phone = new Reader(await dark.newPage());
-    await phone.page.setViewport({ width: 390, height: 700 });
-    for (const url of urls) {
-      for (const each of [reader, phone]) await each.open(url);
-      assert.deepEqual([await page.evaluate(isDark), await phone.page.evaluate(isDark)], [false, true]);
-      assert.ok(await phone.page.evaluate(() => document.documentElement.scrollWidth) <= 390, url);
-    }
-  } finally {
-    await dark.close();
+  const phone = await darkReader();
+  await phone.page.setViewport({ width: 390, height: 700 });
+  for (const url of urls) {
+    for (const each of [reader, phone]) await each.open(url);
+    assert.deepEqual([await page.evaluate(isDark), await phone.page.evaluate(isDark)], [false, true]);
+    assert.ok(await phone.page.evaluate(() => document.documentElement.scrollWidth) <= 390, url);
   }
 });
 
-test("the table stays clear of the panel, at any width", async () => {
+test("the table stays clear of the panel, at any width", async (reader, page) => {
   const frame = { name: "f", lib: "l".repeat(40), file: "f".repeat(40), line: 1 };
-  const input = write("columns.json", profileOf([{ name: "t", tid: 1, samples: [[1_000_000, frame]] }]));
+  const input = writeSamples("columns.json", [[1_000_000, frame]]);
   for (const url of [report(input), report(input, "--base", plain)]) {
     await reader.open(url);
     for (const width of [720, 1010, 1100, 1280, 1800]) {
@@ -361,7 +306,7 @@ test("the table stays clear of the panel, at any width", async () => {
   }
 });
 
-test("markup stays text", async () => {
+test("markup stays text", async (reader, page) => {
   const name = "</script><!--<img src=x onerror=alert(1)>&amp;\"'#%{{title}}";
   write("marked/<img>.c", "\n<img src=x> &amp;\n");
   const samples = [[1, { name, lib: "<img>", file: "<img>.c", line: 2 }, "<img>"]];
@@ -376,7 +321,7 @@ test("markup stays text", async () => {
   await until(() => reader.texts("h1, tr:target .code, img"), ["<img>.c", "<img src=x> &amp;"]);
 });
 
-test("an empty report says why, and the copy of a text is read as UTF-8", async () => {
+test("an empty report says why, and the copy of a text is read as UTF-8", async (reader, page) => {
   await reader.open(report(plain, "--focus", "absent"));
   assert.match(await page.$eval("main", (main) => main.innerText.trim()), /^The filters keep no samples: --focus \S+$/);
   await reader.open(report(write("gprof.txt", `% cumulative\n${"1.00 0.01 0.01 ascii\n".repeat(200)}50.00 0.50 0.50 größe\n`)));

@@ -319,7 +319,7 @@ TEST_CASE("by declaration, a specialisation counts for its site, with what the r
   REQUIRE(run_profilt({"report", input, "-o", package.dir / "out", "--source-dir", package.dir.path(),
                        "--hide-runtime"})
               .status == 0);
-  CHECK_THAT(read_bytes(package.dir / "out/index.html"), Has("copy (33.3%)"));
+  CHECK_THAT(read_bytes(package.dir / "out/index.html"), Has(R"("costs":{)"));
   const std::string page = read_bytes(package.dir / "out/1-Main.lean.html");
   CHECK_THAT(page, Has(R"(id="L3" style="--heat:1")") && Has(R"(id="L14" style="--heat:1")") &&
                        Has(R"(id="L15">)") && Has("by declaration"));

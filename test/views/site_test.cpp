@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "support/catch.h"
+#include "support/editing.h"
 #include "support/run.h"
 
 namespace profilt::test {
@@ -124,9 +125,28 @@ TEST_CASE("a script's URL is shown whole, and is scrubbed") {
 TEST_CASE("a report explains the runtime's costs only for Lean") {
   const TempDir out;
   REQUIRE(run_profilt({"report", testdata("lean.json.gz"), "-o", out.path()}).status == 0);
-  CHECK_THAT(everything_in(out), Has("What the runtime spent"));
+  CHECK_THAT(everything_in(out), Has(R"("costs":{)"));
   REQUIRE(run_profilt({"report", "-", "-o", out.path()}, "parse;malloc 30\n").status == 0);
-  CHECK_THAT(everything_in(out), !Has("What the runtime spent"));
+  CHECK_THAT(everything_in(out), Has(R"("costs":null)"));
+}
+
+TEST_CASE("a report's warnings hold no directory, and nothing that was scrubbed or filtered out") {
+  auto profile = nlohmann::json::parse(read_bytes(testdata("demo-viewer-v75.json")));
+  for (auto& thread : profile["threads"]) thread["name"] = "demo --key trif";
+  profile["threads"].back()["samples"].erase("threadCPUDelta");
+  const TempDir out;
+  const Paths untimed{"report", "-", "-o", out.path(), "--weight", "cpu"};
+  REQUIRE(run_profilt(untimed, profile.dump()).status == 0);
+  CHECK_THAT(everything_in(out), Has("count as 0: demo --key trif"));
+  REQUIRE(run_profilt(untimed + Paths{"--scrub"}, profile.dump()).status == 0);
+  CHECK_THAT(everything_in(out), Has("count as 0: demo") && !Has("--key"));
+
+  profile = nlohmann::json::parse(read_unzipped(testdata("demo-samply-v49.json.gz")));
+  const Paths raw{"report", "-", "-o", out.path()};
+  CHECK_THAT(run_profilt(raw, profile.dump()).err, Has("/home/user/demo/demo is missing"));
+  CHECK_THAT(everything_in(out), Has("…/demo is missing") && !Has("/home/user"));
+  CHECK_THAT(run_profilt(raw + Paths{"--hide", "^demo$"}, profile.dump()).err, Has("demo: resolved"));
+  CHECK_THAT(everything_in(out), !Has("demo: resolved") && Has("left out has unresolved"));
 }
 
 TEST_CASE("a report refuses a base of another unit, and a bad expression") {

@@ -19,6 +19,26 @@ std::string title_of(const std::string& path, const Input& input) {
   return is_directory_of_runs(path) ? fs::canonical(path).filename() : fs::path(input.name()).filename();
 }
 
+/// Namesakes gain the folders that the user typed, until they differ.
+void tell_apart(std::string& title, const fs::path& path, std::string& other_title, const fs::path& other) {
+  const auto folders_of = [](const fs::path& whole) {
+    const fs::path folder = (whole / "").lexically_normal().parent_path().parent_path();
+    return std::vector<fs::path>(folder.begin(), folder.end());
+  };
+  std::vector<fs::path> folders = folders_of(path);
+  std::vector<fs::path> other_folders = folders_of(other);
+  if (folders == other_folders) return;
+  const auto lengthen = [](std::string& text, std::vector<fs::path>& left) {
+    if (left.empty()) return;
+    text = left.back() / text;
+    left.pop_back();
+  };
+  while (title == other_title) {
+    lengthen(title, folders);
+    lengthen(other_title, other_folders);
+  }
+}
+
 class Report final : public Command {
  public:
   Usage usage() override {
@@ -50,6 +70,7 @@ class Report final : public Command {
     if (runs) input = runs->median_run(Side::kNew);
     Model model = load(*input);
     if (runs) load_base(*runs, *input, model, in_time);
+    if (runs && !scrubber.options().scrub) tell_apart(site_.title, view_.path(), site_.base_title, base_);
 
     std::vector<std::string> notes;
     write_site(model, site_, scrubber, notes);
@@ -60,13 +81,23 @@ class Report final : public Command {
   }
 
  private:
+  /// Keeps its warnings for the page.
+  Model read(Input& input, ExtraData need, const std::string& side) {
+    ViewData loaded = view_.load(input, need);
+    for (const std::string& note : loaded.notes) site_.warnings.push_back({side, note});
+    if (const std::string kept = note_on_filters(loaded);
+        !kept.empty() && (loaded.weight_after > 0 || !side.empty()))
+      site_.warnings.push_back({side, kept});
+    gather_cut_off(loaded.model);
+    return std::move(loaded.model);
+  }
+
   Model load(Input& input) {
     site_.title = title_of(view_.path(), input);
     site_.audience = site_.audience.with(input);
     if (input.reading([&] { return foreign_format_of(input); }) == "gprof") site_.original = input.contents();
-    Model model =
-        view_.load(input, base_.empty() ? ExtraData::kRuntimeCosts : ExtraData::kDeclarations).model;
-    gather_cut_off(model);
+    Model model = base_.empty() ? read(input, ExtraData::kRuntimeCosts, "")
+                                : read(input, ExtraData::kDeclarations, "New");
     if (model.start_time_ms <= 0 && S_ISREG(input.status().st_mode)) {
       constexpr double kTimeToCopyTogether = 60;
       model.start_time_ms =
@@ -98,11 +129,13 @@ class Report final : public Command {
 
   void load_base(const Runs& runs, const Input& input, Model& model, bool in_time) {
     const std::shared_ptr<Input> base_input = runs.median_run(Side::kBase);
-    Model& base = site_.base.emplace(view_.load(*base_input).model);
-    gather_cut_off(base);
-    if (runs.has_directory()
-            ? in_time
-            : check_comparable(std::array{Measure(*base_input, base), Measure(input, model)})) {
+    Model& base = site_.base.emplace(read(*base_input, ExtraData::kDeclarations, "Base"));
+    std::array measures{Measure(*base_input, base), Measure(input, model)};
+    if (!runs.has_directory()) in_time = check_comparable(measures);
+    measures[0].name = "the base";
+    measures[1].name = "the new profile";
+    if (const std::string note = note_on_rates(measures); !note.empty()) site_.warnings.push_back({"", note});
+    if (in_time) {
       count_as_time(base);
       count_as_time(model);
     }

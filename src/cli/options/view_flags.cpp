@@ -15,6 +15,15 @@
 
 namespace profilt::cli {
 
+std::string note_on_filters(const ViewData& loaded) {
+  const std::string& unit = loaded.model.unit;
+  const std::string kept = rounded(loaded.weight_after, unit);
+  const std::string all = rounded(loaded.weight_before, unit);
+  if (kept == all) return "";
+  return fmt::format("the filters keep {} of {} {} ({})", kept, all, unit,
+                     percent(loaded.weight_after, loaded.weight_before));
+}
+
 std::vector<Option> ViewFlags::options() {
   return join(
       {{{"", "INPUT", "A profile, perf.data, folded stacks, gprof's output or llvmprof.out; - is stdin",
@@ -76,12 +85,8 @@ ViewData ViewFlags::load(Input& input, ExtraData need, const Counter& count) {
         !names.empty())
       notes.push_back(input.name() + ": its hottest functions are " + names);
   }
-  const std::string& unit = loaded.model.unit;
-  if (rounded(loaded.weight_after, unit) != rounded(loaded.weight_before, unit)) {
-    notes.push_back(fmt::format("{}: the filters keep {} of {} {} ({})", input.name(),
-                                rounded(loaded.weight_after, unit), rounded(loaded.weight_before, unit), unit,
-                                percent(loaded.weight_after, loaded.weight_before)));
-  }
+  if (const std::string kept = note_on_filters(loaded); !kept.empty())
+    notes.push_back(input.name() + ": " + kept);
   for (const std::string& note : notes) {
     if (!said_.contains(note)) say(note);
   }

@@ -12,6 +12,9 @@
 
 namespace profilt::cli {
 
+/// How much the filters keep; empty if that is all.
+[[nodiscard]] std::string note_on_filters(const ViewData& loaded);
+
 /// What the views and `export` share: the input, how it is read, and the filters.
 class ViewFlags {
  public:

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <map>
 #include <optional>
+#include <tuple>
 #include <unordered_map>
 
 #include "json/spelling.h"
@@ -15,6 +16,7 @@
 #include "model/pairing.h"
 #include "text/plain_text.h"
 #include "views/change_text.h"
+#include "views/costs.h"
 #include "views/figures.h"
 #include "views/html/stack_stream.h"
 #include "views/json_text.h"
@@ -33,7 +35,7 @@ struct Profile {
 struct Row {
   Model::Function function;
   Model::Place hottest;
-  std::pair<double, double> heat{-1, -1};  // That place's self and total weight.
+  bool is_placed = false;  // Whether samples have that place.
   bool is_lower_bound = false;
   std::shared_ptr<const Ranking::Change> change;  // Of repeated runs.
 };
@@ -42,6 +44,10 @@ struct Listing {
   std::vector<Row> rows;
   std::vector<Key> row_of_frame;  // For the frames of each profile's stream in turn.
 };
+
+Index shown_frame(const StackStream::Frame& frame, Grouping grouping) {
+  return grouping == Grouping::kFunction ? frame.own : frame.grouped;
+}
 
 template <typename Numbers>
 std::string number_array(const Numbers& numbers) {
@@ -76,7 +82,7 @@ class Writer {
     for (std::size_t i = 0; i < site.files.size(); ++i) pages_[site.files[i].path] = site.pages[i];
   }
 
-  PageData write() {
+  std::string write() {
     const Listing functions = list(Grouping::kFunction);
     std::vector<std::string> groupings{to_json("function", functions, Grouping::kFunction)};
     const auto offer = [&](std::string_view name, Grouping grouping) {
@@ -94,13 +100,13 @@ class Writer {
     std::vector<std::string> profiles;
     profiles.reserve(profiles_.size());
     for (const Profile& profile : profiles_) profiles.push_back(to_json(profile));
-    return {json_object({{"unit", json::quoted(site_.model.unit)},
-                         {"sampleWeight", exact(sample_weight())},
-                         {"whole", whole_of_runs()},
-                         {"texts", json_array(texts_)},
-                         {"groupings", json_array(groupings)},
-                         {"profiles", json_array(profiles)}}),
-            rows_of_functions(functions)};
+    return json_object({{"unit", json::quoted(site_.model.unit)},
+                        {"sampleWeight", exact(sample_weight())},
+                        {"whole", whole_of_runs()},
+                        {"texts", json_array(texts_)},
+                        {"groupings", json_array(groupings)},
+                        {"profiles", json_array(profiles)},
+                        {"costs", runtime_costs()}});
   }
 
  private:
@@ -139,7 +145,7 @@ class Writer {
     std::unordered_map<Key, Key> row_of_key;
     for (std::size_t side = 0; side < profiles_.size(); ++side) {
       for (const StackStream::Frame& frame : profiles_[side].stacks.frames) {
-        const Index shown = grouping == Grouping::kFunction ? frame.own : frame.grouped;
+        const Index shown = shown_frame(frame, grouping);
         const Key group = groups[side].key_of_frame()[shown];
         const Model::Function& function = groups_of(side)[group];
         const auto [row, is_new] =
@@ -148,30 +154,62 @@ class Writer {
           listing.rows.push_back({.function = function, .hottest = {function.lines, function.file}});
         listing.row_of_frame.push_back(row->second);
         listing.rows[row->second].is_lower_bound |= profiles_[side].model.frames[shown].may_be_lost;
-        if (side == 0 && grouping != Grouping::kLibrary)
-          consider_place(listing.rows[row->second], shown, site_.frame_costs.by_key[frame.own]);
       }
     }
+    if (grouping != Grouping::kLibrary && !site_.files.empty()) find_hottest_lines(grouping, listing);
     if (!site_.options.medians.empty())
       add_medians(site_.options.medians.at(grouping).ranking, row_of_key, listing.rows);
     return listing;
   }
 
-  void consider_place(Row& row, Index frame, const Cost& cost) const {
-    const std::pair heat(std::abs(cost.self), std::abs(cost.total));
-    if (heat <= row.heat) return;
-    Model::Place place = place_of(site_.model, site_.model.frames[frame]);
-    if (place.line == 0 || place.file.empty()) return;
-    row.hottest = std::move(place);
-    row.heat = heat;
+  /// A line may have many frames. Their self weights add up; the largest total only breaks ties.
+  void find_hottest_lines(Grouping grouping, Listing& listing) const {
+    std::map<std::tuple<Key, std::string, std::uint32_t>, Cost> lines;
+    const std::vector<StackStream::Frame>& frames = profiles_.front().stacks.frames;
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+      const Index shown = shown_frame(frames[i], grouping);
+      const Model::Place place = place_of(site_.model, site_.model.frames[shown]);
+      if (place.line == 0 || place.file.empty()) continue;
+      Cost& cost = lines[{listing.row_of_frame[i], place.file, place.line}];
+      cost.self += frames[i].self;
+      cost.total = std::max(cost.total, std::abs(site_.frame_costs.by_key[shown].total));
+    }
+    std::vector<std::pair<double, double>> heats(listing.rows.size(), {-1, -1});
+    for (const auto& [line, cost] : lines) {
+      const auto& [key, file, number] = line;
+      const std::pair heat(denoised(std::abs(cost.self)), cost.total);
+      if (heat <= heats[key]) continue;
+      heats[key] = heat;
+      listing.rows[key].hottest = {{number}, file};
+      listing.rows[key].is_placed = true;
+    }
   }
 
-  [[nodiscard]] std::vector<Key> rows_of_functions(const Listing& functions) const {
-    std::vector<Key> rows(site_.model.functions.size(), Model::kNone);
+  /// Null unless the profile is Lean's.
+  [[nodiscard]] std::string runtime_costs() const {
+    const Model& model = site_.model;
+    const auto is_lean = [](const Model::Function& function) { return !function.declaration.empty(); };
+    if (site_.options.base || std::ranges::none_of(model.functions, is_lean)) return "null";
+    // A frame that the filters hid is in no stack, and has no row.
+    std::vector<double> number_of_frame(model.frames.size(), -1);
     const std::vector<StackStream::Frame>& frames = profiles_.front().stacks.frames;
-    for (std::size_t i = 0; i < frames.size(); ++i)
-      rows[site_.model.frames[frames[i].own].function] = functions.row_of_frame[i];
-    return rows;
+    for (std::size_t i = 0; i < frames.size(); ++i) number_of_frame[frames[i].own] = static_cast<double>(i);
+
+    std::vector<double> cells;
+    for (std::size_t thread = 0; thread < model.threads.size(); ++thread) {
+      for (const auto& [frame, costs] : model.threads[thread].runtime_costs) {
+        for (std::size_t kind = 0; kind < costs.size(); ++kind) {
+          if (costs[kind] == 0) continue;
+          cells.insert(cells.end(), {static_cast<double>(thread), number_of_frame[frame],
+                                     static_cast<double>(kind), costs[kind]});
+        }
+      }
+    }
+    std::vector<std::string> kinds;
+    for (std::size_t kind = 0; kind < kCostKinds.size(); ++kind)
+      kinds.push_back(json_array({json::quoted(kCostKinds[kind]), json::quoted(meaning_of_cost(kind))}));
+    return json_object(
+        {{"kinds", json_array(kinds)}, {"large", exact(kLargeCost)}, {"cells", number_array(cells)}});
   }
 
   std::size_t number_of(const std::string& text) {
@@ -207,11 +245,10 @@ class Writer {
                               : "null");
       const std::uint64_t kind = is_cut_off_root(row.function) ? 2 : row.is_lower_bound ? 1 : 0;
       const auto& [file, page] = describe(row.hottest.file);
-      const bool is_placed = row.heat.first >= 0;
       cells.insert(cells.end(),
                    {number_of(name_of(row.function, grouping)),
                     number_of(site_.texts.library(row.function.lib)), number_of(file), row.hottest.line,
-                    number_of(is_placed ? page : ""), site_.options.base ? 0 : row.function.calls, kind});
+                    number_of(row.is_placed ? page : ""), site_.options.base ? 0 : row.function.calls, kind});
     }
     return json_object({{"by", json::quoted(name)},
                         {"cells", number_array(cells)},
@@ -250,6 +287,6 @@ class Writer {
 
 }  // namespace
 
-PageData page_data(const SitePlan& site) { return Writer(site).write(); }
+std::string page_data(const SitePlan& site) { return Writer(site).write(); }
 
 }  // namespace profilt

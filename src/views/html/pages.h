@@ -40,6 +40,9 @@ struct SourceText {
   Audience audience;      ///< Of its page.
 };
 
+/// With each frame as its own key.
+[[nodiscard]] Costs count_frames(const CallTree& tree);
+
 [[nodiscard]] std::string index_page(const SitePlan& site);
 
 /// Without `source`, the page lists just the lines that the profile mentions.

@@ -1,5 +1,7 @@
 #include "views/html/shown_texts.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 
 #include "text/plain_text.h"
@@ -68,6 +70,21 @@ std::string ShownTexts::path(const std::string& recorded) const {
 
 std::string ShownTexts::old_path(const std::string& recorded) const {
   return moved_.contains(recorded) ? scrubbed(recorded, TextKind::kFile) : "";
+}
+
+std::string ShownTexts::message(std::string text) const {
+  // A thread's name may be a command line, which only its kind lets the scrubber see.
+  static const RE2 names_thread(R"((?s)(thread |threads [^:]*: )(.*?)( is left out: .*| and \d+ more|))");
+  if (std::string lead, name, rest; RE2::FullMatch(text, names_thread, &lead, &name, &rest))
+    text = lead + scrubbed(name, TextKind::kThread) + rest;
+  if (!scrubber_.options().scrub) {
+    text = alias_places_in_text(text, [this](Place kind, const std::string& place) {
+      if (kind != Place::kDirectory) return unnumbered(kind, place);
+      const fs::path shown = within_root(place);
+      return shown.is_relative() ? shown.string() : "…/" + shown.filename().string();
+    });
+  }
+  return scrubbed(std::move(text), TextKind::kFreeText);
 }
 
 std::string ShownTexts::scrubbed(std::string text, TextKind kind) const {

@@ -35,6 +35,9 @@ class ShownTexts {
   }
   [[nodiscard]] std::string plain(std::string text) const { return function(std::move(text)); }
 
+  /// A line that was meant for the terminal, less the directories and URLs of that machine.
+  [[nodiscard]] std::string message(std::string text) const;
+
  private:
   [[nodiscard]] std::filesystem::path within_root(const std::filesystem::path& path) const;
 

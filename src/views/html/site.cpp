@@ -21,12 +21,10 @@ namespace fs = std::filesystem;
 
 SitePlan plan_site(const Model& model, const SiteOptions& options, TextScrubber& scrubber) {
   const CallTree tree(model);
-  std::vector<Key> frames(model.frames.size());
-  std::iota(frames.begin(), frames.end(), 0);
   SitePlan site{.model = model,
                 .options = options,
                 .texts = ShownTexts(scrubber, options.source_directories),
-                .frame_costs = tree.count(frames, frames.size()),
+                .frame_costs = count_frames(tree),
                 .files = count_lines(tree)};
   site.pages.resize(site.files.size());
   for (const SourceFile& file : site.files) {
@@ -122,6 +120,12 @@ std::optional<std::string> original_text(const SitePlan& site, const TextScrubbe
 }
 
 }  // namespace
+
+Costs count_frames(const CallTree& tree) {
+  std::vector<Key> frames(tree.model().frames.size());
+  std::iota(frames.begin(), frames.end(), 0);
+  return tree.count(frames, frames.size());
+}
 
 void write_site(const Model& model, const SiteOptions& options, TextScrubber& scrubber,
                 std::vector<std::string>& notes) {

@@ -20,10 +20,17 @@ struct Medians {
   Ranking ranking;
 };
 
+/// A line that the command printed about its input.
+struct Warning {
+  std::string side;  ///< In a comparison, which profile it is about; empty for both.
+  std::string text;
+};
+
 struct SiteOptions {
   std::string directory;
   std::string title;
   std::string filters;  ///< As the user gave them, for readers of the report to see.
+  std::vector<Warning> warnings;
   std::vector<std::string> source_directories;
 
   /// If any, only files whose paths match get a page, and do so even without their sources.

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "model/grouping.h"
 #include "text/plain_text.h"
@@ -21,6 +22,12 @@ std::string heat_style(const SitePlan& site, double self) {
   return heat > 0 ? fmt::format(R"( style="--heat:{:.3g}")", heat) : "";
 }
 
+/// "0.0%" would read as nothing.
+std::string share_text(const SitePlan& site, double weight) {
+  const std::string share = percent(weight, site.whole());
+  return weight > 0 && share == "0.0%" ? "&lt;0.1%" : share;
+}
+
 /// `line` is null if the profile does not mention it. `heat` is its self weight, or its declaration's.
 std::string line_row(const SitePlan& site, std::size_t number, const SourceFile::Line* line, double heat,
                      std::string_view code) {
@@ -33,9 +40,9 @@ std::string line_row(const SitePlan& site, std::size_t number, const SourceFile:
                {"heat", heat_style(site, heat)},
                {"hot", cost.self != 0 ? R"( class="hot")" : ""},
                {"self", shows_self ? rounded(cost.self, unit) : ""},
-               {"share", shows_self ? percent(cost.self, site.whole()) : ""},
+               {"share", shows_self ? share_text(site, cost.self) : ""},
                {"total", line != nullptr ? site.total_text(*line) : ""},
-               {"total_share", line != nullptr ? percent(cost.total, site.whole()) : ""},
+               {"total_share", line != nullptr ? share_text(site, cost.total) : ""},
                {"code", code}}) +
          '\n';
 }
@@ -65,15 +72,27 @@ std::string line_rows(const SitePlan& site, const SourceFile& file,
   return rows;
 }
 
-std::string hottest_links(const SitePlan& site, const std::vector<SourceFile::Line>& hot) {
-  std::string links;
-  for (std::size_t i = 0; i < std::min(hot.size(), kHottestLinks); ++i) {
-    links += fill(R"(<a href="#L{{n}}"{{heat}}><b>{{n}}</b> {{share}}</a> )",
-                  {{"n", std::to_string(hot[i].number)},
-                   {"heat", heat_style(site, hot[i].cost.self)},
-                   {"share", percent(hot[i].cost.self, site.whole())}});
+std::string hottest_section(const SitePlan& site, const SourceFile& file) {
+  const std::vector<SourceFile::Line> hot = file.hot_lines();
+  if (hot.empty()) return "<p class=\"note\">No sample ends in this file.</p>";
+  const bool is_lean = file.path.ends_with(".lean");
+  std::string rows;
+  for (const SourceFile::Line& line : std::span(hot).first(std::min(hot.size(), kHottestLinks))) {
+    const Model::Function& function = site.model.functions[line.function];
+    const std::string& name = is_lean && !function.declaration.empty() ? function.declaration : function.name;
+    rows += fill(R"(<tr{{heat}}><td>{{n}}<td>{{self}}<td>{{share}})"
+                 R"(<td class="name"><a href="#L{{n}}">{{name}}</a></tr>)",
+                 {{"n", std::to_string(line.number)},
+                  {"heat", heat_style(site, line.cost.self)},
+                  {"self", rounded(line.cost.self, site.model.unit)},
+                  {"share", share_text(site, line.cost.self)},
+                  {"name", escape_html(site.texts.function(name))}}) +
+            '\n';
   }
-  return links.empty() ? "none" : links;
+  return fmt::format(
+      "<table id=\"hottest\">\n<thead><tr><th>Line<th>Self<th>Self %<th class=\"name\">Hottest {}</thead>\n"
+      "<tbody>\n{}</tbody>\n</table>",
+      is_lean ? "declarations" : "lines, and their functions", rows);
 }
 
 std::string origin_note(const SourceFile& file, const std::optional<SourceText>& source, std::size_t length) {
@@ -87,6 +106,7 @@ std::string origin_note(const SourceFile& file, const std::optional<SourceText>&
 std::string remarks(const SitePlan& site, const SourceFile& file) {
   const std::string old_path = escape_html(site.texts.old_path(file.path));
   return (old_path.empty() ? "" : "It was recorded as <code><bdi>" + old_path + "</bdi></code>. ") +
+         (site.model.threads.size() > 1 ? "All threads count. " : "") +
          (site.options.base ? "Weights are of the new profile. " : "") +
          std::string(file.is_lower_bound ? "≥ marks a total that may be too low, since stacks are cut off. "
                                          : "") +
@@ -102,12 +122,12 @@ std::string source_page(const SitePlan& site, const SourceFile& file,
                                     {"file", escape_html(site.texts.path(file.path))},
                                     {"unit", escape_html(site.model.unit)},
                                     {"self", rounded(file.cost.self, site.model.unit)},
-                                    {"self_share", percent(file.cost.self, site.whole())},
+                                    {"self_share", share_text(site, file.cost.self)},
                                     {"total", site.total_text(file)},
-                                    {"total_share", percent(file.cost.total, site.whole())},
+                                    {"total_share", share_text(site, file.cost.total)},
                                     {"origin", origin_note(file, source, code.size())},
                                     {"remarks", remarks(site, file)},
-                                    {"hottest", hottest_links(site, file.hot_lines())},
+                                    {"hottest", hottest_section(site, file)},
                                     {"scale", rounded(site.hottest_line, site.model.unit)},
                                     {"rows", line_rows(site, file, code)},
                                     {"style", assets::report_css},

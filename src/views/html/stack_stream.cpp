@@ -139,6 +139,7 @@ class Packer {
     for (const std::size_t number : {std::size_t{stack.thread}, weight->second, path_.size(), fresh_.size()})
       put(number);
     std::for_each(fresh_.rbegin(), fresh_.rend(), [this](Index call) { put_call(call); });
+    stream_.frames[path_.back()].self += stack.weight;
     ++stream_.stack_count;
     stream_.node_count += fresh_.size();
   }

@@ -17,6 +17,7 @@ struct StackStream {
   struct Frame {
     Model::Index own = 0;
     Model::Index grouped = 0;  ///< The frame that stands for it in groups: see `fold_leans_header`.
+    double self = 0;
   };
 
   std::vector<Frame> frames;    ///< In the order in which the stream introduces them.

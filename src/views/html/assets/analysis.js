@@ -1,7 +1,7 @@
 // The exact figures for one choice of threads and one grouping.
 import { countKeys, countNeighbours, countWhole, findKeys, weighedEnds } from "./counting.js";
-import { data } from "./data.js";
-import { amount, isSamplingNoise } from "./figures.js";
+import { data, isComparison } from "./data.js";
+import { amount, denoised, isSamplingNoise } from "./figures.js";
 import { allThreads } from "./threads.js";
 
 /** @typedef {import("./figures.js").Weight} Weight */
@@ -11,11 +11,14 @@ import { allThreads } from "./threads.js";
 /** @typedef {{row: Row, weight: Weight}} Edge */
 /**
  * @typedef {object} Search
- * @property {Uint8Array} matches By key.
+ * @property {Uint8Array} matches By key: 0 for no match, and more for a better one.
  * @property {import("./counting.js").Finds} finds
  * @property {Weight} weight Of the stacks that have a match.
  * @property {boolean} isExpression
  */
+
+/** Before parameters, template arguments or Lean's modifiers. */
+const NAME_END = "(?:$|[(<]| \\[)";
 
 /**
  * Each row's weight, from arrays for the profile and the base.
@@ -30,13 +33,25 @@ function weightIn(sides, row) {
 }
 
 /**
+ * @param {Float64Array[]} sides
+ * @param {Row[]} rows
+ * @param {0 | 1} part Of a row's medians.
+ */
+function amountsIn([now, base], rows, part) {
+  const amounts = new Float64Array(rows.length);
+  for (let key = 0; key < rows.length; key++) {
+    const medians = rows[key].medians;
+    amounts[key] = medians ? amount(medians[part]) : denoised(now[key] - base[key]);
+  }
+  return amounts;
+}
+
+/**
  * By stack; 0 for those of other threads.
  * @param {Samples} samples
- * @param {number[]} chosen
+ * @param {Uint8Array} isChosen
  */
-function weightsOf({ weights, threads }, chosen) {
-  const isChosen = new Uint8Array(allThreads.length);
-  for (const thread of chosen) isChosen[thread] = 1;
+function weightsOf({ weights, threads }, isChosen) {
   const kept = new Float64Array(weights.length);
   for (let stack = 0; stack < kept.length; stack++) if (isChosen[threads[stack]]) kept[stack] = weights[stack];
   return kept;
@@ -62,7 +77,10 @@ export class Analysis {
     const { stacks, rows } = grouping;
     this.grouping = grouping;
     this.firstOfBase = samples.firstOfBase;
-    this.weights = threads ? weightsOf(samples, threads) : samples.weights;
+    /** By thread. */
+    this.isChosen = new Uint8Array(allThreads.length).fill(+!threads);
+    for (const thread of threads ?? []) this.isChosen[thread] = 1;
+    this.weights = threads ? weightsOf(samples, this.isChosen) : samples.weights;
     const ends = weighedEnds(stacks, this.weights);
     this.sides = [[0, this.firstOfBase], [this.firstOfBase, stacks.count]].map(([from, to]) => (
       { stacks, weights: this.weights, ends, from, to, keyCount: rows.length }));
@@ -74,8 +92,13 @@ export class Analysis {
     this.selfs = costs.map(({ self }) => self);
     this.totals = costs.map(({ total }) => total);
 
+    /** By key, the figures that the table gives. */
+    this.selfAmounts = amountsIn(this.selfs, rows, 0);
+    this.totalAmounts = amountsIn(this.totals, rows, 1);
+    this.parts = isComparison ? undefined : grouping.theorems?.countParts(this.weights);
     /** Those that `top` lists. */
-    this.rows = rows.filter((row) => !row.isCutOff && (amount(this.total(row)) !== 0 || amount(this.self(row)) !== 0 || row.calls > 0));
+    this.rows = rows.filter(({ key, isCutOff, calls }) =>
+      !isCutOff && (this.totalAmounts[key] !== 0 || this.selfAmounts[key] !== 0 || calls > 0));
   }
 
   /** @param {Row} row */
@@ -106,16 +129,24 @@ export class Analysis {
 
   /**
    * Finds the rows whose name, file or library matches `query`, in any letter case. They may also hold it as it is,
-   * so that a pasted `f(int)` finds itself.
+   * so that a pasted `f(int)` finds itself. The best match is the whole name, then that less its parameters, then its
+   * last part, and the worst is one of only the file or library.
    * @param {string} query
    * @returns {Search}
    */
   search(query) {
     const expression = expressionOf(query);
-    const literal = new RegExp(query.replace(/[^\w\s]/g, "\\$&"), "i");
+    const escaped = query.replace(/[^\w\s]/g, "\\$&");
+    const [literal, start, lastPart] = [escaped, `^(?:\\w+ )?${escaped}${NAME_END}`, `^\\S*[.:]${escaped}${NAME_END}`]
+      .map((source) => new RegExp(source, "i"));
     /** @param {string} text */
     const fits = (text) => text !== "" && (literal.test(text) || expression?.test(text));
-    const matches = Uint8Array.from(this.grouping.rows, (row) => +(!row.isCutOff && [row.name, row.file, row.lib].some(fits)));
+    /** @param {Row} row */
+    const grade = ({ name, file, lib }) => {
+      if (!fits(name)) return fits(file) || fits(lib) ? 1 : 0;
+      return name === query ? 5 : start.test(name) ? 4 : lastPart.test(name) ? 3 : 2;
+    };
+    const matches = Uint8Array.from(this.grouping.rows, (row) => (row.isCutOff ? 0 : grade(row)));
     const finds = findKeys(this.grouping.stacks, matches);
     const [now, base] = this.sides.map(({ from, to }) => {
       let sum = 0;

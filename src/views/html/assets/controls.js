@@ -2,9 +2,9 @@
 import { data, isComparison } from "./data.js";
 import { append, byId, isShortcut } from "./dom.js";
 import { counted, percent, rounded, weightPhrase } from "./figures.js";
-import { groupingNames, nounOf } from "./grouping.js";
-import { allThreads, threadChoices } from "./threads.js";
-import { currentView, go, linkTo } from "./view_state.js";
+import { groupings, nounOf } from "./grouping.js";
+import { allThreads, scopeOf, threadChoices } from "./threads.js";
+import { currentView, go, leadToSource, linkTo } from "./view_state.js";
 
 /** @typedef {import("./analysis.js").Analysis} Analysis */
 /** @typedef {import("./analysis.js").Search} Search */
@@ -14,6 +14,10 @@ import { currentView, go, linkTo } from "./view_state.js";
 const searchBox = /** @type {HTMLInputElement} */ (byId("search"));
 const threadMenu = /** @type {HTMLSelectElement} */ (byId("thread"));
 const groupingMenu = /** @type {HTMLSelectElement} */ (byId("by"));
+
+const KIND_HEADINGS = { process: "Processes", name: "Threads by name", thread: "Threads" };
+/** Its headings and a few rows. */
+const TABLE_IN_VIEW_PIXELS = 150;
 
 /** The view that the last key in the search box led to. Back undoes a run of keys at once. */
 let typedLink = "";
@@ -27,33 +31,50 @@ function fillThreadMenu({ threads, weights }) {
     { ...choice, weight: choice.threads.reduce((sum, thread) => sum + byThread[thread], 0) }));
   for (const kind of new Set(threadChoices.map((choice) => choice.kind))) {
     const group = append(threadMenu, "optgroup");
-    group.label = kind;
+    group.label = KIND_HEADINGS[kind];
     for (const choice of weighed.filter((each) => each.kind === kind).sort((a, b) => b.weight - a.weight)) {
-      append(group, "option", `${choice.label} · ${percent(choice.weight, whole)}`).value = choice.id;
+      const count = kind === "name" && !isComparison ? ` ×${choice.threads.length}` : "";
+      append(group, "option", `${choice.label}${count} · ${percent(choice.weight, whole)}`).value = choice.id;
     }
   }
   threadMenu.hidden = threadChoices.length < 2;
 }
 
+/** Brings the table to the top of the screen and keeps it there, unless it is in view below the graph. */
+function searchAsTyped() {
+  const table = byId("function-table");
+  const { top } = table.getBoundingClientRect();
+  const isInView = top > parseFloat(getComputedStyle(table).scrollMarginTop) + 1 &&
+    top < (visualViewport?.height ?? innerHeight) - TABLE_IN_VIEW_PIXELS;
+  go({ search: searchBox.value }, typedLink === linkTo({}));
+  typedLink = linkTo({});
+  if (!isInView) table.scrollIntoView();
+}
+
 /** @param {import("./stacks.js").Samples} samples */
 export function connectControls(samples) {
   fillThreadMenu(samples);
-  for (const by of groupingNames) append(groupingMenu, "option", `By ${nounOf(by)}`).value = by;
+  for (const link of byId("files").querySelectorAll("a")) {
+    leadToSource(link, { page: link.getAttribute("href") ?? "", file: link.textContent ?? "" });
+  }
+  for (const by of groupings.keys()) append(groupingMenu, "option", `By ${nounOf(by)}`).value = by;
   threadMenu.addEventListener("change", () => go({ thread: threadMenu.value, zoom: "" }));
   groupingMenu.addEventListener("change", () => go({ by: groupingMenu.value, merged: "", zoom: "", fn: "" }));
-  searchBox.addEventListener("input", () => {
-    go({ search: searchBox.value }, typedLink === linkTo({}));
-    typedLink = linkTo({});
-  });
+  searchBox.addEventListener("input", searchAsTyped);
   searchBox.addEventListener("blur", () => (typedLink = ""));
   addEventListener("popstate", () => (typedLink = ""));
   byId("invert").addEventListener("click", () => go({ inverted: currentView().inverted ? "" : "1", zoom: "" }));
-  byId("unmerge").addEventListener("click", () => go({ merged: "", zoom: "" }));
+  byId("unmerge").addEventListener("click", () => {
+    byId("flame").focus({ preventScroll: true }); // The button is about to go.
+    go({ merged: "", zoom: "" });
+  });
   byId("reset").addEventListener("click", () => go({ zoom: "" }));
   addEventListener("keydown", (event) => {
+    // Browsers take a link that is under a sticky heading to be in view.
+    if (event.key === "Tab") setTimeout(() => document.querySelector("main :focus")?.scrollIntoView({ block: "nearest" }));
     if (event.key !== "/" || !isShortcut(event)) return;
     event.preventDefault();
-    searchBox.focus();
+    searchBox.focus({ preventScroll: true });
     searchBox.select();
   });
 }
@@ -72,9 +93,9 @@ function searchPhrase(analysis, { matches, weight, isExpression }) {
 /**
  * @param {View} view
  * @param {Analysis} analysis
- * @param {{search?: Search, merged?: Row}} found
+ * @param {{search?: Search, merged?: Row, threads?: import("./threads.js").ThreadChoice}} found
  */
-export function showControls(view, analysis, { search, merged }) {
+export function showControls(view, analysis, { search, merged, threads }) {
   const { whole, rows, grouping } = analysis;
   if (searchBox.value !== view.search) searchBox.value = view.search;
   threadMenu.value = view.thread;
@@ -82,6 +103,8 @@ export function showControls(view, analysis, { search, merged }) {
   byId("figures").textContent = isComparison
     ? weightPhrase(whole, whole)
     : `${rounded(whole.now)} ${data.unit} in ${counted(rows.length, grouping.noun)}`;
+  byId("scope").textContent = threads ? `, in ${scopeOf(threads)}` : "";
+  byId("files-scope").hidden = !threads && !search;
   byId("matched").textContent = search ? searchPhrase(analysis, search) : "";
   byId("invert").setAttribute("aria-pressed", String(view.inverted !== ""));
   byId("unmerge").hidden = !merged;

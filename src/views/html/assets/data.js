@@ -10,6 +10,13 @@ import { byId } from "./dom.js";
  * @property {string[]} texts
  * @property {Listing[]} groupings By function first.
  * @property {Profile[]} profiles In a comparison, the new one and then the base.
+ * @property {RuntimeCosts | null} costs
+ */
+/**
+ * @typedef {object} RuntimeCosts
+ * @property {[name: string, meaning: string][]} kinds
+ * @property {number} large The share from which a kind is explained.
+ * @property {number[]} cells Each cost's thread, frame, kind and weight. The frame is -1 if no stack has it.
  */
 /**
  * @typedef {object} Listing

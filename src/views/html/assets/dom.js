@@ -31,6 +31,15 @@ export function refill(element, fill) {
 }
 
 /**
+ * Gives the focus to the first of the rows that "Show more" has added. They stand where the button stood.
+ * @param {HTMLElement} table
+ * @param {number} shownBefore
+ */
+export function focusAddedRow(table, shownBefore) {
+  /** @type {HTMLElement | undefined} */ (table.querySelectorAll(".text > a")[shownBefore])?.focus({ preventScroll: true });
+}
+
+/**
  * Whether a key is meant for the page, rather than for the browser or a field.
  * @param {KeyboardEvent} event
  */

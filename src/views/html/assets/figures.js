@@ -12,7 +12,7 @@ import { data, isComparison } from "./data.js";
  */
 
 /** @param {number} weight */
-const denoised = (weight) => (Number.isInteger(weight) ? weight : Math.round(weight * 1e9) / 1e9);
+export const denoised = (weight) => (Number.isInteger(weight) ? weight : Math.round(weight * 1e9) / 1e9);
 
 /**
  * As printf, which rounds an exact half to the even digit, where toFixed rounds it up.
@@ -85,4 +85,4 @@ export const weightPhrase = (weight, whole) =>
  * @param {number} count
  * @param {string} noun
  */
-export const counted = (count, noun) => `${count} ${count === 1 ? noun : `${noun.replace(/y$/, "ie")}s`}`;
+export const counted = (count, noun) => `${count} ${count === 1 ? noun : `${noun.replace(/y$/, "ie").replace(/s$/, "se")}s`}`;

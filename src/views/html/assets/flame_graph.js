@@ -1,6 +1,7 @@
 // The flame graph, and what the pointer and the keys do in it.
 import { byId, isShortcut } from "./dom.js";
 import { weightPhrase } from "./figures.js";
+import { addressOf } from "./flame_address.js";
 import { FlameLayout } from "./flame_layout.js";
 import { FlamePainter, LEVEL_HEIGHT, darkTheme, nameOfBox } from "./flame_painter.js";
 import { go } from "./view_state.js";
@@ -22,7 +23,6 @@ export class FlameGraph {
     this.content = byId("flame-content");
     this.painter = new FlamePainter();
     this.layout = new FlameLayout(tree, tree.root, 0);
-    this.address = "";
     /** @type {{search?: Search, chosen?: Row}} */
     this.marked = {};
     /** The box that keys act on. */
@@ -43,17 +43,16 @@ export class FlameGraph {
 
   /**
    * @param {FlameTree} tree
-   * @param {string} address Of the box to zoom to.
+   * @param {Box} zoomed
    * @param {{search?: Search, chosen?: Row}} marked
    */
-  show(tree, address, marked) {
-    const moves = tree !== this.layout.tree || address !== this.address || this.layout.width === 0;
+  show(tree, zoomed, marked) {
+    const moves = tree !== this.layout.tree || zoomed !== this.layout.zoomed || this.layout.width === 0;
     if (!moves && marked.search === this.marked.search && marked.chosen === this.marked.chosen) return;
-    Object.assign(this, { address, marked });
+    this.marked = marked;
     if (moves) {
       const levels = Math.max(MIN_LEVELS, tree.analysis.grouping.stacks.deepest + 1);
       this.frame.style.setProperty("--deepest", `${levels * LEVEL_HEIGHT}px`);
-      const zoomed = tree.boxAt(address);
       this.arrange(tree, zoomed);
       const top = Math.max(0, zoomed.level - CALLERS_IN_VIEW) * LEVEL_HEIGHT;
       this.content.style.height = `${top + this.frame.clientHeight}px`;
@@ -68,8 +67,14 @@ export class FlameGraph {
    */
   arrange(tree, zoomed) {
     this.layout = new FlameLayout(tree, zoomed, this.content.clientWidth);
-    this.focused = this.layout.tilesAt(zoomed.level)[0];
+    this.focused = zoomed.members ? { box: zoomed, left: 0, width: this.layout.width } : this.layout.tilesAt(zoomed.level)[0];
     this.point(undefined);
+  }
+
+  /** @param {number} depth In pixels. */
+  scrollTo(depth) {
+    this.frame.scrollTop = depth;
+    this.paint();
   }
 
   paint() {
@@ -105,7 +110,12 @@ export class FlameGraph {
 
   /** @param {Box} box */
   zoomTo(box) {
-    go({ zoom: this.layout.tree.addressOf(box), ...(box.row && { fn: box.row.id }) });
+    go({ zoom: addressOf(this.layout.tree, box), ...this.choiceOf(box) });
+  }
+
+  /** @param {Box} box */
+  choiceOf({ row }) {
+    return row ? { fn: this.layout.tree.analysis.grouping.names.idOf(row) } : {};
   }
 
   /** @param {MouseEvent} event */
@@ -126,17 +136,18 @@ export class FlameGraph {
   /** @param {KeyboardEvent} event */
   onKey(event) {
     const { layout, focused, focused: { box } } = this;
+    const firstMember = box === layout.zoomed && box.members ? layout.tilesAt(box.level)[0] : undefined;
     /** @param {number} step */
     const beside = (step) => layout.tilesAt(box.level)[layout.tilesAt(box.level).indexOf(focused) + step];
     /** @type {Record<string, () => void>} */
     const actions = {
       ArrowUp: () => this.focus(layout.tilesAt(box.level - 1).find((tile) => tile.box === box.parent)),
-      ArrowDown: () => this.focus(layout.tilesAt(box.level + 1).find((tile) => tile.box.parent === box)),
+      ArrowDown: () => this.focus(layout.tilesAt(box.level + 1).find((tile) => tile.box.parent === box) ?? firstMember),
       ArrowLeft: () => this.focus(beside(-1)),
       ArrowRight: () => this.focus(beside(1)),
       Enter: () => this.zoomTo(box),
-      " ": () => box.row && go({ fn: box.row.id }),
-      Backspace: () => go({ zoom: layout.tree.addressOf(layout.zoomed.parent ?? layout.zoomed) }),
+      " ": () => go(this.choiceOf(box)),
+      Backspace: () => go({ zoom: addressOf(layout.tree, layout.zoomed.parent ?? layout.zoomed) }),
       Escape: () => go({ zoom: "" }),
     };
     if (!isShortcut(event) || !(event.key in actions)) return;

@@ -12,6 +12,11 @@ import { amount, amountText, counted } from "./figures.js";
 
 export const LEVEL_HEIGHT = 19;
 const MIN_LABEL_PIXELS = 30;
+/** A change is given only where this much of the name fits after it, at about this width. */
+const [MIN_NAME_CHARACTERS, CHARACTER_PIXELS] = [10, 8];
+/** A name that does not fit loses its namespaces first, which its neighbours mostly share. */
+const SCOPES = /^(?:[A-Z]\w*\.(?!(?:cold|part|isra|constprop)\b)|\w+::)+(?=\p{L})/u;
+const SCOPED_GROUPINGS = ["function", "declaration", "theorem"];
 const MIN_MARK_PIXELS = 2;
 const TRAIL_HEIGHT = 3;
 
@@ -94,7 +99,7 @@ export class FlamePainter {
   paintTile(layout, { box, left, width }, { search, chosen }) {
     const { pen, colours, isDark } = this;
     const top = box.level * LEVEL_HEIGHT;
-    const isMatch = box.row !== undefined && search?.matches[box.row.key] === 1;
+    const isMatch = box.row !== undefined && search !== undefined && search.matches[box.row.key] > 0;
     const isFaint = !isMatch && (search !== undefined || box.level < layout.zoomed.level);
     const [x, end] = [Math.round(left), Math.round(left + width)];
     const painted = end - x - (end - x > 3 ? 1 : 0);
@@ -109,7 +114,10 @@ export class FlamePainter {
     }
     if (width < MIN_LABEL_PIXELS) return;
     const change = isComparison && amount(box) !== 0 ? `${amountText(box)} ` : "";
-    const label = append(this.labels, "div", change + nameOfBox(box), box.members ? "bundle" : "");
+    const isLong = (change.length + nameOfBox(box).length) * CHARACTER_PIXELS > painted;
+    const name = isLong && SCOPED_GROUPINGS.includes(layout.tree.analysis.grouping.by) ? nameOfBox(box).replace(SCOPES, "") : nameOfBox(box);
+    const hasRoom = (change.length + Math.min(name.length, MIN_NAME_CHARACTERS) + 1) * CHARACTER_PIXELS <= painted;
+    const label = append(this.labels, "div", hasRoom ? change + name : name, box.members ? "bundle" : "");
     label.style.cssText = `left:${x}px;top:${top}px;width:${painted}px`;
   }
 

@@ -17,6 +17,7 @@ import { findKeys } from "./counting.js";
  * @property {number} now
  * @property {number} base
  * @property {number} lastLevel The deepest that any of its stacks reaches.
+ * @property {number} lastAlike The deepest to which all its stacks surely keep together.
  * @property {Box[]} [children] The widest first.
  * @property {Box[]} [members] Of a bundle: siblings that are too narrow to draw.
  * @property {[Search, number]} [found]
@@ -32,7 +33,7 @@ export const MAX_BUNDLE = 100;
  */
 const emptyBox = (row, parent) => ({
   row, parent, level: parent ? parent.level + 1 : 0, place: 0, from: 0, to: 0, width: 0, now: 0, base: 0, lastLevel: 0,
-  children: undefined, members: undefined, found: undefined,
+  lastAlike: 0, children: undefined, members: undefined, found: undefined,
 });
 
 export class FlameTree {
@@ -82,20 +83,23 @@ export class FlameTree {
    * @param {number} to
    */
   count(box, from, to) {
-    const { order, lengths, analysis: { weights, firstOfBase } } = this;
+    const { order, lengths, alike, analysis: { weights, firstOfBase } } = this;
     let { width, now, base, lastLevel } = box;
+    let lastAlike = box.to === 0 && from < to ? lengths[order[from]] : 0;
     for (let at = from; at < to; at++) {
       const stack = order[at];
       width += Math.abs(weights[stack]);
       if (stack < firstOfBase) now += weights[stack];
       else base += weights[stack];
       if (lengths[stack] > lastLevel) lastLevel = lengths[stack];
+      if (at > from && alike[stack] < lastAlike) lastAlike = alike[stack];
     }
     box.to += to - from;
     box.width = width;
     box.now = now;
     box.base = base;
     box.lastLevel = lastLevel;
+    box.lastAlike = lastAlike;
   }
 
   /**
@@ -110,7 +114,13 @@ export class FlameTree {
 
   /** @param {Box} box */
   childrenOf(box) {
-    return box.members ? [] : (box.children ??= this.split(box));
+    return box.members ? [] : (box.children ??= box.level < box.lastAlike ? [this.onlyChildOf(box)] : this.split(box));
+  }
+
+  /** @param {Box} box */
+  onlyChildOf(box) {
+    const row = this.analysis.grouping.rows[this.keyBelow(this.order[box.from], box.level)];
+    return { ...box, row, parent: box, level: box.level + 1, place: 0, found: undefined };
   }
 
   /** @param {Box} box */
@@ -159,7 +169,7 @@ export class FlameTree {
    * @param {number} place Of the first member.
    * @param {number} end Which no member's place reaches.
    */
-  bundle(parent, place, end = Infinity) {
+  bundle(parent, place, end) {
     const members = this.childrenOf(parent).slice(place, Math.min(end, place + MAX_BUNDLE));
     const bundle = emptyBox(undefined, parent);
     for (const member of members) {
@@ -187,31 +197,5 @@ export class FlameTree {
     }
     box.found = [search, width];
     return width;
-  }
-
-  /**
-   * A short name for a box, however deep it is: its first stack and its level. A bundle adds its place to its parent's.
-   * @param {Box} box
-   * @returns {string}
-   */
-  addressOf(box) {
-    if (box.members && box.parent) return `${this.addressOf(box.parent) || "0.0"}.${box.place}`;
-    return box.parent ? `${this.order.subarray(box.from, box.to).reduce((a, b) => Math.min(a, b))}.${box.level}` : "";
-  }
-
-  /**
-   * The box with that address, or else the nearest above it that the chosen threads have.
-   * @param {string} address
-   */
-  boxAt(address) {
-    const [stack, level, place] = address.split(".").map(Number);
-    let box = this.root;
-    while (stack in this.lengths && box.level < level) {
-      const key = this.keyBelow(stack, box.level);
-      const child = this.childrenOf(box).find(({ row }) => row?.key === key);
-      if (!child) return box;
-      box = child;
-    }
-    return place in this.childrenOf(box) ? this.bundle(box, place) : box;
   }
 }

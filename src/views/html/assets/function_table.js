@@ -1,8 +1,9 @@
 // The table of functions or groups.
-import { fillAmount, fillName, fillPlace, fillShare } from "./cells.js";
-import { isComparison, isRepeated } from "./data.js";
-import { append, byId, refill } from "./dom.js";
-import { amount, counted, newText, oldText } from "./figures.js";
+import { fillAmount, fillName, fillPlace, fillShare, kernelText, namesFor, tacticText } from "./cells.js";
+import { isComparison } from "./data.js";
+import { append, byId, focusAddedRow, refill } from "./dom.js";
+import { counted, newText, oldText } from "./figures.js";
+import { comparatorFor, firstRows } from "./row_order.js";
 import { go } from "./view_state.js";
 
 /** @typedef {import("./analysis.js").Analysis} Analysis */
@@ -17,127 +18,109 @@ import { go } from "./view_state.js";
  */
 
 const FIRST_ROWS = 40;
-const MORE_ROWS = 200;
+const MORE_ROWS = 100;
 
-/**
- * What each order compares. Numbers are listed from the largest, and texts from the first.
- * @type {Map<string, (analysis: Analysis, row: Row) => number | string>}
- */
-const SORT_VALUES = new Map(Object.entries(/** @type {Record<string, (analysis: Analysis, row: Row) => number | string>} */ ({
-  self: (analysis, row) => -Math.abs(amount(analysis.self(row))),
-  total: (analysis, row) => -Math.abs(amount(analysis.total(row))),
-  "self-growth": (analysis, row) => -amount(analysis.self(row)),
-  "total-growth": (analysis, row) => -amount(analysis.total(row)),
-  before: (analysis, row) => -analysis.self(row).base,
-  after: (analysis, row) => -analysis.self(row).now,
-  calls: (_, row) => -row.calls,
-  name: (_, row) => row.name,
-  file: (_, row) => row.file,
-  lib: (_, row) => row.lib,
-})));
 const TEXT_SORTS = ["name", "file", "lib"];
+const GROWTH = "-growth";
 
 /**
  * @param {Analysis} analysis
+ * @param {Row[]} listed
  * @returns {Column[]}
  */
-function columnsOf(analysis) {
-  const { whole, grouping: { noun, rows } } = analysis;
-  const delta = isComparison ? "Δ " : "";
+function columnsOf(analysis, listed) {
+  const { whole, parts, grouping, grouping: { rows } } = analysis;
+  const names = namesFor(grouping, listed);
+  const self = grouping.theorems ? "Weight" : "Self";
+  const [delta, order] = isComparison ? ["Δ ", GROWTH] : ["", ""];
   /** @type {[boolean, string, string, string, Column["fill"]][]} */
   const columns = [
-    [true, `${delta}Self`, "self", "wide", (cell, row) => fillAmount(cell, analysis.self(row))],
-    [true, `${delta}Self %`, isComparison ? "self-growth" : "self", "", (cell, row) => fillShare(cell, analysis.self(row), whole)],
-    [true, `${delta}Total`, "total", "wide", (cell, row) => fillAmount(cell, analysis.total(row))],
-    [true, `${delta}Total %`, isComparison ? "total-growth" : "total", "", (cell, row) => fillShare(cell, analysis.total(row), whole)],
-    [isComparison, "Old self", "before", "wide", (cell, row) => cell.append(oldText(analysis.self(row)))],
-    [isComparison, "New self", "after", "wide", (cell, row) => cell.append(newText(analysis.self(row)))],
+    [true, `${delta}${self}`, `self${order}`, "", (cell, row) => fillAmount(cell, analysis.self(row))],
+    [true, `${delta}${self} %`, `self${order}`, "", (cell, row) => fillShare(cell, analysis.self(row), whole)],
+    [!grouping.theorems, `${delta}Total`, `total${order}`, "", (cell, row) => fillAmount(cell, analysis.total(row))],
+    [!grouping.theorems, `${delta}Total %`, `total${order}`, "", (cell, row) => fillShare(cell, analysis.total(row), whole)],
+    [isComparison, `Old ${self.toLowerCase()}`, "before", "wide", (cell, row) => cell.append(oldText(analysis.self(row)))],
+    [isComparison, `New ${self.toLowerCase()}`, "after", "wide", (cell, row) => cell.append(newText(analysis.self(row)))],
     [rows.some((row) => row.calls), "Calls", "calls", "wide", (cell, row) => cell.append(String(row.calls || ""))],
-    [true, noun[0].toUpperCase() + noun.slice(1), "name", "text", fillName],
-    [rows.some((row) => row.file), "Source", "file", "place wide", (cell, row) => fillPlace(cell, row, row.file.replace(/.*\//, ""))],
-    [noun !== "library" && rows.some((row) => row.lib), "Library", "lib", "place widest", (cell, row) => append(cell, "span", row.lib)],
+    [!!parts, "Kernel", "kernel", "", (cell, row) => cell.append(kernelText(analysis, row))],
+    [true, grouping.heading, "name", "text", (cell, row) => fillName(cell, row, names)],
+    [!!parts, "Costliest tactic", "tactic", "tactic", (cell, row) => cell.append(tacticText(analysis, row))],
+    [rows.some((row) => row.file), "Source", "file", "place wide", (cell, row) => fillPlace(cell, row, grouping.names.shortFile(row))],
+    [grouping.by !== "lib" && rows.some((row) => row.lib), "Library", "lib", "place widest", (cell, row) => append(cell, "span", row.lib)],
   ];
   return columns.filter(([isShown]) => isShown).map(([, title, sort, style, fill]) => ({ title, sort, style, fill }));
 }
 
 /**
- * Ties are broken as `top` breaks them, and as there the real changes of repeated runs come first.
- * @param {Analysis} analysis
- * @param {string} sort
+ * A heading gives its order, and then the reverse. That of a change then gives the largest of either sign.
+ * @param {string} own
+ * @param {string} current
  */
-export function sortedRows(analysis, sort) {
-  const values = [sort.replace(/^-/, ""), "self", "total", "name"].flatMap((name) => SORT_VALUES.get(name) ?? []);
-  const part = isRepeated ? /^-?(self|total)/.exec(sort)?.[1] : undefined;
-  /** @param {import("./figures.js").Weight} weight */
-  const isDoubtful = (weight) => weight.isNoise || amount(weight) === 0;
-  const entries = analysis.rows.map((row) => ({
-    row,
-    comesLater: part && isDoubtful(part === "self" ? analysis.self(row) : analysis.total(row)) ? 1 : 0,
-    values: values.map((value) => value(analysis, row)),
-  }));
-  const direction = sort.startsWith("-") ? -1 : 1;
-  entries.sort((a, b) => {
-    if (a.comesLater !== b.comesLater) return a.comesLater - b.comesLater;
-    for (let i = 0; i < values.length; i++) {
-      if (a.values[i] !== b.values[i]) return (a.values[i] < b.values[i] ? -1 : 1) * (i === 0 ? direction : 1);
-    }
-    return 0;
-  });
-  return entries.map(({ row }) => row);
+function nextSort(own, current) {
+  if (current === own) return `-${own}`;
+  return current === `-${own}` && own.endsWith(GROWTH) ? own.replace(GROWTH, "") : own;
 }
 
-export class FunctionTable {
-  constructor() {
-    this.table = /** @type {HTMLTableElement} */ (byId("functions"));
-    this.limit = FIRST_ROWS;
-    /** @type {{rows?: Row[], search?: Search}} */
-    this.shown = {};
-    this.redraw = () => {};
-    byId("more").addEventListener("click", () => {
-      this.limit += MORE_ROWS;
-      this.redraw();
-    });
+/**
+ * @param {HTMLElement} table
+ * @param {Column[]} columns
+ * @param {string} sort
+ */
+function addHeadings(table, columns, sort) {
+  const headings = append(append(table, "thead"), "tr");
+  let isMarked = false;
+  for (const column of columns) {
+    const heading = append(headings, "th", "", column.style);
+    const button = append(heading, "button", column.title);
+    button.dataset.key = column.title;
+    button.addEventListener("click", () => go({ sort: nextSort(column.sort, sort) }));
+    if (column.sort.endsWith(GROWTH)) button.title = "What grew, then what shrank, then the largest changes";
+    const isBySize = sort + GROWTH === column.sort;
+    if (isMarked || !(isBySize || sort.replace(/^-/, "") === column.sort)) continue;
+    isMarked = true;
+    const ascends = TEXT_SORTS.includes(column.sort) === (sort === column.sort);
+    heading.setAttribute("aria-sort", isBySize ? "other" : ascends ? "ascending" : "descending");
   }
+}
 
-  /**
-   * @param {Analysis} analysis
-   * @param {Row[]} rows In order.
-   * @param {{sort: string, search?: Search, chosen?: Row}} view
-   */
-  show(analysis, rows, { sort, search, chosen }) {
-    if (rows !== this.shown.rows || search !== this.shown.search) this.limit = FIRST_ROWS;
-    this.shown = { rows, search };
-    const columns = columnsOf(analysis);
-    const listed = search ? rows.filter((row) => search.matches[row.key]) : rows;
-    const all = `${counted(listed.length, analysis.grouping.noun)}${isComparison ? " changed" : ""}`;
-    this.redraw = () => {
-      refill(this.table, () => {
-        this.addHeadings(columns, sort);
-        const body = append(this.table, "tbody");
-        for (const row of listed.slice(0, this.limit)) {
-          const line = append(body, "tr", "", row === chosen ? "chosen" : "");
-          for (const column of columns) column.fill(append(line, "td", "", column.style), row);
-        }
-      });
-      byId("more").hidden = listed.length <= this.limit;
-      byId("listed").textContent = (listed.length > this.limit ? `${this.limit} of ` : "") + all;
-    };
-    this.redraw();
-  }
+export function connectTable() {
+  const table = byId("functions");
+  byId("more").addEventListener("click", () => {
+    const shown = table.querySelectorAll("tbody tr").length;
+    go({ rows: String(shown + MORE_ROWS) }, true);
+    focusAddedRow(table, shown);
+  });
+}
 
-  /**
-   * @param {Column[]} columns
-   * @param {string} sort
-   */
-  addHeadings(columns, sort) {
-    const headings = append(append(this.table, "thead"), "tr");
-    for (const column of columns) {
-      const heading = append(headings, "th", "", column.style);
-      const button = append(heading, "button", column.title);
-      button.dataset.key = column.title;
-      button.addEventListener("click", () => go({ sort: sort === column.sort ? `-${sort}` : column.sort }));
-      if (sort.replace(/^-/, "") !== column.sort) continue;
-      heading.setAttribute("aria-sort", TEXT_SORTS.includes(column.sort) === (sort === column.sort) ? "ascending" : "descending");
+/** @param {Row | undefined} chosen */
+export function markChosen(chosen) {
+  const table = byId("functions");
+  table.querySelector(".chosen")?.classList.remove("chosen");
+  table.querySelector(`.text > a[data-key="${chosen?.key}"]`)?.closest("tr")?.classList.add("chosen");
+}
+
+/**
+ * @param {Analysis} analysis
+ * @param {Search | undefined} search
+ * @param {string} sort
+ * @param {string} limit
+ */
+export function showTable(analysis, search, sort, limit) {
+  const table = byId("functions");
+  const matched = search ? analysis.rows.filter((row) => search.matches[row.key]) : analysis.rows;
+  const listed = firstRows(matched, comparatorFor(analysis, sort, search), Math.max(FIRST_ROWS, parseInt(limit) || 0));
+  const columns = columnsOf(analysis, listed);
+  refill(table, () => {
+    addHeadings(table, columns, sort || (search ? "" : "self"));
+    const body = append(table, "tbody");
+    for (const row of listed) {
+      const line = append(body, "tr");
+      for (const column of columns) column.fill(append(line, "td", "", column.style), row);
     }
-  }
+  });
+  const isCut = listed.length < matched.length;
+  byId("function-table").classList.toggle("searched", search !== undefined);
+  byId("more").hidden = !isCut;
+  byId("listed").textContent = (isCut ? `${listed.length} of ` : "") + counted(matched.length, analysis.grouping.noun) +
+    (isComparison ? " changed" : "") + (search ? `, of those that match${sort || !listed.length ? "" : "; the best names first"}` : "");
 }

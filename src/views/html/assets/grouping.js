@@ -1,13 +1,14 @@
 // What a row of the table, or a box of the flame graph, stands for: a function, or a group of them.
-import { data, isComparison, isRepeated } from "./data.js";
+import { data, isRepeated } from "./data.js";
+import { RowNames } from "./row_names.js";
 import { Stacks } from "./stacks.js";
-import { allThreads, threadLabel } from "./threads.js";
+import { THEOREM_LIB, Theorems } from "./theorems.js";
+import { allThreads, processes, threads } from "./threads.js";
 
 /** @typedef {import("./stacks.js").Samples} Samples */
 /**
  * @typedef {object} Row
  * @property {number} key
- * @property {string} id For the URL: its name, and a number if an earlier row has that too.
  * @property {string} name
  * @property {string} lib
  * @property {string} file
@@ -16,14 +17,14 @@ import { allThreads, threadLabel } from "./threads.js";
  * @property {number} calls
  * @property {boolean} [isLowerBound] Its total may be too low.
  * @property {boolean} [isCutOff] It is no function, but the root of the stacks that lost theirs.
+ * @property {string} [asFunction] A theorem's id among the functions.
+ * @property {boolean} [comesLast] It is no theorem, but the rest of the time.
+ * @property {string} [meaning] Of such a row.
  * @property {import("./data.js").Listing["medians"][0]} [medians]
  */
-/** @typedef {Omit<Row, "key" | "id">} Description */
 
 const CELLS_IN_ROW = 7;
 const [LOWER_BOUND, CUT_OFF] = [1, 2];
-
-export const groupingNames = [...data.groupings.map(({ by }) => by), ...(allThreads.length > 1 && !isRepeated ? ["thread"] : [])];
 
 /** @param {string} by */
 export const nounOf = (by) => (by === "lib" ? "library" : by);
@@ -31,62 +32,76 @@ export const nounOf = (by) => (by === "lib" ? "library" : by);
 export class Grouping {
   /**
    * @param {string} by
-   * @param {Description[]} descriptions
-   * @param {Stacks} stacks Their keys index the descriptions.
+   * @param {Row[]} rows
+   * @param {Stacks} stacks Their keys index the rows.
+   * @param {(thread: number, frame: number) => number | undefined} [keyOfCost] If the runtime's costs can be grouped so.
    */
-  constructor(by, descriptions, stacks) {
+  constructor(by, rows, stacks, keyOfCost) {
+    this.by = by;
     this.noun = nounOf(by);
+    this.heading = this.noun[0].toUpperCase() + this.noun.slice(1);
+    this.rows = rows;
     this.stacks = stacks;
-    /** @type {Map<string, Row>} */
-    this.rowById = new Map();
-    /** @type {Map<string, number>} */
-    const namesakes = new Map();
-    this.rows = descriptions.map((description, key) => {
-      const { name } = description;
-      const nth = (namesakes.get(name) ?? 0) + 1;
-      namesakes.set(name, nth);
-      const row = { key, id: nth > 1 || !name ? `${name}\n${nth}` : name, ...description };
-      this.rowById.set(row.id, row);
-      return row;
-    });
+    this.keyOfCost = keyOfCost;
+    this.names = new RowNames(rows);
+    /** @type {Theorems | undefined} */
+    this.theorems = undefined;
   }
 }
 
-/** @param {Samples} samples */
-function groupByThread({ stacks: { count }, threads }) {
-  /** @type {Map<string | number, number>} */
-  const keys = new Map();
-  /** @type {Description[]} */
-  const descriptions = [];
-  const keyOfThread = allThreads.map((thread, index) => {
-    if (!thread) return 0;
-    const identity = isComparison ? thread.name : index;
-    const description = { name: threadLabel(thread), lib: "", file: "", line: 0, page: "", calls: 0 };
-    if (!keys.has(identity)) keys.set(identity, descriptions.push(description) - 1);
-    return keys.get(identity) ?? 0;
+/**
+ * Stacks of one level.
+ * @param {Uint32Array} keys
+ */
+const flatStacks = (keys) => new Stacks(new Uint32Array(keys.length), new Uint32Array(keys.length + 1).map((_, stack) => stack), keys);
+
+/** @param {Grouping} functions */
+function groupTheorems(functions) {
+  const theorems = new Theorems(functions);
+  return Object.assign(new Grouping("theorem", theorems.rows, flatStacks(theorems.keyOfStack)), { theorems });
+}
+
+/**
+ * @param {Samples} samples
+ * @param {string} by
+ * @param {import("./threads.js").ThreadChoice[]} sets
+ */
+function groupThreads(samples, by, sets) {
+  const keyOfThread = new Uint32Array(allThreads.length);
+  const rows = sets.map((set, key) => {
+    for (const thread of set.threads) keyOfThread[thread] = key;
+    return { key, name: set.label, lib: "", file: "", line: 0, page: "", calls: 0 };
   });
-  const starts = new Uint32Array(count + 1).map((_, stack) => stack);
-  const stacks = new Stacks(new Uint32Array(count), starts, threads.map((thread) => keyOfThread[thread]));
-  return new Grouping("thread", descriptions, stacks);
+  const stacks = flatStacks(samples.threads.map((thread) => keyOfThread[thread]));
+  return new Grouping(by, rows, stacks, (thread) => keyOfThread[thread]);
 }
 
 /**
  * Calls within a group are no calls, so only functions can follow themselves.
  * @param {Samples} samples
- * @param {string} by
+ * @param {import("./data.js").Listing} listing
  */
-export function groupBy(samples, by) {
-  const listing = data.groupings.find((each) => each.by === by);
-  if (!listing) return groupByThread(samples);
+function groupFrames(samples, { by, cells, medians, rowOfFrame }) {
   const { texts } = data;
-  /** @type {Description[]} */
-  const descriptions = [];
-  for (let { cells } = listing, at = 0; at < cells.length; at += CELLS_IN_ROW) {
-    const [name, lib, file, page] = [texts[cells[at]], texts[cells[at + 1]], texts[cells[at + 2]], texts[cells[at + 4]]];
-    descriptions.push({
-      name, lib, file, line: cells[at + 3], page, calls: cells[at + 5],
-      isLowerBound: cells[at + 6] === LOWER_BOUND, isCutOff: cells[at + 6] === CUT_OFF, medians: listing.medians[descriptions.length],
+  /** @type {Row[]} */
+  const rows = [];
+  for (let key = 0, at = 0; at < cells.length; key++, at += CELLS_IN_ROW) {
+    rows.push({
+      key, name: texts[cells[at]], lib: texts[cells[at + 1]], file: texts[cells[at + 2]], line: cells[at + 3],
+      page: texts[cells[at + 4]], calls: cells[at + 5],
+      isLowerBound: cells[at + 6] === LOWER_BOUND, isCutOff: cells[at + 6] === CUT_OFF, medians: medians[key],
     });
   }
-  return new Grouping(by, descriptions, samples.stacks.rekeyed(Uint32Array.from(listing.rowOfFrame), by !== "function"));
+  const stacks = samples.stacks.rekeyed(Uint32Array.from(rowOfFrame), by !== "function");
+  return new Grouping(by, rows, stacks, (_, frame) => rowOfFrame[frame]);
 }
+
+/**
+ * Those that this report offers, by their names for `top --by`.
+ * @type {Map<string, (samples: Samples, other: (by: string) => Grouping) => Grouping>}
+ */
+export const groupings = new Map(data.groupings.map((listing) => [listing.by, (samples) => groupFrames(samples, listing)]));
+for (const [by, sets] of Object.entries({ thread: threads, process: processes })) {
+  if (sets.length > 1 && !isRepeated) groupings.set(by, (samples) => groupThreads(samples, by, sets));
+}
+if (data.texts.includes(THEOREM_LIB) && !isRepeated) groupings.set("theorem", (_, other) => groupTheorems(other("function")));

@@ -1,4 +1,4 @@
-// Steps through the hot lines of a source page.
+// Steps through the hot lines of a source page, and leads back to the view that linked to it.
 import { byId, isShortcut } from "./dom.js";
 
 const hotLines = [...document.querySelectorAll("tr.hot")];
@@ -17,7 +17,7 @@ function showPosition() {
  */
 function stepToHotLine(direction) {
   const marked = document.getElementById(location.hash.slice(1));
-  const headings = document.querySelector("th")?.getBoundingClientRect().bottom ?? 0;
+  const headings = document.querySelector("#source th")?.getBoundingClientRect().bottom ?? 0;
   const isInView = marked !== null && topOf(marked) >= headings - 1 && topOf(marked) < innerHeight;
   const from = isInView ? topOf(marked) : headings - 2;
   const lines = direction > 0 ? hotLines : [...hotLines].reverse();
@@ -27,6 +27,17 @@ function stepToHotLine(direction) {
   next.scrollIntoView();
 }
 
+/** Reads what `linkToSource` wrote. */
+function followLink() {
+  const link = new URLSearchParams(location.search);
+  if (link.get("view")) byId("home").setAttribute("href", `index.html#${link.get("view")}`);
+  const file = link.get("file");
+  if (file === null || file === document.querySelector("h1")?.textContent) return;
+  byId("stale").textContent = `The link was made for another report, in which this was the page of ${file}.`;
+  byId("stale").hidden = false;
+}
+
+followLink();
 byId("previous").addEventListener("click", () => stepToHotLine(-1));
 byId("next").addEventListener("click", () => stepToHotLine(1));
 addEventListener("keydown", (event) => {
