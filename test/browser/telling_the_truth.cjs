@@ -1,6 +1,6 @@
 // That a report can be understood, and believed, without the terminal that made it.
 const assert = require("node:assert/strict");
-const { profileOf } = require("./profiles.cjs");
+const { profileOf, randomProfile } = require("./profiles.cjs");
 const { until } = require("./reader.cjs");
 const { darkReader, inOrder, plain, report, run, test, testdata, top, write, writeSamples } = require("./suite.cjs");
 
@@ -132,4 +132,29 @@ test("threads of one name are told apart, and an empty graph says why", async (r
     await page.select("#thread", `thread:${thread}`);
     assert.deepEqual(await visibleTexts(page, "#flame-empty"), [why]);
   }
+});
+
+test("theorems and processes have the rows of top, and a theorem leads to its tactics and its source", async (reader, page) => {
+  const joined = [testdata("theorems/recording.json.gz"), "--lean-trace", testdata("theorems/trace.json.gz"), "--source-dir", testdata("theorems")];
+  await reader.open(report(...joined));
+  await page.select("#by", "theorem");
+  const [thread] = await page.$$eval("optgroup[label=Threads] option", (options) => options.map((option) => option.value));
+  for (const [choice, ...filter] of [[thread, "--tid", /\((\d+)\)$/.exec(thread)[1]], [""]]) {
+    await page.select("#thread", choice);
+    const shown = await page.$$eval("#functions tbody tr", (rows) => rows.map(({ cells }) =>
+      [cells[0], cells[2], cells[3].firstChild, cells[4]].map((cell) => cell.textContent.replace(/ \([\d.]+%\)/, ""))));
+    assert.deepEqual(shown, top(...joined, "--by", "theorem", ...filter).functions.map((row) =>
+      [String(row.total), String(row.kernel || ""), row.name, row.tactic ? `${row.tactic_weight} ${row.tactic}` : ""]));
+  }
+  await reader.click("#functions a", "Outer.by_simp");
+  await reader.click("#peek a", "Show its tactics and calls");
+  assert.match((await reader.labels()).join(), /^all,Outer.by_simp,.*simp \[List.range/);
+  await reader.click("#peek dd a");
+  await until(async () => /theorem by_simp/.test(await reader.text("tr:target")), true);
+  assert.ok((await reader.texts("#hottest a")).includes("Outer.by_simp"));
+
+  const input = write("processes.json", randomProfile(2, [1, 3]));
+  await reader.open(`${report(input)}#by=process`);
+  assert.deepEqual(await reader.rows("#functions", 1), top(input, "--by", "process").functions.map((row) => [String(row.self), `${row.name} (${row.pid})`]));
+  assert.ok(!(await reader.texts("#by option")).includes("By theorem"));
 });

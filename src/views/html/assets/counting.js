@@ -78,6 +78,7 @@ export function countKeys({ stacks, weights, ends, from, to, keyCount }) {
   const self = new Float64Array(keyCount);
   const spans = new OpenSpans(keyCount, stacks.deepest);
   for (let stack = from; stack < to; stack++) {
+    if (ends[stack] === starts[stack] && weights[stack] === 0) continue;
     let depth = shared[stack];
     spans.closeFrom(depth);
     for (let at = starts[stack], end = ends[stack]; at < end; at++) spans.open(keys[at], depth++);
@@ -99,6 +100,7 @@ export function countNeighbours({ stacks, weights, ends, from, to, keyCount }, c
   const { shared, starts, keys } = stacks;
   const spans = new OpenSpans(2 * keyCount, stacks.deepest);
   for (let stack = from; stack < to; stack++) {
+    if (ends[stack] === starts[stack] && weights[stack] === 0) continue;
     const offset = shared[stack] - starts[stack];
     let caller = shared[stack] > 0 ? stacks.keyAt(stack, shared[stack] - 1) : -1;
     spans.closeFrom(shared[stack]);
