@@ -133,13 +133,14 @@ TEST_CASE("a report explains the runtime's costs only for Lean") {
 TEST_CASE("a report's warnings hold no directory, and nothing that was scrubbed or filtered out") {
   auto profile = nlohmann::json::parse(read_bytes(testdata("demo-viewer-v75.json")));
   for (auto& thread : profile["threads"]) thread["name"] = "demo --key trif";
-  profile["threads"].back()["samples"].erase("threadCPUDelta");
+  profile["threads"].push_back(profile["threads"].back());
+  profile["threads"].back()["samples"]["weightType"] = "bytes";
   const TempDir out;
-  const Paths untimed{"report", "-", "-o", out.path(), "--weight", "cpu"};
-  REQUIRE(run_profilt(untimed, profile.dump()).status == 0);
-  CHECK_THAT(everything_in(out), Has("count as 0: demo --key trif"));
-  REQUIRE(run_profilt(untimed + Paths{"--scrub"}, profile.dump()).status == 0);
-  CHECK_THAT(everything_in(out), Has("count as 0: demo") && !Has("--key"));
+  const Paths mixed{"report", "-", "-o", out.path()};
+  REQUIRE(run_profilt(mixed, profile.dump()).status == 0);
+  CHECK_THAT(everything_in(out), Has("thread demo --key trif is left out"));
+  REQUIRE(run_profilt(mixed + Paths{"--scrub"}, profile.dump()).status == 0);
+  CHECK_THAT(everything_in(out), Has("thread demo is left out") && !Has("--key"));
 
   profile = nlohmann::json::parse(read_unzipped(testdata("demo-samply-v49.json.gz")));
   const Paths raw{"report", "-", "-o", out.path()};

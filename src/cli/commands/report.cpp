@@ -88,6 +88,9 @@ class Report final : public Command {
     if (const std::string kept = note_on_filters(loaded);
         !kept.empty() && (loaded.weight_after > 0 || !side.empty()))
       site_.warnings.push_back({side, kept});
+    if (loaded.is_wall_time)
+      site_.warnings.push_back(
+          {side, "Lean's trace alone is in wall time, which counts waiting and its own cost"});
     gather_cut_off(loaded.model);
     return std::move(loaded.model);
   }
