@@ -150,7 +150,6 @@ class Reader {
     std::vector<Row> numbers;
     std::vector<Row> frames;
     const auto order = [&] {
-      if (count && on_tables_) on_tables_(tables, weighing_);
       threads = read_threads(tables, costs);
       tally.emplace(tables.stacks.indexes(column::kPrefix), threads, samples_);
     };
@@ -170,6 +169,7 @@ class Reader {
     const SampleBatch batch{loaded_.model, parents, frames, threads, *tally};
     if (need_ != ExtraData::kTheorems) lost_roots_.add(batch);
     const auto consume = [&] {
+      if (count && on_tables_) on_tables_(tables, weighing_);
       if (count) return count(batch);
       tally.reset();
       add_to_tree(parents, std::move(frames), std::move(threads));

@@ -334,10 +334,11 @@ TEST_CASE("--hide-system and --list lead to the user's declaration") {
                     .dump());
   const json top =
       top_of(input, {"--by", "declaration", "--hide-system", "--source-dir", package.dir.path()});
-  CHECK(places_in(top) == Arguments{"Main.lean:4", "Main.lean:16"});
+  CHECK(places_in(top) == Arguments{"Main.lean:16", "Main.lean:4"});
+  CHECK(top["functions"][0]["name"] == "tally");
   CHECK(top["functions"][0]["self"] == top["total"]);
   CHECK_THAT(run_profilt({"top", input, "--list", "^tally$", "--source-dir", package.dir.path()}).out,
-             Has("     3      6     4  def tally") && Has("no lines inside a declaration") &&
+             Has("     3      6     4  @[noinline] def tally") && Has("no lines inside a declaration") &&
                  Has("     1  16.7%  List.reverseAux") && Has("copy (33.3%)") && !Has("def main"));
 }
 

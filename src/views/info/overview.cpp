@@ -46,11 +46,12 @@ class Surveyor {
 
   void start(const Document& document, const ResolvedNames& names) {
     // Reading no more of the payloads keeps this as quick as a view that skips them.
-    constexpr double kMarkerBytesRead = 8e6;
+    constexpr double kFewMarkerBytes = 4e6;
+    constexpr double kBytesSampled = 1e6;
     document_ = &document;
     overview_.parts = sizes_of_parts(document);
-    marker_share_ =
-        kMarkerBytesRead / std::max(kMarkerBytesRead, static_cast<double>(overview_.parts["markers"]));
+    const auto marker_bytes = static_cast<double>(overview_.parts["markers"]);
+    if (marker_bytes > kFewMarkerBytes) marker_share_ = kBytesSampled / marker_bytes;
     overview_.provenance = provenance_of(document);
     overview_.resolved = names.symbols.improved;
     for (const LibraryAccount& account : names.symbols.libraries) {
