@@ -4,7 +4,7 @@
 #include <deque>
 #include <unordered_map>
 
-#include "format/stack_finder.h"
+#include "format/pair_map.h"
 
 namespace profilt {
 namespace {
@@ -104,13 +104,18 @@ std::vector<Row> number_stacks(Table& stacks) {
                                         : number_contents(stacks, {stacks.find(column::kFrame)});
   const std::vector<Row>& frames = contents.empty() ? stacks.indexes(column::kFrame) : contents;
   const std::vector<Row>& parents = stacks.indexes(column::kPrefix);
-  std::vector<StackNode> distinct;
-  distinct.reserve(stacks.size());
-  StackFinder tree(distinct);
+  // As StackFinder does, but among the table's own rows, so as not to hold them twice.
+  PairMap others;
   std::vector<Row> rows(stacks.size());
   for (Row row = 0; row < rows.size(); ++row) {
-    rows[row] = tree.find_or_add(parents[row] == kNone ? kNone : rows[parents[row]], frames[row]);
+    const Row parent = parents[row] == kNone ? kNone : rows[parents[row]];
+    const Row next = parent + 1;
+    rows[row] = parents[next] == parent && frames[next] == frames[row]
+                    ? next
+                    : others.find_or_add(parent, frames[row], row);
   }
+  for (Row row = 0, count = 0; row < rows.size(); ++row)
+    rows[row] = rows[row] == row ? count++ : rows[rows[row]];
   return rows;
 }
 

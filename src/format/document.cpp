@@ -65,8 +65,8 @@ StoredTable stored(Value owner, TableId id) { return StoredTable(owner[key_of(id
 Document::Document(const Seekable& text, const Summary& summary, Purpose purpose, ThreadBudget& threads)
     : summary_(summary), purpose_(purpose), budget_(threads), outline_(choose, &text) {
   const auto scan = [this](std::string_view chunk, bool last) {
-    outline_.feed(chunk);
-    if (last) outline_.finish();
+    outline_.scanner().feed(chunk);
+    if (last) outline_.scanner().finish();
     return ChunkTask();
   };
   CountingSink nowhere;
@@ -149,21 +149,15 @@ SourcePtr Document::with_strings(std::function<void(Strings&)> edit) const {
     if (next >= owners.size()) return next++ == owners.size() ? text.open(done, UINT64_MAX) : nullptr;
     const Value owner = owners[next++];
     const auto strings = std::make_shared<Strings>(owner);
-    std::map<std::uint64_t, std::pair<Value, json::LazyText>> changes;
+    json::Patches patches;
     if (strings->has_symbols()) {
       edit(*strings);
-      changes[strings->stored().begin()] = {strings->stored(), [strings] { return strings->print(); }};
-      changes[owner[kKeptSymbols].begin()] = {owner[kKeptSymbols],
-                                              [strings] { return strings->print_symbols(); }};
+      const Value symbols = owner[kKeptSymbols];
+      patches = {{strings->stored().begin(), strings->stored().end(), [strings] { return strings->print(); }},
+                 {symbols.begin(), symbols.end(), [strings] { return strings->print_symbols(); }}};
+      std::ranges::sort(patches, {}, &json::Patch::begin);
     }
-    std::vector<json::LazyText> parts;
-    for (const auto& [begin, change] : changes) {
-      parts.emplace_back([&text, from = std::exchange(done, change.first.end()), to = begin] {
-        return text.open(from, to);
-      });
-      parts.push_back(change.second);
-    }
-    return json::sequence(std::move(parts));
+    return json::patched(text, std::exchange(done, owner.end()), owner.end(), std::move(patches));
   });
 }
 

@@ -4,7 +4,7 @@
 #include <charconv>
 #include <utility>
 
-#include "format/pointers.h"
+#include "format/location.h"
 #include "json/spelling.h"
 
 namespace profilt {
@@ -22,103 +22,86 @@ void mark(RowSet& rows, std::int64_t row, std::int64_t limit) {
   if (row >= 0 && row < limit) rows.add(static_cast<std::size_t>(row));
 }
 
+/// The path from the thread or the shared tables that `pointer` lies in, if any.
+std::string_view within_owner(std::string_view pointer) {
+  const std::string_view owner = pointer.starts_with("/shared/") ? "/shared" : "/threads/*";
+  return pointer.starts_with(owner) ? pointer.substr(owner.size()) : "";
+}
+
 }  // namespace
 
-bool FunctionWatch::begin(std::string_view pointer, json::Kind kind, std::uint64_t offset) {
-  ++depth_;
+bool FunctionWatch::begin(std::string_view pointer, json::Kind kind, std::uint64_t /*offset*/) {
   if (kind == json::Kind::kOther) return false;
-  take_until(offset);
-  if (strings_depth_ != 0) {
-    reading_ = CellKind::kEntry;
-    entry_.clear();
+  entry_.clear();
+  if (table_ != StringTable::kAbsent) {
+    if (kind == json::Kind::kString) reading_ = CellKind::kEntry;
     return false;
   }
   row_ = 0;
-  has_cells_ = false;
-  if (string_table_at(pointer, kind) == StringTable::kNames) {
-    strings_depth_ = depth_;
+  table_ = string_table_at(pointer, kind);
+  if (table_ == StringTable::kNames) {
     if (pointer.starts_with("/threads")) own_uses_ = std::make_shared<NameUses>();
     complete_uses();
   }
-  if (pointer == "/threads") threads_depth_ = depth_;
-  const std::string_view owner = pointer.starts_with("/shared/") ? "/shared" : "/threads/*";
-  if (is_one_of(pointer, {"/shared", "/threads/*"})) {
-    owner_depth_ = depth_;
-    in_shared_ = pointer == "/shared";
-  }
-  const std::string_view local = pointer.starts_with(owner) ? pointer.substr(owner.size()) : "";
-  if (local == "/funcTable") funcs_depth_ = depth_;
-  if (kind == json::Kind::kObject) return is_one_of(local, {"/frameTable", "/funcTable"});
+  if (is_one_of(pointer, {"/shared", "/threads/*"})) in_shared_ = pointer == "/shared";
+  const std::string_view local = within_owner(pointer);
   if (local == "/frameTable/func") reading_ = CellKind::kFrameFuncs;
   if (local == "/funcTable/name") reading_ = CellKind::kNames;
   if (local == "/funcTable/resource") reading_ = CellKind::kResources;
   if (local == "/funcTable/flags") reading_ = CellKind::kFlags;
   if (local == "/funcTable/isJS") reading_ = CellKind::kScripts;
-  return false;
+  if (kind != json::Kind::kArray) reading_ = CellKind::kNothing;
+  return table_ != StringTable::kAbsent || leads_to_string_table(pointer, kind) ||
+         (kind == json::Kind::kObject && is_one_of(local, {"/frameTable", "/funcTable"}));
 }
 
-void FunctionWatch::end(std::uint64_t offset) {
-  if (reading_ != CellKind::kNothing) take_until(offset);
-  if (reading_ == CellKind::kEntry && entry_.starts_with("\"0x") && addresses_.size() < kMaxAddresses) {
-    std::uint32_t address = 0;
-    const auto read = std::from_chars(entry_.data() + 3, entry_.data() + entry_.size(), address, 16);
-    if (read.ec == std::errc() && *read.ptr == '"') addresses_.emplace_back(row_, address);
+void FunctionWatch::end(std::string_view pointer, json::Kind kind, std::uint64_t /*offset*/) {
+  if (std::exchange(reading_, CellKind::kNothing) == CellKind::kEntry) end_entry();
+  if (table_ != StringTable::kAbsent) {
+    ++row_;
+    if (!pointer.ends_with('*')) table_ = StringTable::kAbsent;
+    return;
   }
-  reading_ = CellKind::kNothing;
-  if (strings_depth_ != 0) ++row_;
-  if (strings_depth_ == depth_) strings_depth_ = 0;
-  if (funcs_depth_ == depth_) {
-    funcs_depth_ = 0;
+  if (kind == json::Kind::kOther) return;
+  if (within_owner(pointer) == "/funcTable") {
     has_funcs_ = true;
     complete_uses();
   }
-  if (owner_depth_ == depth_) {
-    owner_depth_ = 0;
+  if (is_one_of(pointer, {"/shared", "/threads/*"})) {
     end_tables();
     if (std::exchange(own_uses_, nullptr)) end_strings();
   }
-  if (threads_depth_ == depth_) {
-    threads_depth_ = 0;
-    shared_uses_->complete |= threads_have_funcs_;
-  }
-  if (--depth_ > 0) return;
-  shared_uses_->complete = true;
-  end_strings();
+  shared_uses_->complete |= pointer.empty() || (pointer == "/threads" && threads_have_funcs_);
+  if (pointer.empty()) end_strings();
 }
 
-void FunctionWatch::take_until(std::uint64_t offset) {
-  const std::string_view bytes = chunk_.substr(0, offset - std::min(offset, taken_));
-  chunk_.remove_prefix(bytes.size());
-  taken_ += bytes.size();
+void FunctionWatch::end_entry() {
+  if (!saw_lean_ && entry_.size() <= json::kMaxLiteral)
+    saw_lean_ = entry_shows_lean(table_, json::unquote(entry_).value_or(""));
+  if (table_ != StringTable::kNames || !entry_.starts_with("\"0x") || addresses_.size() == kMaxAddresses)
+    return;
+  std::uint32_t address = 0;
+  const char* const end = entry_.data() + std::min(entry_.size(), kLongestAddress);
+  const auto read = std::from_chars(entry_.data() + 3, end, address, 16);
+  if (read.ec == std::errc() && read.ptr != end && *read.ptr == '"') addresses_.emplace_back(row_, address);
+}
+
+void FunctionWatch::text(std::string_view bytes) {
   if (reading_ == CellKind::kNothing) return;
   if (reading_ == CellKind::kEntry) {
-    entry_ += bytes.substr(0, kLongestAddress - entry_.size());
+    entry_ += bytes.substr(0, (saw_lean_ ? kLongestAddress : json::kMaxLiteral + 1) - entry_.size());
     return;
   }
-  if (!has_cells_) {
-    const std::size_t first = bytes.find_first_not_of("[ \t\r\n");
-    has_cells_ = first != std::string_view::npos && bytes[first] != ']';
-    if (!has_cells_) return;
-  }
   for (const char c : bytes) {
-    if (c == ',' || c == ']') {
-      take_number();
-    } else if (c >= '0' && c <= '9' && spelled_.empty()) {
-      number_ = std::min(10 * number_ + (c - '0'), kMaxStrings);
-    } else if (c > ' ' && c != '[' && spelled_.size() < kLongestNumber) {
-      if (spelled_.empty() && (c == '.' || c == 'e' || c == 'E')) spelled_ = std::to_string(number_);
-      spelled_ += c;
-    }
+    if ((c == ',' || c == ']') && !entry_.empty()) take_cell();
+    if (c > ',' && c != '[' && c != ']' && entry_.size() < kLongestNumber) entry_ += c;
   }
 }
 
-void FunctionWatch::take_number() {
-  if (!spelled_.empty()) {
-    const double value = json::to_number(spelled_);
-    number_ = value >= 0 ? static_cast<std::int64_t>(std::min<double>(value, kMaxStrings)) : -1;
-    spelled_.clear();
-  }
-  const std::int64_t number = std::exchange(number_, 0);
+void FunctionWatch::take_cell() {
+  const double value = json::to_number(entry_);
+  const auto number = static_cast<std::int64_t>(value >= 0 ? std::min<double>(value, kMaxStrings) : -1);
+  entry_.clear();
   if (reading_ == CellKind::kFrameFuncs) mark(used_funcs_, number, kMaxFuncs);
   if (reading_ == CellKind::kNames && names_.size() < kMaxFuncs)
     names_.push_back(static_cast<std::uint32_t>(number));

@@ -8,26 +8,29 @@
 #include <vector>
 
 #include "format/name_uses.h"
+#include "format/pointers.h"
 #include "json/scanner.h"
 
 namespace profilt {
 
-/// Follows the functions of a processed profile while it streams past, to learn what its strings alone cannot
-/// tell: which of them name only scripts' functions, and how many addresses still name a function that is in
-/// a library and in use (symbolication leaves the old names there). So that memory stays bounded, it looks at
+/// Follows a profile while it streams past, to learn what a string alone cannot tell: whether any shows Lean,
+/// which of them name only scripts' functions, and how many addresses still name a function that is in a
+/// library and in use (symbolication leaves the old names there). So that memory stays bounded, it looks at
 /// no more than a table's first two million functions and eight million strings.
 ///
 /// A copy shares the NameUses, so one that is sent ahead completes them for the original.
 class FunctionWatch final : public json::Visitor {
  public:
-  /// Around each chunk that the scanner is fed.
-  void start_chunk(std::string_view chunk) { chunk_ = chunk; }
-  void end_chunk() { take_until(taken_ + chunk_.size()); }
-
   bool begin(std::string_view pointer, json::Kind kind, std::uint64_t offset) override;
-  void end(std::uint64_t offset) override;
+  void end(std::string_view pointer, json::Kind kind, std::uint64_t offset) override;
+  void text(std::string_view bytes) override;
 
-  /// Of the string table that is being read.
+  /// The string table that is being read, if any, and how many of its entries have ended.
+  [[nodiscard]] StringTable table() const { return table_; }
+  [[nodiscard]] std::size_t row() const { return row_; }
+  [[nodiscard]] bool saw_lean() const { return saw_lean_; }
+
+  /// Of that table.
   [[nodiscard]] const std::shared_ptr<NameUses>& name_uses() const {
     return own_uses_ ? own_uses_ : shared_uses_;
   }
@@ -39,20 +42,15 @@ class FunctionWatch final : public json::Visitor {
  private:
   enum class CellKind { kNothing, kFrameFuncs, kNames, kResources, kFlags, kScripts, kEntry };
 
-  void take_until(std::uint64_t offset);
-  void take_number();
+  void end_entry();
+  void take_cell();
   void note_uses(NameUses& uses) const;
   void complete_uses();
   void end_tables();
   void end_strings();
 
-  std::string_view chunk_;  // What is left of it, from `taken_` on.
-  std::uint64_t taken_ = 0;
-  int depth_ = 0;
-  int owner_depth_ = 0;    // 0 outside a thread and the shared tables.
-  int strings_depth_ = 0;  // 0 outside a string table.
-  int funcs_depth_ = 0;    // 0 outside a table of functions.
-  int threads_depth_ = 0;  // 0 outside the list of threads.
+  StringTable table_ = StringTable::kAbsent;
+  bool saw_lean_ = false;
   bool in_shared_ = false;
   bool has_funcs_ = false;  // This thread's, or the shared ones, have ended.
   bool threads_have_funcs_ = false;
@@ -62,10 +60,7 @@ class FunctionWatch final : public json::Visitor {
 
   CellKind reading_ = CellKind::kNothing;
   std::uint32_t row_ = 0;
-  bool has_cells_ = false;
-  std::int64_t number_ = 0;  // Negative for null and -1.
-  std::string spelled_;      // The cell so far, unless that is only digits.
-  std::string entry_;
+  std::string entry_;  // The start of the cell or the string that is being read.
 
   RowSet used_funcs_;
   RowSet funcs_without_library_;

@@ -57,8 +57,7 @@ void adopt_lean_symbols(StackTables& tables) {
   Strings& strings = tables.strings();
   Cells symbols(tables.funcs.rows(), column, column->key());
   for (Row& name : tables.funcs.edit_indexes(column::kName)) {
-    const std::string_view cell = symbols.next();
-    const std::string symbol = cell.starts_with('"') ? json::unquote_lossy(cell) : "";
+    const std::string symbol = json::string_in(symbols.next());
     if (!symbol.empty() && symbol != strings[name]) name = strings.add(strings.whole(name), symbol);
   }
   tables.funcs.remove(column->name);

@@ -1,6 +1,7 @@
 #include "format/marker_spans.h"
 
-#include <algorithm>
+#include <fmt/format.h>
+
 #include <cmath>
 #include <map>
 #include <utility>
@@ -117,6 +118,12 @@ Markers take_unopened(Markers& markers) {
   rows.flip();
   markers.keep(rows);
   return unopened;
+}
+
+std::size_t message_of(const Marker& marker, const std::string& pid) {
+  return std::hash<std::string>()(fmt::format("{},{},{}", channel_of(marker.payload, pid),
+                                              json::find_member(marker.payload, "messageSeqno"),
+                                              json::find_member(marker.payload, "messageType")));
 }
 
 std::string other_process_of(std::span<const json::Child> payload) {

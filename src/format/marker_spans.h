@@ -37,6 +37,10 @@ void keep_markers(Markers& markers, const std::function<bool(const MarkerSpan&)>
 /// Removes and returns the rows that close an interval which began before the recording.
 Markers take_unopened(Markers& markers);
 
+/// What the rows of one message between processes have in common. `pid` is that of the process that has the
+/// row.
+std::size_t message_of(const Marker& marker, const std::string& pid);
+
 /// Of a message's payload: the pid of the process at its other end.
 std::string other_process_of(std::span<const json::Child> payload);
 

@@ -1,9 +1,9 @@
 #include "format/name_rewriter.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "demangle/lean/lean_symbol.h"
-#include "format/lean_search.h"
 #include "format/location.h"
 #include "format/tables/string_table.h"
 #include "json/compose.h"
@@ -12,31 +12,28 @@
 namespace profilt {
 namespace {
 
-/// Goes on from where a scanner and its watch are, and leaves them there.
-class Scout final : private json::Visitor {
- public:
-  Scout(const json::Scanner& scanner, FunctionWatch watch)
-      : watch_(std::move(watch)), scanner_(scanner, *this) {}
+/// Feeds a scanner that is sent ahead, until `is_done` or a fault. That is left for the one that follows to
+/// report.
+template <typename IsDone>
+auto feeding(json::Scanner& scout, IsDone is_done) {
+  return [&scout, is_done](std::string_view bytes) {
+    try {
+      scout.feed(bytes);
+    } catch (const BadInput&) {
+      return false;
+    }
+    return !is_done();
+  };
+}
 
-  /// Returns false at a fault, which is left for the scanner that follows to report.
-  bool feed(std::string_view bytes) try {
-    watch_.start_chunk(bytes);
-    scanner_.feed(bytes);
-    watch_.end_chunk();
-    return true;
-  } catch (const BadInput&) {
-    return false;
-  }
+bool may_own_strings(std::string_view pointer) {
+  return pointer == "/shared" || within_process(pointer) == "/threads/*";
+}
 
- private:
-  bool begin(std::string_view pointer, json::Kind kind, std::uint64_t offset) override {
-    return watch_.begin(pointer, kind, offset) || leads_to_string_table(pointer, kind);
-  }
-  void end(std::uint64_t offset) override { watch_.end(offset); }
-
-  FunctionWatch watch_;
-  json::Scanner scanner_;
-};
+bool is_symbol_list(std::string_view pointer, json::Kind kind) {
+  return kind == json::Kind::kArray && pointer.substr(pointer.rfind('/') + 1) == kKeptSymbols &&
+         may_own_strings(parent_of(pointer));
+}
 
 }  // namespace
 
@@ -47,69 +44,39 @@ NameRewriter::NameRewriter(const Demangler& demangler, Options options, const js
       scanner_(*this, kernel) {}
 
 bool NameRewriter::begin(std::string_view pointer, json::Kind kind, std::uint64_t offset) {
+  const bool is_entry = watch_.table() != StringTable::kAbsent;
   const bool watched = watch_.begin(pointer, kind, offset);
-  ++depth_;
-  saw_symbol_ = symbols_depth_ != 0;
-  if (saw_symbol_) return false;
-  if (table_ != StringTable::kAbsent) {
-    in_element_ = true;
-    if (kind == json::Kind::kString) open_entry_ = offset;
-    return false;
-  }
-  table_ = string_table_at(pointer, kind);
-  row_ = 0;
-  saw_table_ |= table_ != StringTable::kAbsent;
+  is_empty_ = true;
+  if (is_entry && kind == json::Kind::kString) open_entry_ = offset;
+  if (is_entry) return false;
+  saw_table_ |= watch_.table() != StringTable::kAbsent;
   saw_thread_ |= pointer == "/threads/*";
   saw_embedded_process_ |= is_embedded_process(pointer, kind);
-  if (options_.keeps_symbols) {
-    if (kind == json::Kind::kObject && (pointer == "/shared" || within_process(pointer) == "/threads/*"))
-      owner_depth_ = depth_;
-    if (kind == json::Kind::kArray && depth_ == owner_depth_ + 1 &&
-        pointer.substr(pointer.rfind('/') + 1) == kKeptSymbols)
-      symbols_depth_ = depth_;
-  }
-  return symbols_depth_ != 0 || watched || table_ != StringTable::kAbsent ||
-         leads_to_string_table(pointer, kind);
+  return watched || (options_.keeps_symbols && is_symbol_list(pointer, kind));
 }
 
-void NameRewriter::end(std::uint64_t offset) {
-  watch_.end(offset);
-  if (depth_ == symbols_depth_) {
-    closings_.push_back({offset - 1, saw_symbol_ ? "," : "", ""});
-    symbols_depth_ = 0;
-  } else if (depth_ == owner_depth_) {
-    closings_.push_back({offset - 1, ',' + json::quoted(kKeptSymbols) + ":[", "]"});
-    owner_depth_ = 0;
-  }
-  --depth_;
-  if (!std::exchange(in_element_, false)) table_ = StringTable::kAbsent;
+void NameRewriter::end(std::string_view pointer, json::Kind kind, std::uint64_t offset) {
   if (open_entry_ && offset - *open_entry_ <= json::kMaxLiteral) {
-    entries_.push_back({*open_entry_, offset, table_, row_});
-    if (table_ == StringTable::kNames) {
-      const std::shared_ptr<NameUses>& uses = watch_.name_uses();
-      entries_.back().is_script = uses->only_by_scripts(row_);
-      if (!uses->complete) undecided_.push_back({entries_.size() - 1, uses});
-    }
+    entries_.push_back({*open_entry_, offset, watch_.table(), watch_.row(),
+                        watch_.table() == StringTable::kNames ? watch_.name_uses() : nullptr});
   }
   open_entry_.reset();
-  ++row_;
-  decide();
+  watch_.end(pointer, kind, offset);
+  if (options_.keeps_symbols && is_symbol_list(pointer, kind))
+    closings_.push_back({offset - 1, is_empty_ ? "" : ",", ""});
+  if (options_.keeps_symbols && kind == json::Kind::kObject && may_own_strings(pointer))
+    closings_.push_back({offset - 1, ',' + json::quoted(kKeptSymbols) + ":[", "]"});
+  is_empty_ = false;
 }
 
-void NameRewriter::decide() {
-  for (; !undecided_.empty() && undecided_.back().uses->complete; undecided_.pop_back()) {
-    const auto& [entry, uses] = undecided_.back();
-    entries_[entry].is_script = uses->only_by_scripts(entries_[entry].row);
-  }
-}
-
-void NameRewriter::decide_by_reading_ahead(Window& window, ReadAhead& source) {
-  for (const Undecided& undecided : std::exchange(undecided_, {})) {
-    Entry& entry = window.entries[undecided.entry];
-    NameUses& uses = *undecided.uses;
+void NameRewriter::find_scripts(Window& window, ReadAhead& source) {
+  for (Entry& entry : window.entries) {
+    if (!entry.uses) continue;
+    NameUses& uses = *entry.uses;
     if (!uses.complete && demangler_.reads_as_lean(window.symbol(entry).value_or(""))) {
-      Scout scout(scanner_, watch_);
-      source.peek([&](std::string_view bytes) { return scout.feed(bytes) && !uses.complete; });
+      FunctionWatch watch = watch_;
+      json::Scanner scout(scanner_, watch);
+      source.peek(feeding(scout, [&] { return uses.complete; }));
       uses.complete = true;  // If the scout stopped short, the profile is going to be refused.
     }
     entry.is_script = uses.only_by_scripts(entry.row);
@@ -117,35 +84,25 @@ void NameRewriter::decide_by_reading_ahead(Window& window, ReadAhead& source) {
 }
 
 void NameRewriter::look_for_lean(Window& window, ReadAhead& source) {
-  bool matters = false;
-  for (const Entry& entry : window.entries) {
+  const auto depends_on_it = [&](const Entry& entry) {
     const std::string_view text = window.symbol(entry).value_or("");
-    if (entry_shows_lean(entry.table, text)) {
-      has_lean_ = is_lean_decided_ = true;
-      return;
-    }
     const std::string_view name = entry.table == StringTable::kNames ? text : parse_location(text).name;
-    matters = matters || (!entry.is_script && lean::could_be_c(name) && demangler_.reads_as_lean(name));
-  }
-  if (!matters) return;
-  LeanSearch search = options_.reopen ? LeanSearch() : LeanSearch(scanner_, scanned_, table_, held_);
-  if (options_.reopen) {
-    const Buffer buffer(1 << 16);
-    const SourcePtr json = options_.reopen();
-    for (std::string_view bytes; !(bytes = json->fill(buffer.span())).empty() && search.feed(bytes);) {
-    }
-  } else {
-    source.peek([&](std::string_view bytes) { return search.feed(bytes); });
-  }
-  has_lean_ = search.found();
+    return !entry.is_script && lean::could_be_c(name) && demangler_.reads_as_lean(name);
+  };
+  has_lean_ = is_lean_decided_ = watch_.saw_lean();
+  if (is_lean_decided_ || std::ranges::none_of(window.entries, depends_on_it)) return;
+
+  FunctionWatch watch = options_.reopen ? FunctionWatch() : watch_;
+  json::Scanner scout = options_.reopen ? json::Scanner(watch) : json::Scanner(scanner_, watch);
+  const auto feed = feeding(scout, [&] { return watch.saw_lean(); });
+  options_.reopen ? options_.reopen()->read_while(feed) : source.peek(feed);
+  has_lean_ = watch.saw_lean();
   is_lean_decided_ = true;
 }
 
 NameRewriter::Window NameRewriter::next_window(std::string_view chunk, bool last, ReadAhead& source) {
   source.pass(chunk.size());
-  watch_.start_chunk(chunk);
   scanner_.feed(chunk);
-  watch_.end_chunk();
   if (last) scanner_.finish();
   if (scanned_ == 0 && chunk.starts_with(json::kByteOrderMark)) {
     scanned_ = json::kByteOrderMark.size();
@@ -163,7 +120,7 @@ NameRewriter::Window NameRewriter::next_window(std::string_view chunk, bool last
     window.held = std::exchange(held_, std::string(chunk.substr(chunk.size() - hold)));
     window.fresh.remove_suffix(hold);
   }
-  decide_by_reading_ahead(window, source);
+  find_scripts(window, source);
   if (!is_lean_decided_) look_for_lean(window, source);
   return window;
 }
@@ -185,18 +142,22 @@ void NameRewriter::for_each_change(Window& window, Change change) {
   names_ += count;
 }
 
-template <typename Edit>
-bool NameRewriter::edit_window(ReadAhead& source, Window& window, Edit edit) {
+NameRewriter::Window NameRewriter::read_window(ReadAhead& source, bool& more) {
   const std::string_view chunk = source.fill(chunk_.span());
-  const bool last = chunk.size() < chunk_.span().size();
-  window = next_window(chunk, last, source);
+  more = chunk.size() == chunk_.span().size();
+  return next_window(chunk, !more, source);
+}
+
+json::Patches NameRewriter::patches_for(Window& window) {
+  json::Patches patches;
   auto closing = window.closings.begin();
   const auto close_before = [&](std::uint64_t offset) {
     for (; closing != window.closings.end() && closing->offset < offset; ++closing) {
       if (!symbols_) continue;
       symbols_->append(closing->after);
-      const auto list = [spool = std::move(symbols_)] { return spool->open(1, spool->size()); };
-      edit(closing->offset, closing->offset, closing->before, list);
+      patches.push_back({closing->offset, closing->offset, json::fixed_text(closing->before)});
+      patches.push_back({closing->offset, closing->offset,
+                         [list = std::move(symbols_)] { return list->open(1, list->size()); }});
     }
   };
   for_each_change(
@@ -207,29 +168,22 @@ bool NameRewriter::edit_window(ReadAhead& source, Window& window, Edit edit) {
           append_kept_symbol(element, entry.row, name, symbol);
           (symbols_ ? symbols_ : symbols_ = std::make_shared<Spool>())->append(element);
         }
-        edit(entry.begin, entry.end, json::quoted(name), nullptr);
+        patches.push_back({entry.begin, entry.end, json::fixed_text(json::quoted(name))});
       });
   close_before(UINT64_MAX);
-  return !last;
+  return patches;
 }
 
 // A table's symbols may be too many for memory, so they cannot be part of a chunk's result.
 SourcePtr NameRewriter::rewritten_in_turn(ReadAhead& source) {
-  return concatenate([this, &source, more = true]() mutable -> SourcePtr {
+  return concatenate([this, &source, more = true, text = std::shared_ptr<Spool>()]() mutable -> SourcePtr {
     if (!more) return nullptr;
-    Window window{};
-    std::vector<json::LazyText> parts;
-    std::string out;
-    std::size_t done = 0;
-    more = edit_window(
-        source, window,
-        [&](std::uint64_t begin, std::uint64_t end, std::string_view text, const json::LazyText& list) {
-          out.append(window.text().substr(done, begin - window.offset - done)).append(text);
-          done = end - window.offset;
-          if (list) parts.insert(parts.end(), {json::fixed_text(std::exchange(out, {})), list});
-        });
-    parts.push_back(json::fixed_text(std::move(out.append(window.text().substr(done)))));
-    return json::sequence(std::move(parts));
+    Window window = read_window(source, more);
+    text = std::make_shared<Spool>(window.text());
+    json::Patches patches = patches_for(window);
+    for (json::Patch& patch : patches)
+      patch = {patch.begin - window.offset, patch.end - window.offset, std::move(patch.text)};
+    return json::patched(*text, 0, text->size(), std::move(patches));
   });
 }
 
@@ -260,11 +214,9 @@ ChunkTask NameRewriter::task_for(Window next) {
 json::Patches NameRewriter::edits(Source& source) {
   json::Patches edits;
   ReadAhead ahead(source);
-  Window window{};
-  const auto add = [&](std::uint64_t begin, std::uint64_t end, std::string text, const json::LazyText& list) {
-    edits.push_back({begin, end, list ? text + list()->read_all() : std::move(text)});
-  };
-  while (edit_window(ahead, window, add)) {
+  for (bool more = true; more;) {
+    Window window = read_window(ahead, more);
+    std::ranges::move(patches_for(window), std::back_inserter(edits));
   }
   return edits;
 }

@@ -13,7 +13,7 @@
 #include "demangle/demangler.h"
 #include "format/function_watch.h"
 #include "format/pointers.h"
-#include "json/patch.h"
+#include "json/compose.h"
 #include "json/scanner.h"
 #include "json/spelling.h"
 #include "stream/pipeline.h"
@@ -58,6 +58,7 @@ class NameRewriter final : private json::Visitor {
     std::uint64_t end;
     StringTable table;
     std::size_t row;
+    std::shared_ptr<NameUses> uses;  ///< Null in a table whose entries say themselves which are scripts'.
     bool is_script = false;
   };
 
@@ -66,12 +67,6 @@ class NameRewriter final : private json::Visitor {
     std::uint64_t offset;
     std::string before;
     std::string_view after;
-  };
-
-  /// An entry whose functions are still to come.
-  struct Undecided {
-    std::size_t entry;
-    std::shared_ptr<NameUses> uses;
   };
 
   /// Bytes in which no entry is split: what was held back from earlier chunks, then most or all of this one.
@@ -89,14 +84,13 @@ class NameRewriter final : private json::Visitor {
   };
 
   bool begin(std::string_view pointer, json::Kind kind, std::uint64_t offset) override;
-  void end(std::uint64_t offset) override;
+  void end(std::string_view pointer, json::Kind kind, std::uint64_t offset) override;
+  void text(std::string_view bytes) override { watch_.text(bytes); }
 
   Window next_window(std::string_view chunk, bool last, ReadAhead& source);
   ChunkTask task_for(Window next);
 
-  /// Decides the latest entries, as far as their functions are known.
-  void decide();
-  void decide_by_reading_ahead(Window& window, ReadAhead& source);
+  void find_scripts(Window& window, ReadAhead& source);
 
   void look_for_lean(Window& window, ReadAhead& source);
 
@@ -104,10 +98,10 @@ class NameRewriter final : private json::Visitor {
   template <typename Change>
   void for_each_change(Window& window, Change change);
 
-  /// Reads the next window on this thread. Calls `edit(begin, end, text, list)` for each change, in order.
-  /// `list`, unless it is null, gives symbols that follow the text. Returns false after the last window.
-  template <typename Edit>
-  bool edit_window(ReadAhead& source, Window& window, Edit edit);
+  /// Reads the next window on this thread, and sets `more` unless it is the last.
+  Window read_window(ReadAhead& source, bool& more);
+  /// The window's changes, with the symbols that are kept.
+  json::Patches patches_for(Window& window);
   SourcePtr rewritten_in_turn(ReadAhead& source);
 
   Options options_;
@@ -117,17 +111,10 @@ class NameRewriter final : private json::Visitor {
   json::Scanner scanner_;
   FunctionWatch watch_;
 
-  StringTable table_ = StringTable::kAbsent;
-  bool in_element_ = false;
   std::optional<std::uint64_t> open_entry_;
   std::vector<Entry> entries_;
-  std::size_t row_ = 0;
-  std::vector<Undecided> undecided_;
 
-  int depth_ = 0;
-  int owner_depth_ = 0;    // 0 outside a thread and the shared tables.
-  int symbols_depth_ = 0;  // 0 outside their list of symbols.
-  bool saw_symbol_ = false;
+  bool is_empty_ = false;  // Nothing has ended since the last value began.
   std::vector<Closing> closings_;
   std::shared_ptr<Spool> symbols_;  // Those that have yet to be written; null for none.
   Buffer chunk_{1 << 16};

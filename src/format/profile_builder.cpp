@@ -6,7 +6,6 @@
 #include <zlib.h>
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "format/small_json.h"
 #include "format/tables/events.h"
@@ -213,10 +212,9 @@ Spool ProfileBuilder::finish() && {
   for (SampledThread& thread : threads_) {
     if (thread.unit.empty()) thread.unit = description_.unit;
   }
-  Spool text;
-  text.append(skeleton());
+  const Spool text(skeleton());
   ThreadBudget alone(1);
-  const Document document(text, summarise(*text.open(0, text.size())), Document::Purpose::kWriting, alone);
+  const Document document(text, summarise(*text.whole()), Document::Purpose::kWriting, alone);
 
   tables_.funcs.edit_indexes(column::kResource);  // So that "none" is spelled as the format has it.
   add_rows(tables_.stacks, stacks_.size());
@@ -230,9 +228,7 @@ Spool ProfileBuilder::finish() && {
 
   Plan plan(document);
   plan.next_group = [group] { return std::optional(std::move(*group)); };
-  Spool json;
-  json.append(*write_profile(std::move(plan)));
-  return json;
+  return Spool(*write_profile(std::move(plan)));
 }
 
 }  // namespace profilt

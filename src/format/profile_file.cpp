@@ -51,8 +51,8 @@ class Probe {
     const Buffer buffer(1 << 16);
     for (std::size_t size = 4 << 10; !done_; size = std::min(2 * size, buffer.span().size())) {
       const std::size_t count = source.read(buffer.span().first(size));
-      if (count == 0) return outline_.finish();
-      outline_.feed({buffer.span().data(), count});
+      if (count == 0) return outline_.scanner().finish();
+      outline_.scanner().feed({buffer.span().data(), count});
     }
   }
 
@@ -119,14 +119,14 @@ ProfileFile::ProfileFile(Input& input) : input_(input) {
 ProfileFile::ProfileFile(Input& input, std::string_view format, Spool json, std::string left_out)
     : input_(input),
       imported_from_(format),
-      summary_(summarise(*json.open(0, json.size()))),
+      summary_(summarise(*json.whole())),
       text_(std::make_unique<Spool>(std::move(json))) {
   summary_.left_out = std::move(left_out);
 }
 
 SourcePtr ProfileFile::read_once() {
-  if (!imported_from_.empty()) return text_->open(0, UINT64_MAX);
-  return slabs_ ? slabs_->open(0, UINT64_MAX) : input_.open(Input::Pass::kLast);
+  if (!imported_from_.empty()) return text_->whole();
+  return slabs_ ? slabs_->whole() : input_.open(Input::Pass::kLast);
 }
 
 Summary ProfileFile::summary() const {

@@ -19,6 +19,9 @@ std::string product_of(const Document& document);
 /// What CLOCK_MONOTONIC read at the profile's time 0, in ms; 0 if it does not say.
 double monotonic_zero_of(const Document& document);
 
+/// Whether a merge has put labels before the names of processes.
+inline bool has_labels(const Document& document) { return document.meta()[kProcessesHaveLabels].exists(); }
+
 /// When a thread's process started, by the profile's own clock.
 double process_start_of(json::Value thread);
 

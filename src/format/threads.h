@@ -12,6 +12,13 @@ namespace profilt {
 /// Empty if unknown.
 std::string process_name_of(const Thread& thread);
 
+/// Gives the thread, and its process, the names that `change` makes of theirs. It returns whether it changed
+/// one. No other value is written under those keys.
+void rename_thread(Thread& thread, const std::function<bool(std::string& name, bool is_process)>& change);
+
+/// Makes what the first thread says of itself true of all, and has each one's markers say whose they are.
+void join_descriptions(std::span<Thread> threads);
+
 /// On the clock of the thread's samples.
 struct Lifetime {
   std::optional<double> start;

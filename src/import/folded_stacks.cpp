@@ -1,4 +1,4 @@
-#include "import/folded_stacks.h"
+#include "import/importers.h"
 
 #include <fmt/format.h>
 
@@ -10,7 +10,6 @@
 #include <unordered_map>
 
 #include "format/profile_builder.h"
-#include "import/importing.h"
 #include "json/spelling.h"
 #include "stream/bad_input.h"
 #include "text/plain_text.h"
@@ -140,10 +139,10 @@ bool is_surely_folded(std::string_view head) {
   return 2 * stacks > lines;
 }
 
-Spool import_folded(Source& text) {
+Imported import_folded(const Seekable& text) {
   Folder folder;
-  for_each_line(text, [&](std::string_view line) { folder.add(line); });
-  return folder.finish();
+  for_each_line(*text.whole(), [&](std::string_view line) { folder.add(line); });
+  return {folder.finish()};
 }
 
 }  // namespace profilt

@@ -1,12 +1,13 @@
 // Rows are recognised by their shape, not by headings or columns: headings get translated, and wide numbers
 // push the columns aside.
 
-#include "import/gprof.h"
+#include "import/importers.h"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
-#include <charconv>
+#include <cstdlib>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -25,44 +26,16 @@ constexpr auto kNowhere = std::string_view::npos;
 struct Entry {
   double seconds = 0;
   std::uint64_t calls = 0;
-  std::string_view name;
+  std::string name;
   std::string file;
   std::uint32_t line = 0;
   std::uint64_t address = 0;
 };
 
-std::string_view first_word(std::string_view text) { return text.substr(0, text.find_first_of(kBlanks)); }
-
-void drop_word(std::string_view& text) { text = trimmed(text.substr(first_word(text).size())); }
-
-template <typename Integer>
-std::optional<Integer> parse_integer(std::string_view text, int base = 10) {
-  Integer value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return value;
-}
-
-/// Takes "12.34" or "12,34" off the front. gprof never groups thousands, so a comma is not ambiguous.
-std::optional<double> take_decimal(std::string_view& text) {
-  const std::string_view word = first_word(text);
-  const std::size_t point = word.find_first_of(".,");
-  if (point == kNowhere) return std::nullopt;
-  const auto digits = parse_integer<std::uint64_t>(std::string(word).erase(point, 1));
-  if (!digits) return std::nullopt;
-
-  double divisor = 1;
-  for (std::size_t i = point + 1; i < word.size(); ++i) divisor *= 10;
-  drop_word(text);
-  return static_cast<double>(*digits) / divisor;
-}
-
-/// Removes `open`, a number and `close` from the end of `name`, if they are there.
-void drop_numbered_suffix(std::string_view& name, std::string_view open, char close) {
-  const std::size_t start = name.rfind(open);
-  if (start == kNowhere || !name.ends_with(close)) return;
-  const std::string_view inside = name.substr(start + open.size());
-  if (parse_integer<unsigned>(inside.substr(0, inside.size() - 1))) name = name.substr(0, start);
+/// In `shape`, D stands for "12.34" or "12,34". gprof never groups thousands, so a comma is not ambiguous.
+RE2 shaped(std::string shape) {
+  RE2::GlobalReplace(&shape, "D", R"(\\d{0,18}[.,]\\d{1,18})");
+  return {shape, RE2::Latin1};
 }
 
 /// Where the " (" starts that the last character closes. Paths can hold parentheses too.
@@ -77,75 +50,57 @@ std::size_t last_group(std::string_view text) {
 
 /// Moves a final " (FILE:LINE)" or " (FILE:LINE @ ADDRESS)" from the name into its own fields.
 void split_location(Entry& row) {
+  static const RE2 location = shaped(R"( \((.*):(\d+)(?: @ ([[:xdigit:]]+))?\))");
   const std::size_t start = row.name.ends_with(')') ? last_group(row.name) : kNowhere;
-  if (start == kNowhere) return;
-  const std::string_view location = row.name.substr(start + 2, row.name.size() - start - 3);
-  const std::size_t colon = location.rfind(':');
-  if (colon == kNowhere) return;
-
-  const std::string_view numbers = location.substr(colon + 1);
-  const std::size_t at = numbers.find(" @ ");
-  const auto line = parse_integer<std::uint32_t>(numbers.substr(0, at));
-  const auto address = parse_integer<std::uint64_t>(at == kNowhere ? "0" : numbers.substr(at + 3), 16);
-  if (!line || !address) return;
-
-  row.file = normal_path(location.substr(0, colon));
-  row.line = *line;
-  row.address = *address;
-  row.name = row.name.substr(0, start);
+  std::string file;
+  std::string address;
+  if (start == kNowhere || !RE2::FullMatch(row.name.substr(start), location, &file, &row.line, &address))
+    return;
+  row.file = normal_path(file);
+  row.address = std::strtoull(address.c_str(), nullptr, 16);
+  row.name.resize(start);
 }
 
-void set_name(Entry& row, std::string_view text) {
-  drop_numbered_suffix(text, " [", ']');
-  drop_numbered_suffix(text, " (", ')');  // The index of a function that the call graph leaves out.
-  drop_numbered_suffix(text, " <cycle ", '>');
-  row.name = text;
+/// The groups of `shape` are the self time, the calls and the name.
+std::optional<Entry> parse_row(std::string_view line, const RE2& shape) {
+  // In parentheses is the index of a function that the call graph leaves out.
+  static const RE2 numbers = shaped(R"((?: <cycle \d+>)?(?: \(\d+\))?(?: \[\d+\])?$)");
+  Entry row;
+  std::string seconds;
+  std::string calls;
+  if (!RE2::FullMatch({line.data(), line.size()}, shape, &seconds, &calls, &row.name) || row.name.empty())
+    return std::nullopt;
+  std::ranges::replace(seconds, ',', '.');
+  row.seconds = std::strtod(seconds.c_str(), nullptr);
+  row.calls = std::strtoull(calls.c_str(), nullptr, 10);
+  RE2::Replace(&row.name, numbers, "");
   split_location(row);
+  return row;
 }
 
 /// PERCENT CUMULATIVE SELF [CALLS [SELF/CALL [TOTAL/CALL]]] NAME
-std::optional<Entry> parse_flat_row(std::string_view text) {
-  if (!take_decimal(text) || !take_decimal(text)) return std::nullopt;
-  const auto seconds = take_decimal(text);
-  if (!seconds) return std::nullopt;
-
-  Entry row{.seconds = *seconds};
-  if (const auto calls = parse_integer<std::uint64_t>(first_word(text))) {
-    row.calls = *calls;
-    drop_word(text);
-    if (take_decimal(text)) take_decimal(text);
-  }
-  if (text.empty()) return std::nullopt;
-  set_name(row, text);
-  return row;
+std::optional<Entry> parse_flat_row(std::string_view line) {
+  static const RE2 shape = shaped(R"(D\s+D\s+(D)(?:\s+(\d+)(?:\s+D){0,2})?(?:\s+(.*))?)");
+  return parse_row(line, shape);
 }
 
 /// [INDEX] PERCENT SELF CHILDREN [CALLS[+RECURSIVE]] NAME [INDEX]
-std::optional<Entry> parse_graph_entry(std::string_view text) {
-  if (!text.starts_with('[')) return std::nullopt;
-  text = trimmed(text.substr(text.find(']') + 1));
-  if (!take_decimal(text)) return std::nullopt;
-  const auto seconds = take_decimal(text);
-  if (!seconds || !take_decimal(text)) return std::nullopt;
-
-  Entry row{.seconds = *seconds};
-  const std::string_view called = first_word(text);
-  if (const auto calls = parse_integer<std::uint64_t>(called.substr(0, called.find('+')))) {
-    row.calls = *calls;
-    drop_word(text);
-  }
-  if (text.empty() || text.starts_with("<cycle ")) return std::nullopt;  // A cycle repeats its members' time.
-  set_name(row, text);
-  return row;
+std::optional<Entry> parse_graph_entry(std::string_view line) {
+  static const RE2 shape = shaped(R"(\[[^\]]*\]\s*D\s+(D)\s+D(?:\s+(\d+)(?:\+\S*)?)?(?:\s+(.*))?)");
+  std::optional<Entry> row = parse_row(line, shape);
+  return row && row->name.starts_with("<cycle ") ? std::nullopt : row;  // A cycle repeats its members' time.
 }
 
-bool is_flat_heading(std::string_view line) { return first_word(line) == "%"; }
+bool is_flat_heading(std::string_view line) { return line.substr(0, line.find_first_of(kBlanks)) == "%"; }
 
 bool is_english_flat_heading(std::string_view line) {
   return is_flat_heading(line) && trimmed(line.substr(1)).starts_with("cumulative");
 }
 
-bool starts_with_decimal(std::string_view line) { return take_decimal(line).has_value(); }
+bool starts_with_decimal(std::string_view line) {
+  static const RE2 shape = shaped(R"(D(?:\s.*)?)");
+  return RE2::FullMatch({line.data(), line.size()}, shape);
+}
 
 Lines trimmed_lines(std::string_view text) {
   Lines lines = split_lines(text);
@@ -196,7 +151,7 @@ std::vector<Entry> read_graph_rows(const Lines& lines) {
   return rows;
 }
 
-Spool make_profile(std::vector<Entry> rows) {
+Imported make_profile(std::vector<Entry> rows) {
   std::stable_sort(rows.begin(), rows.end(), [](const Entry& a, const Entry& b) {
     return std::tie(a.name, a.file, a.address) < std::tie(b.name, b.file, b.address);
   });
@@ -217,7 +172,7 @@ Spool make_profile(std::vector<Entry> rows) {
     profile.add_sample(thread, {.stack = stack, .weight = row.seconds, .calls = row.calls});
     previous = &row;
   }
-  return std::move(profile).finish();
+  return {std::move(profile).finish()};
 }
 
 }  // namespace
@@ -233,8 +188,8 @@ bool is_gprof(std::string_view head) {
   return false;
 }
 
-Spool import_gprof(Source& text) {
-  const std::string whole = text.read_all();
+Imported import_gprof(const Seekable& text) {
+  const std::string whole = text.whole()->read_all();
   const Lines lines = trimmed_lines(whole);
   std::vector<Entry> rows = read_flat_rows(lines);
   // A run too short for a single sample or call has the heading and no rows.

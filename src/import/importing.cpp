@@ -49,17 +49,15 @@ CheckedJson::CheckedJson(const Seekable& text, std::vector<std::string_view> poi
             return is_listed || (pointer.empty() && kind == json::Kind::kObject) ? kChildren : kPlace;
           },
           &text) {
-  const SourcePtr source = text.open(0, UINT64_MAX);
-  const Buffer buffer(1 << 18);
   char last = 0;
-  for (std::string_view piece; !(piece = source->fill(buffer.span())).empty();) {
-    outline_.feed(piece);
+  text.whole()->for_each_piece([&](std::string_view piece) {
+    outline_.scanner().feed(piece);
     if (const std::size_t at = piece.find_last_not_of(" \t\r\n"); at != std::string_view::npos)
       last = piece[at];
-  }
+  });
   if (may_stay_open && root().is(json::Kind::kArray) && (last == ',' || last == '}'))
-    outline_.feed(last == ',' ? "0]" : "]");
-  outline_.finish();
+    outline_.scanner().feed(last == ',' ? "0]" : "]");
+  outline_.scanner().finish();
 }
 
 void for_each_element(json::Value array, std::string_view name,

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "format/profile_builder.h"
+#include "import/importers.h"
 #include "stream/bad_input.h"
 #include "text/plain_text.h"
 
@@ -114,7 +115,7 @@ std::vector<Function> sum_paths(const std::vector<Packet>& packets) {
   return functions;
 }
 
-Spool make_profile(const Packet& packet) {
+Imported make_profile(const Packet& packet) {
   const std::string counted = std::string(name_of(packet.type)) + " counts";
   ProfileBuilder profile({.title = "llvmprof", .unit = "counts", .counted = counted});
   const Row thread = profile.add_thread({counted});
@@ -140,7 +141,7 @@ Spool make_profile(const Packet& packet) {
   }
   const std::string_view kind = name_of(is_trace ? Type::kBlock : packet.type);
   for (const auto& [number, count] : counts) add_count(fmt::format("{} {}", kind, number), count);
-  return std::move(profile).finish();
+  return {std::move(profile).finish()};
 }
 
 }  // namespace
@@ -186,9 +187,9 @@ bool is_llvmprof(std::string_view head) {
   return head.size() >= llvmprof::kWord && llvmprof::is_type(llvmprof::PacketReader(head, 0).word());
 }
 
-Spool import_llvmprof(Source& bytes) {
+Imported import_llvmprof(const Seekable& bytes) {
   using enum llvmprof::Type;
-  const llvmprof::File file = llvmprof::parse(bytes.read_all());
+  const llvmprof::File file = llvmprof::parse(bytes.whole()->read_all());
   if (!file.error.empty()) throw BadInput(file.error);
 
   const std::vector<llvmprof::Packet> sums = llvmprof::sum_runs(file.packets);

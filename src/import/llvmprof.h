@@ -6,8 +6,6 @@
 #include <string_view>
 #include <vector>
 
-#include "stream/spool.h"
-
 namespace profilt {
 
 /// The `llvmprof.out` of LLVM 3.3 and earlier: a sequence of packets, to which each run appends its own.
@@ -53,12 +51,5 @@ struct File {
 [[nodiscard]] constexpr std::size_t first_number(Type type) { return type == Type::kFunction ? 1 : 0; }
 
 }  // namespace llvmprof
-
-/// The format has no magic number, so this only says whether `head` starts with a packet type.
-[[nodiscard]] bool is_llvmprof(std::string_view head);
-
-/// The counts of all runs. They are of one type, paths if there are any, since types count the same events
-/// in different ways. Throws BadInput if a packet is damaged.
-[[nodiscard]] Spool import_llvmprof(Source& bytes);
 
 }  // namespace profilt

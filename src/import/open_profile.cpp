@@ -1,46 +1,22 @@
 #include "import/open_profile.h"
 
-#include <algorithm>
-
 #include "demangle/characters.h"
-#include "import/folded_stacks.h"
-#include "import/gprof.h"
-#include "import/llvmprof.h"
+#include "import/importers.h"
 #include "import/perf_data.h"
-#include "import/perf_script.h"
-#include "import/pprof_reader.h"
-#include "import/speedscope.h"
-#include "import/v8_profile.h"
 #include "stream/seekable_input.h"
 
 namespace profilt {
 namespace {
 
-struct Importer {
-  std::string_view format;
-  Imported (*import)(Input& input);
-};
-
-template <Spool (*import)(Source&)>
-Imported from_stream(Input& input) {
-  return {import(*input.open())};
-}
-
-template <Imported (*import)(const Seekable&)>
-Imported from_contents(Input& input) {
-  return import(*seekable(input));
-}
-
-constexpr Importer kImporters[] = {
-    {"perf-data", [](Input& input) { return Imported{import_perf_data(input)}; }},
-    {"perf-script", from_contents<import_perf_script>},
-    {"pprof", from_contents<import_pprof>},
-    {"cpuprofile", from_contents<import_cpuprofile>},
-    {"chrome", from_contents<import_chrome_trace>},
-    {"speedscope", from_contents<import_speedscope>},
-    {"llvmprof", from_stream<import_llvmprof>},
-    {"gprof", from_stream<import_gprof>},
-    {"folded", from_stream<import_folded>},
+constexpr std::pair<std::string_view, Imported (*)(const Seekable&)> kImporters[] = {
+    {"perf-script", import_perf_script},
+    {"pprof", import_pprof},
+    {"cpuprofile", import_cpuprofile},
+    {"chrome", import_chrome_trace},
+    {"speedscope", import_speedscope},
+    {"llvmprof", import_llvmprof},
+    {"gprof", import_gprof},
+    {"folded", import_folded},
 };
 
 /// For files of which ProfileFile can only say that they are not JSON.
@@ -58,8 +34,10 @@ void explain_near_miss(std::string_view head) {
 std::unique_ptr<ProfileFile> open_profile(Input& input, const Opening& opening) {
   const std::string_view format = foreign_format_of(input, opening.evidence);
   if (!format.empty() && opening.is_to_be_replaced) throw WrongKindOfInput(std::string(kNeverReplaced));
-  if (!format.empty()) {
-    Imported imported = std::ranges::find(kImporters, format, &Importer::format)->import(input);
+  if (format == "perf-data") return std::make_unique<ProfileFile>(input, format, import_perf_data(input));
+  for (const auto& [name, importer] : kImporters) {
+    if (name != format) continue;
+    Imported imported = importer(*seekable(input));
     return std::make_unique<ProfileFile>(input, format, std::move(imported.json),
                                          std::move(imported.left_out));
   }

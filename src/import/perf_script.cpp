@@ -5,7 +5,7 @@
 // With a call chain, the last three come on a line for each frame instead. Names may hold spaces and digits,
 // so where a field is ambiguous, the width that perf pads it to decides.
 
-#include "import/perf_script.h"
+#include "import/importers.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -399,7 +399,7 @@ bool is_surely_perf_script(std::string_view head) { return has_frames(head, true
 
 Imported import_perf_script(const Seekable& text) {
   ScriptReader reader;
-  for_each_line(*text.open(0, UINT64_MAX), [&](std::string_view line) { reader.add(line); });
+  for_each_line(*text.whole(), [&](std::string_view line) { reader.add(line); });
   return reader.finish();
 }
 

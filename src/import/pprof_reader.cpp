@@ -1,6 +1,6 @@
 // The numbers of fields are those of profile.proto, in github.com/google/pprof.
 
-#include "import/pprof_reader.h"
+#include "import/importers.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -120,9 +120,9 @@ class Reader {
  public:
   Imported read(const Seekable& bytes) {
     // The tables may come last.
-    for_each_field(*bytes.open(0, UINT64_MAX), [this](const Field& field) { add_to_tables(field); });
+    for_each_field(*bytes.whole(), [this](const Field& field) { add_to_tables(field); });
     describe();
-    for_each_field(*bytes.open(0, UINT64_MAX), [this](const Field& field) {
+    for_each_field(*bytes.whole(), [this](const Field& field) {
       if (field.tag == kSample) add_sample(field.bytes);
     });
     return {std::move(profile_).finish(), left_out()};

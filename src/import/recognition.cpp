@@ -5,12 +5,8 @@
 
 #include "format/pointers.h"
 #include "format/slabs/slabs.h"
-#include "import/folded_stacks.h"
-#include "import/gprof.h"
-#include "import/llvmprof.h"
+#include "import/importers.h"
 #include "import/perf_header.h"
-#include "import/perf_script.h"
-#include "import/pprof_reader.h"
 #include "json/scanner.h"
 #include "json/spelling.h"
 #include "text/plain_text.h"

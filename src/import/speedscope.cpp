@@ -1,6 +1,6 @@
 // The members are those of https://www.speedscope.app/file-format-schema.json.
 
-#include "import/speedscope.h"
+#include "import/importers.h"
 
 #include <fmt/format.h>
 

@@ -1,12 +1,11 @@
 // The members are those of Profiler.Profile in the Chrome DevTools Protocol. Times are in microseconds.
 
-#include "import/v8_profile.h"
+#include "import/importers.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
-#include <tuple>
 #include <unordered_map>
 
 #include "format/profile_builder.h"
@@ -34,8 +33,7 @@ struct Chunk {
 
 std::vector<double> numbers_in(std::string_view list, std::string_view name) {
   if (!list.empty() && !list.starts_with('[')) throw BadInput(fmt::format("{} is not a list", name));
-  std::vector<json::Child> elements;
-  json::split(list, elements);
+  const std::vector<json::Child> elements = json::split(list);
   const std::string what = fmt::format("one of {}", name);
   std::vector<double> numbers(elements.size());
   std::ranges::transform(elements, numbers.begin(),
@@ -73,9 +71,7 @@ void add_node(std::string_view json, Chunk& chunk, ProfileBuilder& profile) {
 double add_nested_node(std::string_view json, Chunk& chunk, ProfileBuilder& profile) {
   const JsonObject node(json);
   const double id = chunk.nodes.emplace_back(node_of(node, node, 1, profile)).id;
-  std::vector<json::Child> children;
-  json::split(node["children"], children);
-  for (const json::Child& child : children) {
+  for (const json::Child& child : json::split(node["children"])) {
     const double child_id = add_nested_node(child.value, chunk, profile);
     chunk.calls.emplace_back(child_id, id);
   }
@@ -212,9 +208,7 @@ class TraceReader {
                 event.number("ts")};
     if (name == "Profile") piece.start = data.number("startTime", piece.time);
     if (name == "CpuProfile") piece.start = inner.number("startTime", piece.time);
-    std::vector<json::Child> nodes;
-    json::split(inner["nodes"], nodes);
-    for (const json::Child& node : nodes) add_node(node.value, piece.chunk, profile_);
+    for (const json::Child& node : json::split(inner["nodes"])) add_node(node.value, piece.chunk, profile_);
     read_samples(
         [&](std::string_view key) { return std::string(inner[key].empty() ? data[key] : inner[key]); }, 0,
         piece.chunk);

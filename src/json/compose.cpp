@@ -5,45 +5,10 @@
 #include <utility>
 
 #include "json/spelling.h"
+#include "stream/spool.h"
 
 namespace profilt::json {
 namespace {
-
-/// Collects the parts of a text, joining copies of neighbouring bytes.
-class Parts {
- public:
-  explicit Parts(const Seekable* text) : text_(text) {}
-
-  void copy(std::uint64_t begin, std::uint64_t end) {
-    if (begin != end_) {
-      flush();
-      begin_ = begin;
-    }
-    end_ = end;
-  }
-
-  void add(LazyText part) {
-    flush();
-    parts_.push_back(std::move(part));
-  }
-
-  SourcePtr finish() {
-    flush();
-    return sequence(std::move(parts_));
-  }
-
- private:
-  void flush() {
-    if (begin_ != end_)
-      parts_.emplace_back([text = text_, begin = begin_, end = end_] { return text->open(begin, end); });
-    begin_ = end_;
-  }
-
-  const Seekable* text_;
-  std::uint64_t begin_ = 0;
-  std::uint64_t end_ = 0;
-  std::vector<LazyText> parts_;
-};
 
 class Squeezer final : public Source {
  public:
@@ -100,31 +65,41 @@ SourcePtr sequence(std::vector<LazyText> parts) {
   });
 }
 
+SourcePtr patched(const Seekable& text, std::uint64_t begin, std::uint64_t end, Patches patches) {
+  return concatenate([&text, begin, end, patches = std::move(patches), step = std::size_t{0}]() mutable {
+    const Patch* const next = step / 2 < patches.size() ? &patches[step / 2] : nullptr;
+    if (step++ % 2 == 1) return next != nullptr ? next->text() : nullptr;
+    return next != nullptr ? text.open(std::exchange(begin, next->end), next->begin) : text.open(begin, end);
+  });
+}
+
 SourcePtr changed(Value object, const Changes& changes) {
   const bool exists = object.is(Kind::kObject);
-  Parts parts(exists ? &object.text() : nullptr);
-  std::uint64_t done = exists ? object.begin() + 1 : 0;
-  exists ? parts.copy(object.begin(), done) : parts.add(fixed_text("{"));
+  Patches patches;
+  std::uint64_t done = exists ? object.begin() + 1 : 1;
   bool empty = true;
   for (const Value member : exists ? object.children() : std::vector<Value>()) {
     const std::uint64_t lead = std::exchange(done, member.end());
     const auto change = changes.find(member.key());
-    if (change != changes.end() && (!change->second || object[member.key()] != member)) continue;
-    if (std::exchange(empty, false) && lead != object.begin() + 1) {
-      const std::string key = object.text().open(lead, member.begin())->read_all();
-      parts.add(fixed_text(key.substr(key.find(',') + 1)));
-    } else {
-      parts.copy(lead, member.begin());
+    if (change != changes.end() && (!change->second || object[member.key()] != member)) {
+      patches.push_back({lead, done, fixed_text("")});
+      continue;
     }
-    change == changes.end() ? parts.copy(member.begin(), member.end()) : parts.add(change->second);
+    if (std::exchange(empty, false) && !patches.empty()) {
+      const std::string key = object.text().open(lead, member.begin())->read_all();
+      patches.push_back({lead, member.begin(), fixed_text(key.substr(key.find(',') + 1))});
+    }
+    if (change != changes.end()) patches.push_back({member.begin(), done, change->second});
   }
   for (const auto& [key, value] : changes) {
     if (!value || object[key].exists()) continue;
-    parts.add(fixed_text((std::exchange(empty, false) ? "" : ",") + json::quoted(key) + ':'));
-    parts.add(value);
+    patches.push_back(
+        {done, done, fixed_text((std::exchange(empty, false) ? "" : ",") + json::quoted(key) + ':')});
+    patches.push_back({done, done, value});
   }
-  exists ? parts.copy(done, object.end()) : parts.add(fixed_text("}"));
-  return parts.finish();
+  static const Spool empty_object("{}");
+  return exists ? patched(object.text(), object.begin(), object.end(), std::move(patches))
+                : patched(empty_object, 0, empty_object.size(), std::move(patches));
 }
 
 SourcePtr array_of(std::function<SourcePtr()> next, Value model) {

@@ -18,6 +18,17 @@ using LazyText = std::function<SourcePtr()>;
 
 LazyText fixed_text(std::string json);
 
+/// Replaces the bytes from `begin` up to `end` with `text`.
+struct Patch {
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+  LazyText text;
+};
+using Patches = std::vector<Patch>;
+
+/// `text` from `begin` up to `end`, with `patches`, which are in order and do not overlap.
+SourcePtr patched(const Seekable& text, std::uint64_t begin, std::uint64_t end, Patches patches);
+
 /// What becomes of an object's members, by key. An empty LazyText removes one. Keys that it lacks are added
 /// last.
 using Changes = std::map<std::string, LazyText, std::less<>>;

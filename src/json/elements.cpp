@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <cstring>
+#include <utility>
 
 #include "json/spelling.h"
 #include "stream/bad_input.h"
@@ -11,41 +11,55 @@
 namespace profilt::json {
 namespace {
 
-bool is_separator(char c) { return c == ',' || c == ':' || static_cast<unsigned char>(c) <= ' '; }
+constexpr std::size_t kNowhere = std::string_view::npos;
+
+bool is_blank(char c) { return static_cast<unsigned char>(c) <= ' '; }
 bool is_close(char c) { return c == ']' || c == '}'; }
 
-const char* skip_separators(const char* at, const char* end) {
-  while (at != end && is_separator(*at)) ++at;
-  return at;
+/// Outside strings, only the four brackets have these bits.
+bool is_bracket_or_quote(char c) {
+  return static_cast<bool>(static_cast<int>((c & 0xd9) == 0x59) | static_cast<int>(c == '"'));
 }
 
-/// From inside a string, and not inside an escape. Null if it does not end before `end`.
-const char* end_of_string(const char* at, const char* end) {
-  for (; at < end; at += *at == '\\' && at + 1 < end ? 2 : 1) {
-    if (*at == '"') return at + 1;
+// The inner loop compiles to vector code.
+std::size_t size_of_scalars(std::string_view bytes) {
+  constexpr std::size_t kStep = 128;
+  std::size_t size = 0;
+  for (; size + kStep <= bytes.size(); size += kStep) {
+    const char* const step = bytes.data() + size;
+    unsigned char any = 0;
+    for (std::size_t i = 0; i < kStep; ++i) any |= static_cast<unsigned char>(is_bracket_or_quote(step[i]));
+    if (any != 0) break;
   }
-  return nullptr;
-}
-
-/// Null if the value at `at` may go on past `end`.
-const char* end_of_value(const char* at, const char* end) {
-  if (*at == '"') return end_of_string(at + 1, end);
-  if (*at != '[' && *at != '{') {
-    while (++at != end) {
-      if (*at == ',' || *at <= ' ' || is_close(*at)) return at;
-    }
-    return nullptr;
-  }
-  for (std::size_t depth = 0; at != nullptr && at != end;) {
-    const char c = *at++;
-    if (c == '"') at = end_of_string(at, end);
-    if (c == '[' || c == '{') ++depth;
-    if (is_close(c) && --depth == 0) return at;
-  }
-  return nullptr;
+  while (size < bytes.size() && !is_bracket_or_quote(bytes[size])) ++size;
+  return size;
 }
 
 }  // namespace
+
+std::size_t ValueEnd::find(std::string_view bytes) {
+  ValueEnd state = std::exchange(*this, {});  // A copy, which the compiler can keep in registers.
+  for (std::size_t at = 0; at < bytes.size(); ++at) {
+    const char c = bytes[at];
+    if (state.in_string) {
+      state.in_string = c != '"' || state.escaped;
+      state.escaped = c == '\\' && !state.escaped;
+      if (!state.in_string && state.depth == 0) return at + 1;
+    } else if (c <= '9' && c > ',') {
+      continue;
+    } else if (c == '"') {
+      state.in_string = true;
+    } else if (c == '[' || c == '{') {
+      ++state.depth;
+    } else if (state.depth == 0) {
+      if (c == ',' || is_blank(c) || is_close(c)) return at;
+    } else if (is_close(c) && --state.depth == 0) {
+      return at + 1;
+    }
+  }
+  *this = state;
+  return kNowhere;
+}
 
 std::uint32_t to_index(std::string_view json) {
   return json == "null" ? kNoIndex : index_of(json.ends_with('e') ? kNull : to_number(json));
@@ -78,19 +92,23 @@ void split(std::string_view json, std::vector<Child>& children) {
   children.clear();
   const bool object = json.starts_with('{');
   if (!object && !json.starts_with('[')) return;
-  const char* at = json.data() + 1;
-  const char* const end = json.data() + json.size();
+  json.remove_prefix(1);
   const auto token = [&] {
-    const char* const start = skip_separators(at, end);
-    if (start == end || is_close(*start)) return std::string_view();
-    at = end_of_value(start, end);
-    if (at == nullptr) throw ChangedInput();
-    return std::string_view(start, at);
+    while (!json.empty() && (json[0] == ',' || json[0] == ':' || is_blank(json[0]))) json.remove_prefix(1);
+    const std::size_t size = json.empty() ? 0 : ValueEnd().find(json);
+    if (size == kNowhere) throw ChangedInput();
+    return std::exchange(json, json.substr(size)).substr(0, size);
   };
   for (std::string_view first = token(); !first.empty(); first = token()) {
     if (object && first.front() != '"') throw ChangedInput();
     children.push_back(object ? Child{first, token()} : Child{"", first});
   }
+}
+
+std::vector<Child> split(std::string_view json) {
+  std::vector<Child> children;
+  split(json, children);
+  return children;
 }
 
 std::string_view find_member(std::span<const Child> children, std::string_view key) {
@@ -104,93 +122,85 @@ std::string_view find_member(std::span<const Child> children, std::string_view k
   return {};
 }
 
-Elements::Elements(SourcePtr array, const Kernel& kernel)
-    : source_(std::move(array)), kernel_(kernel), at_(buffer_.span().data()), end_(at_) {
-  if (!refill() || *at_++ != '[') throw ChangedInput();
+void replace_member(std::string& object, std::string_view key, const std::string& json) {
+  const std::string_view old = find_member(split(object), key);
+  object.replace(static_cast<std::size_t>(old.data() - object.data()), old.size(), json);
 }
 
-bool Elements::refill() {
-  const auto kept = static_cast<std::size_t>(end_ - at_);
-  if (kept > buffer_.span().size() / 2) {
-    Buffer larger(2 * buffer_.span().size());
-    std::memcpy(larger.span().data(), at_, kept);
-    buffer_ = std::move(larger);
-  } else {
-    std::memmove(buffer_.span().data(), at_, kept);
-  }
-  const std::size_t count = source_->fill(buffer_.span().subspan(kept)).size();
-  at_ = buffer_.span().data();
-  end_ = at_ + kept + count;
-  read_ += count;
-  return count > 0;
+bool Tokens::refill() {
+  if (!rest_.empty() || !buffer_) return !rest_.empty();
+  rest_ = source_->fill(buffer_->span());
+  read_ += rest_.size();
+  return !rest_.empty();
 }
 
-bool Elements::find_element() {
-  while ((at_ = skip_separators(at_, end_)) == end_) {
-    if (!refill()) throw ChangedInput();
-  }
-  return *at_ != ']';
+std::string_view Tokens::advance(std::size_t size) {
+  const std::string_view taken = rest_.substr(0, size);
+  rest_.remove_prefix(taken.size());
+  return taken;
 }
 
-std::string_view Elements::take(const char* end) {
-  const std::string_view element(at_, end);
-  last_end_ = read_ - static_cast<std::uint64_t>(end_ - end);
-  last_size_ = element.size();
-  at_ = end != end_ && *end == ',' ? end + 1 : end;
-  return element;
+char Tokens::peek() {
+  while (refill() && is_blank(rest_.front())) advance(1);
+  return rest_.empty() ? '\0' : rest_.front();
 }
 
-std::string_view Elements::next() {
-  if (!find_element()) return {};
-  while (true) {
-    if (const char* const end = end_of_value(at_, end_)) return take(end);
-    if (!refill()) throw ChangedInput();
-  }
+char Tokens::take() {
+  if (peek() == 0) throw ChangedInput();
+  return advance(1).front();
 }
 
-std::string_view Elements::next_shortened() {
-  if (!find_element() || *at_ != '"') return next();
-  const char* end = nullptr;
-  while ((end = end_of_value(at_, end_)) == nullptr && static_cast<std::size_t>(end_ - at_) <= kMaxLiteral) {
-    if (!refill()) throw ChangedInput();
-  }
-  if (end != nullptr) return take(end).substr(0, kMaxLiteral);
-
-  shortened_.assign(at_, kMaxLiteral);
-  const std::uint64_t begin = read_ - static_cast<std::uint64_t>(end_ - at_++);
-  while ((end = end_of_string(at_, end_)) == nullptr) {
-    const std::string_view seen(at_, end_);
-    at_ = end_ - (seen.size() - (seen.find_last_not_of('\\') + 1)) % 2;  // An escape may have begun.
-    if (!refill()) throw ChangedInput();
-  }
-  take(end);
-  last_size_ = last_end_ - begin;
-  return shortened_;
+std::string_view Tokens::part_of_value() {
+  if (!is_within_value_ && peek() == 0) throw ChangedInput();
+  const bool has_more = refill();
+  if (!has_more && (end_.depth > 0 || end_.in_string)) throw ChangedInput();
+  const std::size_t size = end_.find(rest_);
+  if (size == 0 && !is_within_value_) throw ChangedInput();
+  is_within_value_ = has_more && size == kNowhere;
+  return advance(size);
 }
 
-std::size_t Elements::read_indexes(std::span<std::uint32_t> indexes) {
+std::string_view Tokens::value(std::size_t most) {
+  const std::string_view first = part_of_value().substr(0, most);
+  if (!is_within_value_) return first;
+  for (held_ = first; is_within_value_;) held_ += part_of_value().substr(0, most - held_.size());
+  return held_;
+}
+
+bool Tokens::copy_scalars(std::string& out) {
+  if (!refill()) return true;
+  out += advance(size_of_scalars(rest_));
+  return !rest_.empty();
+}
+
+Elements::Elements(SourcePtr array) : Tokens(std::move(array)) {
+  if (take() != '[') throw ChangedInput();
+}
+
+bool Elements::find_next() {
+  if (peek() == ',') advance(1);
+  return peek() != ']';
+}
+
+std::size_t Elements::read_indexes(std::span<std::uint32_t> indexes, const Kernel& kernel) {
   std::uint32_t* out = indexes.data();
   std::uint32_t* const out_end = out + indexes.size();
-  while (true) {
-    at_ = kernel_.read_indexes(at_, end_, out, out_end);
-    const std::string_view element = out == out_end ? "" : next();
-    if (element.empty()) return static_cast<std::size_t>(out - indexes.data());
-    *out++ = to_index(element);
+  while (out != out_end && find_next()) {
+    const char* const end = rest_.data() + rest_.size();
+    rest_ = {kernel.read_indexes(rest_.data(), end, out, out_end), end};
+    if (out != out_end) *out++ = to_index(next());
   }
+  return static_cast<std::size_t>(out - indexes.data());
 }
 
 std::uint64_t Elements::count() {
   std::uint64_t count = 0;
-  while (!next().empty()) {
-    ++count;
-    if (!find_element()) break;
-    // Before any string or container, every comma ends an element.
-    std::string_view flat(at_, end_);
-    for (const char nested : {'"', '{', '['}) flat = flat.substr(0, flat.find(nested));
-    flat = flat.substr(0, flat.rfind(',') + 1);
-    count += static_cast<std::uint64_t>(std::count(flat.begin(), flat.end(), ','));
-    at_ += flat.size();
-    for (const std::uint64_t seen = read_; flat.empty() && seen == read_ && !next().empty();) ++count;
+  for (; find_next(); ++count) {
+    // Before any string or bracket, every comma ends an element.
+    const std::string_view scalars = rest_.substr(0, size_of_scalars(rest_));
+    const std::string_view passed = advance(scalars.rfind(',') + 1);
+    count += static_cast<std::uint64_t>(std::count(passed.begin(), passed.end(), ','));
+    value(0);
   }
   return count;
 }

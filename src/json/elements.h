@@ -33,50 +33,82 @@ struct Child {
 
 /// Replaces `children` with those of `json`. A scalar has none.
 void split(std::string_view json, std::vector<Child>& children);
+std::vector<Child> split(std::string_view json);
 
 /// The value of the last member called `key`, or "".
 std::string_view find_member(std::span<const Child> children, std::string_view key);
 
-/// Puts `replacement` in place of `part`, which points into `json`.
-inline void replace_part(std::string& json, std::string_view part, const std::string& replacement) {
-  json.replace(static_cast<std::size_t>(part.data() - json.data()), part.size(), replacement);
-}
+/// Gives the last member called `key`, which `object` must have, another value.
+void replace_member(std::string& object, std::string_view key, const std::string& json);
+
+/// Finds the end of a value, in however many pieces that comes.
+struct ValueEnd {
+  /// How many of `bytes` belong to the value; npos if it may go on. It is then ready for the next value.
+  std::size_t find(std::string_view bytes);
+
+  std::size_t depth = 0;
+  bool in_string = false;
+  bool escaped = false;
+};
+
+/// Reads from left to right. Throws BadInput if the text ends too soon. What is returned is valid until the
+/// next call.
+class Tokens {
+ public:
+  /// `json` must outlive this.
+  explicit Tokens(std::string_view json) : rest_(json) {}
+  explicit Tokens(SourcePtr json) : source_(std::move(json)), buffer_(std::in_place, 1 << 15) {}
+
+  /// The next byte that is not white space, or 0 at the end.
+  char peek();
+  char take();
+
+  /// Passes over the value or key that comes next, and returns at most its first `most` bytes.
+  std::string_view value(std::size_t most = SIZE_MAX);
+
+  /// Some of that value. Call nothing else while `is_within_value`.
+  std::string_view part_of_value();
+  [[nodiscard]] bool is_within_value() const { return is_within_value_; }
+
+  /// Appends some of what comes before the next string or bracket, about as fast as it can be copied. Returns
+  /// whether that has been reached.
+  bool copy_scalars(std::string& out);
+
+  /// How many bytes of a source have been passed.
+  [[nodiscard]] std::uint64_t offset() const { return read_ - rest_.size(); }
+
+ private:
+  friend class Elements;
+
+  bool refill();
+  std::string_view advance(std::size_t size);
+
+  SourcePtr source_;
+  std::optional<Buffer> buffer_;
+  std::uint64_t read_ = 0;
+  std::string_view rest_;
+  ValueEnd end_;
+  bool is_within_value_ = false;
+  std::string held_;
+};
 
 /// Reads an array an element at a time. Memory follows the largest element.
-class Elements {
+class Elements : private Tokens {
  public:
-  explicit Elements(SourcePtr array, const Kernel& kernel = kernels().front());
+  explicit Elements(SourcePtr array);
 
-  /// The next element, valid until the next call; "" after the last.
-  std::string_view next();
+  /// Whether there is another element, which then starts at `offset`.
+  bool find_next();
+  using Tokens::offset;
 
-  /// Likewise, but of a string longer than kMaxString only the start is held, without a closing quote.
-  std::string_view next_shortened();
-
-  /// Where in the array the element read last ends, and its whole size.
-  [[nodiscard]] std::uint64_t offset() const { return last_end_; }
-  [[nodiscard]] std::uint64_t last_size() const { return last_size_; }
+  /// At most the first `most` bytes of the next element, valid until the next call; "" after the last.
+  std::string_view next(std::size_t most = SIZE_MAX) { return find_next() ? value(most) : ""; }
 
   /// Fills `indexes` as `to_index` would. Returns how many there were.
-  std::size_t read_indexes(std::span<std::uint32_t> indexes);
+  std::size_t read_indexes(std::span<std::uint32_t> indexes, const Kernel& kernel = kernels().front());
 
   /// Passes over the rest, and returns how many elements that was.
   std::uint64_t count();
-
- private:
-  bool refill();
-  bool find_element();
-  std::string_view take(const char* end);
-
-  SourcePtr source_;
-  Kernel kernel_;
-  Buffer buffer_{1 << 15};
-  const char* at_;
-  const char* end_;
-  std::uint64_t read_ = 0;
-  std::uint64_t last_end_ = 0;
-  std::uint64_t last_size_ = 0;
-  std::string shortened_;
 };
 
 }  // namespace profilt::json

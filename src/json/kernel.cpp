@@ -138,57 +138,36 @@ char* write_indexes(const std::uint32_t*& at, const std::uint32_t* end, char* ou
 
 #if defined(__x86_64__)
 
-struct Sse2 {
-  using Bytes = signed char __attribute__((vector_size(16)));
-
-  static bool any(const Bytes& lanes) { return bits(reinterpret_cast<__m128i>(lanes)) != 0; }
-  static __m128i load(const char* at) { return _mm_loadu_si128(reinterpret_cast<const __m128i*>(at)); }
-  static Mask bits(__m128i lanes) { return static_cast<std::uint16_t>(_mm_movemask_epi8(lanes)); }
-
-  static Mask equal(const char* block, char c) {
+/// `Simd::bits` gives a bit for each lane of one vector.
+template <typename Simd>
+struct ByVectors {
+  static Mask within(const char* block, signed char low, signed char high) {
     Mask mask = 0;
-    for (int i = 0; i < kBlock; i += 16) mask |= bits(_mm_cmpeq_epi8(load(block + i), _mm_set1_epi8(c))) << i;
-    return mask;
-  }
-
-  static Mask within(const char* block, char low, char high) {
-    Mask mask = 0;
-    for (int i = 0; i < kBlock; i += 16) {
-      const __m128i bytes = load(block + i);
-      const __m128i clamped = _mm_min_epu8(_mm_max_epu8(bytes, _mm_set1_epi8(low)), _mm_set1_epi8(high));
-      mask |= bits(_mm_cmpeq_epi8(bytes, clamped)) << i;
+#pragma GCC unroll 4
+    for (std::size_t at = 0; at < kBlock; at += sizeof(typename Simd::Bytes)) {
+      typename Simd::Bytes bytes;
+      std::memcpy(&bytes, block + at, sizeof bytes);
+      mask |= (low == high ? Simd::bits(bytes == low) : Simd::bits((bytes >= low) & (bytes <= high))) << at;
     }
     return mask;
+  }
+  static Mask equal(const char* block, signed char c) { return within(block, c, c); }
+  static bool any(const auto& lanes) { return Simd::bits(lanes) != 0; }
+};
+
+struct Sse2 : ByVectors<Sse2> {
+  using Bytes = signed char __attribute__((vector_size(16)));
+  static Mask bits(const Bytes& lanes) {
+    return static_cast<std::uint16_t>(_mm_movemask_epi8(reinterpret_cast<__m128i>(lanes)));
   }
 };
 
 #define PROFILT_AVX2 __attribute__((target("avx2,bmi,bmi2,lzcnt"), flatten))
 
-struct Avx2 {
+struct Avx2 : ByVectors<Avx2> {
   using Bytes = signed char __attribute__((vector_size(32)));
-
-  PROFILT_AVX2 static bool any(const Bytes& lanes) { return bits(reinterpret_cast<__m256i>(lanes)) != 0; }
-  PROFILT_AVX2 static __m256i load(const char* at) {
-    return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(at));
-  }
-  PROFILT_AVX2 static Mask bits(__m256i lanes) {
-    return static_cast<std::uint32_t>(_mm256_movemask_epi8(lanes));
-  }
-
-  PROFILT_AVX2 static Mask equal(const char* block, char c) {
-    const __m256i wanted = _mm256_set1_epi8(c);
-    return bits(_mm256_cmpeq_epi8(load(block), wanted)) | bits(_mm256_cmpeq_epi8(load(block + 32), wanted))
-                                                              << 32;
-  }
-
-  PROFILT_AVX2 static Mask half_within(__m256i bytes, char low, char high) {
-    const __m256i clamped =
-        _mm256_min_epu8(_mm256_max_epu8(bytes, _mm256_set1_epi8(low)), _mm256_set1_epi8(high));
-    return bits(_mm256_cmpeq_epi8(bytes, clamped));
-  }
-
-  PROFILT_AVX2 static Mask within(const char* block, char low, char high) {
-    return half_within(load(block), low, high) | half_within(load(block + 32), low, high) << 32;
+  PROFILT_AVX2 static Mask bits(const Bytes& lanes) {
+    return static_cast<std::uint32_t>(_mm256_movemask_epi8(reinterpret_cast<__m256i>(lanes)));
   }
 
   PROFILT_AVX2 static const char* numbers(const char* at, const char* end) {

@@ -53,19 +53,7 @@ std::optional<double> Value::number() const {
   return std::isnan(value) ? std::nullopt : std::optional(value);
 }
 
-std::string Value::string() const {
-  const std::string literal = is(Kind::kString) ? json() : "";
-  return literal.empty() ? "" : unquote_lossy(literal);
-}
-
-void Outline::feed(std::string_view bytes) {
-  chunk_ = bytes;
-  scanner_.feed(bytes);
-  chunk_ = {};
-  chunk_offset_ += bytes.size();
-  before_chunk_ += bytes.substr(bytes.size() - std::min(bytes.size(), kShortScalar));
-  before_chunk_.erase(0, before_chunk_.size() - std::min(before_chunk_.size(), kShortScalar));
-}
+std::string Value::string() const { return is(Kind::kString) ? string_in(json()) : ""; }
 
 bool Outline::begin(std::string_view pointer, Kind kind, std::uint64_t offset) {
   const Take take = choose_(pointer, kind);
@@ -74,22 +62,25 @@ bool Outline::begin(std::string_view pointer, Kind kind, std::uint64_t offset) {
   open_.push_back(static_cast<std::uint32_t>(nodes_.size()));
   const std::string key(pointer.substr(pointer.rfind('/') + 1));
   nodes_.push_back({.begin = offset, .key = &*keys_.insert(key).first, .kind = kind});
+  if (kind >= Kind::kString) scalar_.emplace();
   return take == Take::kChildren;
 }
 
-void Outline::end(std::uint64_t offset) {
+void Outline::text(std::string_view bytes) {
+  if (scalar_ && scalar_->size() <= kShortScalar) *scalar_ += bytes.substr(0, kShortScalar + 1);
+}
+
+void Outline::end(std::string_view /*pointer*/, Kind /*kind*/, std::uint64_t offset) {
   if (std::exchange(ignoring_, false)) return;
   Node& node = nodes_[open_.back()];
   open_.pop_back();
   node.end = offset;
   node.after = static_cast<std::uint32_t>(nodes_.size());
 
-  const std::size_t size = node.end - node.begin;
-  const std::size_t early = chunk_offset_ - std::min(chunk_offset_, node.begin);
-  if (node.kind < Kind::kString || size > kShortScalar || early > before_chunk_.size()) return;
+  const std::optional<std::string> scalar = std::exchange(scalar_, std::nullopt);
+  if (!scalar || scalar->size() > kShortScalar) return;
   node.scalar = static_cast<std::uint32_t>(scalars_.size());
-  scalars_.append(before_chunk_, before_chunk_.size() - early, size);
-  if (size > early) scalars_ += chunk_.substr(node.begin + early - chunk_offset_, size - early);
+  scalars_ += *scalar;
 }
 
 }  // namespace profilt::json

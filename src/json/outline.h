@@ -74,9 +74,8 @@ class Outline final : private Visitor {
   Outline& operator=(const Outline&) = delete;
   ~Outline() override = default;
 
-  /// As Scanner's.
-  void feed(std::string_view bytes);
-  void finish() { scanner_.finish(); }
+  /// What is to be fed the text.
+  [[nodiscard]] Scanner& scanner() { return scanner_; }
 
   /// Of what has been fed so far.
   [[nodiscard]] Value root() const { return nodes_.empty() ? Value() : Value(this, 0); }
@@ -94,7 +93,8 @@ class Outline final : private Visitor {
   };
 
   bool begin(std::string_view pointer, Kind kind, std::uint64_t offset) override;
-  void end(std::uint64_t offset) override;
+  void end(std::string_view pointer, Kind kind, std::uint64_t offset) override;
+  void text(std::string_view bytes) override;
 
   Choose choose_;
   const Seekable* text_;
@@ -105,9 +105,7 @@ class Outline final : private Visitor {
 
   std::vector<std::uint32_t> open_;
   bool ignoring_ = false;
-  std::string_view chunk_;
-  std::uint64_t chunk_offset_ = 0;
-  std::string before_chunk_;
+  std::optional<std::string> scalar_;  // The start of the one that is being read.
 };
 
 }  // namespace profilt::json

@@ -72,9 +72,10 @@ void Scanner::scan_characters(std::string_view bytes) {
 __attribute__((flatten)) void Scanner::scan_grammar(std::string_view bytes) {
   start_ = bytes.data();
   end_ = start_ + bytes.size();
-  key_start_ = start_;
+  reported_ = key_start_ = start_;
   for (const char* at = start_; at != end_;) at = step(at);
   if (in_key_ && reporting()) keep_key(end_);
+  report_text(end_);
   offset_ += bytes.size();
 }
 
@@ -143,8 +144,9 @@ const char* Scanner::open(const char* at, bool object) {
 
 const char* Scanner::close(const char* at) {
   if (reporting()) --entered_;
-  --depth_;
-  return end_value(at + 1);
+  const Level& level = levels_[depth_--];
+  if (reporting()) pointer_.resize(level.pointer_size);
+  return end_value(at + 1, level.object ? Kind::kObject : Kind::kArray);
 }
 
 const char* Scanner::comma_or_close(const char* at) {
@@ -153,7 +155,8 @@ const char* Scanner::comma_or_close(const char* at) {
   if (*at == (object ? '}' : ']')) return close(at);
   if (*at++ != ',') unexpected(at - 1);
   state_ = object ? State::kKey : State::kValue;
-  if (object || reporting() || at == end_ || *at == '{' || *at == '"' || *at == '\n') return at;
+  if (object || (reporting() && !hurries_) || at == end_ || *at == '{' || *at == '"' || *at == '\n')
+    return at;
   return kernel_.skip_numbers(at, end_);
 }
 
@@ -168,7 +171,7 @@ const char* Scanner::text(const char* at) {
     return at + 1;
   }
   if (*at != '"') unexpected(at);
-  if (!in_key_) return end_value(at + 1);
+  if (!in_key_) return end_value(at + 1, Kind::kString);
   if (reporting()) keep_key(at + 1);
   in_key_ = false;
   state_ = State::kColon;
@@ -242,6 +245,7 @@ const char* Scanner::number(const char* at) {
 
 bool Scanner::report_begin(const char* at, Kind kind) {
   if (!reporting()) return false;
+  report_text(at);
   extend_pointer();
   return visitor_->begin(pointer_, kind, offset(at));
 }
@@ -258,8 +262,11 @@ __attribute__((noinline)) void Scanner::extend_pointer() {
   key_.clear();
 }
 
-const char* Scanner::end_value(const char* at) {
-  if (reporting()) visitor_->end(offset(at));
+const char* Scanner::end_value(const char* at, Kind kind) {
+  if (reporting()) {
+    report_text(at);
+    visitor_->end(pointer_, kind, offset(at));
+  }
   state_ = State::kCommaOrClose;
   return at;
 }
@@ -279,11 +286,9 @@ __attribute__((noinline)) void Scanner::unexpected(const char* at) const {
                        : "; check that this is an intact profile"));
 }
 
-void scan(Source& source, Visitor& visitor) {
-  Scanner scanner(visitor);
-  const Buffer buffer(1 << 16);
-  while (const std::size_t count = source.read(buffer.span())) scanner.feed({buffer.span().data(), count});
-  scanner.finish();
+void Scanner::scan(Source& source) {
+  source.for_each_piece([this](std::string_view piece) { feed(piece); });
+  finish();
 }
 
 }  // namespace profilt::json

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "json/kernel.h"
 #include "stream/source.h"
@@ -25,7 +26,10 @@ class Visitor {
   virtual bool begin(std::string_view pointer, Kind kind, std::uint64_t offset) = 0;
 
   /// The latest value that has not yet ended does so, just before `offset`.
-  virtual void end(std::uint64_t /*offset*/) {}
+  virtual void end(std::string_view /*pointer*/, Kind /*kind*/, std::uint64_t /*offset*/) {}
+
+  /// Every byte after the byte-order mark, in pieces. A value's come between its `begin` and its `end`.
+  virtual void text(std::string_view /*bytes*/) {}
 };
 
 /// Checks that a stream is one JSON value in UTF-8, in constant memory and however the stream is split.
@@ -43,8 +47,14 @@ class Scanner {
   /// Goes on from where `other` is. `visitor` hears the rest of each container that the other's entered.
   Scanner(const Scanner& other, Visitor& visitor) : Scanner(other) { visitor_ = &visitor; }
 
+  /// From now on the visitor may not hear of numbers and nulls in arrays, which then pass far sooner.
+  void hurry_over_numbers() { hurries_ = true; }
+
   void feed(std::string_view bytes);
   void finish();
+
+  /// Feeds all of `source`, and finishes.
+  void scan(Source& source);
 
  private:
   // What may come next. The order matters: structure, strings, literals, numbers.
@@ -71,7 +81,7 @@ class Scanner {
 
   struct Level {
     bool object;
-    std::uint32_t pointer_size;  // Meaningful only if entered.
+    std::uint32_t pointer_size;  // Meaningful only if it was reported.
   };
 
   void scan_characters(std::string_view bytes);
@@ -92,7 +102,8 @@ class Scanner {
 
   bool report_begin(const char* at, Kind kind);
   void extend_pointer();
-  const char* end_value(const char* at);
+  const char* end_value(const char* at, Kind kind = Kind::kOther);
+  void report_text(const char* to) { visitor_->text({std::exchange(reported_, to), to}); }
   void keep_key(const char* to);
 
   [[nodiscard]] bool reporting() const { return depth_ == entered_; }
@@ -107,6 +118,8 @@ class Scanner {
   std::uint64_t offset_ = 0;  // Of `start_`.
   const char* start_ = nullptr;
   const char* end_ = nullptr;
+  const char* reported_ = nullptr;
+  bool hurries_ = false;
 
   std::size_t depth_ = 0;
   std::size_t entered_ = 0;
@@ -120,8 +133,5 @@ class Scanner {
   int hex_digits_left_ = 0;
   std::string split_character_;
 };
-
-/// Feeds all of `source` to a scanner.
-void scan(Source& source, Visitor& visitor);
 
 }  // namespace profilt::json

@@ -37,6 +37,11 @@ std::optional<std::string_view> unquote(std::string_view literal);
 /// Likewise, but a lone surrogate becomes U+FFFD.
 std::string unquote_lossy(std::string_view literal);
 
+/// Likewise for any JSON: empty unless it is a string.
+inline std::string string_in(std::string_view json) {
+  return json.starts_with('"') ? unquote_lossy(json) : "";
+}
+
 /// Appends `text` as a string literal. Bytes that are not UTF-8, as in some file names, become U+FFFD.
 void append_quoted(std::string& out, std::string_view text);
 

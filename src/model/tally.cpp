@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace profilt {
 
@@ -34,34 +35,55 @@ bool has_negative_weights(std::span<const Model::Thread> threads) {
 
 Tally::Tally(std::span<const Index> parents, std::span<const Model::Thread> threads,
              std::uint64_t samples_before)
-    : parents_(parents), before_(samples_before), runs_(parents.size()) {
+    : before_(samples_before), blocks_(parents.size() / 64 + 1), has_samples_(parents.size(), true) {
+  find_chains(parents, threads);
   for (const Model::Thread& thread : threads) {
-    for (const Model::Sample& sample : thread.samples) ++runs_[sample.stack].size;
+    for (const Model::Sample& sample : thread.samples) ++chains_[chain_of(sample.stack)].size;
   }
   samples_.resize(place_runs());
   for (const Model::Thread& thread : threads) {
-    for (const Model::Sample& sample : thread.samples) samples_[runs_[sample.stack].end++] = sample;
+    for (const Model::Sample& sample : thread.samples)
+      samples_[chains_[chain_of(sample.stack)].end++] = sample;
   }
   sum_weights();
 }
 
-// Leaves each run's end where its own samples go, after its callees'. Most parents are the row before, and
-// what passes between those two stays in a register.
+void Tally::find_chains(std::span<const Index> parents, std::span<const Model::Thread> threads) {
+  const auto end_at = [this](Index stack) {
+    if (stack != Model::kNone) blocks_[stack / 64].ends |= 1ULL << stack % 64;
+  };
+  const auto count = static_cast<Index>(parents.size());
+  for (Index row = 0; row < count; ++row) {
+    if (parents[row] + 1 == row) continue;
+    end_at(row - 1);
+    end_at(parents[row]);
+  }
+  end_at(count - 1);
+  for (const Model::Thread& thread : threads) {
+    for (const Model::Sample& sample : thread.samples) end_at(sample.stack);
+  }
+  Index first = 0;
+  for (Index number = 0; number < blocks_.size(); ++number) {
+    blocks_[number].chains_before = static_cast<Index>(chains_.size());
+    for (std::uint64_t ends = blocks_[number].ends; ends != 0; ends &= ends - 1) {
+      const Index last = 64 * number + static_cast<Index>(std::countr_zero(ends));
+      chains_.push_back(
+          {first, last, parents[first] == Model::kNone ? Model::kNone : chain_of(parents[first])});
+      first = last + 1;
+    }
+  }
+}
+
+// Leaves each run's end where its own samples go, after its callees'.
 Index Tally::place_runs() {
-  Index below = 0;
-  for (auto row = static_cast<Index>(parents_.size()); row-- > 0;) {
-    below = runs_[row].size += below;
-    if (parents_[row] + 1 == row) continue;
-    if (parents_[row] != Model::kNone) runs_[parents_[row]].size += below;
-    below = 0;
+  for (auto chain = chains_.rbegin(); chain != chains_.rend(); ++chain) {
+    if (chain->parent != Model::kNone) chains_[chain->parent].size += chain->size;
   }
   Index count = 0;
-  Index start = 0;
-  for (Index row = 0; row < parents_.size(); ++row) {
-    Index& next = parents_[row] != Model::kNone ? runs_[parents_[row]].end : count;
-    if (parents_[row] + 1 != row) start = next;
-    next = start + runs_[row].size;
-    runs_[row].end = start;
+  for (Chain& chain : chains_) {
+    Index& next = chain.parent != Model::kNone ? chains_[chain.parent].end : count;
+    chain.end = std::exchange(next, next + chain.size);
+    if (chain.size == 0) std::fill_n(has_samples_.begin() + chain.first, chain.last + 1 - chain.first, false);
   }
   return count;
 }
@@ -82,15 +104,21 @@ double Tally::weight_of(Run run) const {
   return (end - start) + (lost_at_end - lost_at_start);
 }
 
-// A sample's own callers mostly lie just before it, but the next sample is far away.
-void Tally::prefetch_ahead_of(Index sample, std::span<const Index> frames) const {
-  constexpr Index kAhead = 4;
-  if (sample + kAhead >= samples_.size()) return;
-  const Index leaf = samples_[sample + kAhead].stack;
-  for (Index back = 0; back <= std::min<Index>(leaf, 40); back += 8) {
-    __builtin_prefetch(&runs_[leaf - back]);
-    __builtin_prefetch(&parents_[leaf - back]);
-    __builtin_prefetch(&frames[leaf - back]);
+void Tally::for_each_chain(std::span<const Index> frames,
+                           const std::function<void(const Chain&)>& visit) const {
+  std::vector<const Chain*> order;
+  for (Index first = 0; first < samples_.size(); ++first) {
+    const std::ptrdiff_t done = std::ssize(order);
+    for (Index at = chain_of(samples_[first].stack);
+         at != Model::kNone && chains_[at].end - chains_[at].size == first; at = chains_[at].parent)
+      order.push_back(&chains_[at]);
+    std::reverse(order.begin() + done, order.end());
+  }
+  // The next one lies far away.
+  constexpr std::size_t kAhead = 4;
+  for (std::size_t at = 0; at < order.size(); ++at) {
+    if (at + kAhead < order.size()) __builtin_prefetch(&frames[order[at + kAhead]->first]);
+    visit(*order[at]);
   }
 }
 
@@ -98,11 +126,15 @@ void Tally::add(std::span<const Index> frames, const std::vector<Key>& key_of_fr
   for (const Model::Sample& sample : samples_)
     costs.by_key[key_of_frame[frames[sample.stack]]].self += sample.weight;
   costs.whole += magnitude_of(samples_);
-  for_each_stack(frames, [&](Index stack, Run run) {
-    const Key key = key_of_frame[frames[stack]];
-    if (!costs.counted[key].insert(run)) return;
-    costs.by_key[key].total += weight_of(run);
-    costs.sampled[key] = true;
+  for_each_chain(frames, [&](const Chain& chain) {
+    const Run run = run_of(chain);
+    const double weight = weight_of(run);
+    for (Index stack = chain.first; stack <= chain.last; ++stack) {
+      const Key key = key_of_frame[frames[stack]];
+      if (!costs.counted[key].insert(run)) continue;
+      costs.by_key[key].total += weight;
+      costs.sampled[key] = true;
+    }
   });
 }
 

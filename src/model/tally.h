@@ -1,6 +1,8 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -58,7 +60,7 @@ class Tally {
  public:
   using Index = Model::Index;
 
-  /// `parents` has one for each stack, and must outlive this. Where several tallies add to the same sums,
+  /// `parents` has one for each stack. Where several tallies add to the same sums,
   /// `samples_before` is how many the earlier ones had.
   Tally(std::span<const Index> parents, std::span<const Model::Thread> threads,
         std::uint64_t samples_before = 0);
@@ -66,42 +68,56 @@ class Tally {
   /// In depth-first order.
   [[nodiscard]] const std::vector<Model::Sample>& samples() const { return samples_; }
 
-  [[nodiscard]] bool has_samples(Index stack) const { return runs_[stack].size > 0; }
-  [[nodiscard]] Run run_of(Index stack) const {
-    return {before_ + runs_[stack].end - runs_[stack].size, before_ + runs_[stack].end};
-  }
+  [[nodiscard]] bool has_samples(Index stack) const { return has_samples_[stack]; }
+  [[nodiscard]] Run run_of(Index stack) const { return run_of(chains_[chain_of(stack)]); }
   [[nodiscard]] double weight_of(Run run) const;
 
   /// Calls `visit(stack, run)` once for each stack that has samples, depth first and callers first.
   /// `frames` is what it is about to read, by stack.
   template <typename Visit>
   void for_each_stack(std::span<const Index> frames, Visit visit) const {
-    std::vector<Index> fresh;
-    for (Index first = 0; first < samples_.size(); ++first) {
-      prefetch_ahead_of(first, frames);
-      for (Index row = samples_[first].stack;
-           row != Model::kNone && runs_[row].end - runs_[row].size == first; row = parents_[row])
-        fresh.push_back(row);
-      for (; !fresh.empty(); fresh.pop_back()) visit(fresh.back(), run_of(fresh.back()));
-    }
+    for_each_chain(frames, [&](const Chain& chain) {
+      for (Index stack = chain.first; stack <= chain.last; ++stack) visit(stack, run_of(chain));
+    });
   }
 
   /// `costs` must have room for every key.
   void add(std::span<const Index> frames, const std::vector<Key>& key_of_frame, Costs& costs) const;
 
  private:
-  struct Place {
-    Index size = 0;
+  /// Consecutive stacks, each the only callee of the one before, that have the same samples. A recorder adds
+  /// one for each new sample, so there are far fewer of them than of stacks.
+  struct Chain {
+    Index first;
+    Index last;
+    Index parent;    // A chain.
+    Index size = 0;  // Of its run.
     Index end = 0;
   };
 
+  /// 64 stacks.
+  struct Block {
+    std::uint64_t ends = 0;  // A bit for each that is the last of a chain.
+    Index chains_before = 0;
+  };
+
+  [[nodiscard]] Index chain_of(Index stack) const {
+    const Block& block = blocks_[stack / 64];
+    return block.chains_before + static_cast<Index>(std::popcount(block.ends & ((1ULL << stack % 64) - 1)));
+  }
+  [[nodiscard]] Run run_of(const Chain& chain) const {
+    return {before_ + chain.end - chain.size, before_ + chain.end};
+  }
+
+  void find_chains(std::span<const Index> parents, std::span<const Model::Thread> threads);
   Index place_runs();
   void sum_weights();
-  void prefetch_ahead_of(Index sample, std::span<const Index> frames) const;
+  void for_each_chain(std::span<const Index> frames, const std::function<void(const Chain&)>& visit) const;
 
-  std::span<const Index> parents_;
   std::uint64_t before_;
-  std::vector<Place> runs_;
+  std::vector<Block> blocks_;
+  std::vector<Chain> chains_;
+  std::vector<bool> has_samples_;
   std::vector<Model::Sample> samples_;
   std::vector<std::pair<double, double>> weight_before_{{0, 0}};  // And what that sum lost to rounding.
 };

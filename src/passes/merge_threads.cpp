@@ -6,7 +6,6 @@
 #include <cmath>
 #include <map>
 #include <numeric>
-#include <set>
 #include <utility>
 
 #include "format/join.h"
@@ -14,7 +13,6 @@
 #include "format/merge/distinct_ids.h"
 #include "format/tables/events.h"
 #include "format/threads.h"
-#include "json/spelling.h"
 #include "stream/bad_input.h"
 
 namespace profilt {
@@ -72,28 +70,12 @@ Table merged_events(Threads& threads, Table Thread::*member) {
 Markers merged_markers(Threads& threads) {
   separate_marker_ids(threads);
   std::vector<Markers> parts;
-  for (Thread& thread : threads) {
-    thread.markers.label_with(thread.object["tid"].json());
-    if (&thread != &threads.front()) parts.push_back(take_unopened(thread.markers));
-  }
+  for (Thread& thread : std::span(threads).subspan(1)) parts.push_back(take_unopened(thread.markers));
   for (Thread& thread : threads) parts.push_back(thread.markers);
   std::erase_if(parts, [](const Markers& part) { return part.size() == 0; });
   if (parts.empty()) return std::move(threads.front().markers);
   for (Markers& part : std::span(parts).subspan(1)) parts.front().append(std::move(part));
   return std::move(parts.front());
-}
-
-/// Null means that the thread was still alive.
-void merge_lifetimes(const Threads& threads, json::Changes& changes) {
-  for (const auto& [key, is_end] : {std::pair("registerTime", false),
-                                    {"processStartupTime", false},
-                                    {"unregisterTime", true},
-                                    {"processShutdownTime", true}}) {
-    std::set<double> times;
-    for (const Thread& thread : threads) times.insert(thread.object[key].number().value_or(HUGE_VAL));
-    if (threads.front().object[key].exists())
-      changes[key] = json::fixed_text(json::number_text(is_end ? *times.rbegin() : *times.begin()));
-  }
 }
 
 Thread merged(Threads threads) {
@@ -103,8 +85,7 @@ Thread merged(Threads threads) {
   if (main != threads.end()) std::rotate(threads.begin(), main, main + 1);
 
   Thread& first = threads.front();
-  merge_lifetimes(threads, first.changes);
-  first.changes["tracedValuesBuffer"] = first.changes["tracedObjectShapes"] = nullptr;
+  join_descriptions(threads);
   separate_addresses(threads);
   for (const auto member : {&Thread::samples, &Thread::js_allocations, &Thread::native_allocations})
     first.*member = merged_events(threads, member);

@@ -1,6 +1,5 @@
 #include "passes/naming.h"
 
-#include <algorithm>
 #include <future>
 #include <unordered_map>
 
@@ -55,7 +54,7 @@ bool shows_lean(const Strings& strings, StringTable table) {
 }  // namespace
 
 Demangler demangler_for(const Document& document, const SymbolIndex& symbols, const Demangler& demangler) {
-  const bool in_symbols = std::ranges::any_of(symbols.texts(), lean::shows_lean);
+  const bool in_symbols = shows_lean(symbols.texts(), StringTable::kNames);
   const auto search = [in_symbols, &document] {
     return in_symbols || document.any_strings([&](const Strings& strings) {
       return shows_lean(strings, document.summary().string_table());

@@ -6,7 +6,6 @@
 #include <unordered_map>
 
 #include "format/tables/events.h"
-#include "json/spelling.h"
 #include "stream/bad_input.h"
 
 namespace profilt {
@@ -44,13 +43,6 @@ RowMask calls_touching(Table& tracer, const TimeSpan& range) {
   return kept;
 }
 
-std::size_t message_of(const Marker& marker, const Thread& thread) {
-  std::string key = channel_of(marker.payload, thread.pid);
-  for (const char* member : {"messageSeqno", "messageType"})
-    key.append(1, ',').append(json::find_member(marker.payload, member));
-  return std::hash<std::string>()(key);
-}
-
 std::unordered_map<std::size_t, TimeSpan> messages_of(const Document& document) {
   std::unordered_map<std::size_t, TimeSpan> spans;
   for (Row number = 0; number < document.thread_count(); ++number) {
@@ -58,7 +50,7 @@ std::unordered_map<std::size_t, TimeSpan> messages_of(const Document& document) 
     thread.markers.for_each(true, [&](const Marker& marker) {
       if (marker.type != kMessageType) return;
       TimeSpan& span =
-          spans.try_emplace(message_of(marker, thread), TimeSpan{HUGE_VAL, -HUGE_VAL}).first->second;
+          spans.try_emplace(message_of(marker, thread.pid), TimeSpan{HUGE_VAL, -HUGE_VAL}).first->second;
       span = {std::min(span.start, marker.start), std::max(span.end, marker.end)};
     });
   }
@@ -77,7 +69,7 @@ RangeCut::RangeCut(const Document& document, const SelectOptions& options)
 
 bool RangeCut::is_under_way(const Marker& message, const Thread& thread) {
   if (!messages_) messages_ = messages_of(document_);
-  return touches((*messages_)[message_of(message, thread)], range_);
+  return touches((*messages_)[message_of(message, thread.pid)], range_);
 }
 
 void RangeCut::cut(StackTables& tables) {

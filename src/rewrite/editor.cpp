@@ -3,7 +3,9 @@
 
 #include "rewrite/editor.h"
 
+#include <exception>
 #include <map>
+#include <mutex>
 #include <set>
 #include <utility>
 
@@ -11,12 +13,40 @@
 #include "format/join.h"
 #include "format/upgrade/upgrade.h"
 #include "format/writer/profile_writer.h"
-#include "passes/minify.h"
 #include "passes/symbolicate/sites.h"
-#include "rewrite/lookahead.h"
 
 namespace profilt {
 namespace {
+
+/// Groups, of which a thread with time to spare may make the next before it is wanted.
+class Lookahead {
+ public:
+  /// `make` is called by one thread at a time, and gives nothing after the last.
+  explicit Lookahead(std::function<std::optional<ThreadGroup>()> make) : make_(std::move(make)) {}
+
+  /// What making it throws is thrown here, whichever thread made it.
+  std::optional<ThreadGroup> next() {
+    const std::lock_guard lock(mutex_);
+    if (error_) std::rethrow_exception(error_);
+    return ready_ ? std::exchange(ready_, std::nullopt) : make_();
+  }
+
+  /// Returns at once if another thread is at it.
+  void prepare() noexcept {
+    const std::unique_lock lock(mutex_, std::try_to_lock);
+    try {
+      if (lock && !ready_ && !error_) ready_ = make_();
+    } catch (...) {
+      error_ = std::current_exception();
+    }
+  }
+
+ private:
+  std::function<std::optional<ThreadGroup>()> make_;
+  std::mutex mutex_;
+  std::optional<ThreadGroup> ready_;
+  std::exception_ptr error_;
+};
 
 class Editor {
  public:
@@ -70,9 +100,7 @@ class Editor {
       }
     }
     edit_joined(*joined);
-    for (const StackTables& tables : joined->stack_tables) {
-      for (const Thread& thread : tables.threads) report_.kept.add(thread);
-    }
+    for (const Thread* thread : threads_of(joined->stack_tables)) report_.kept.add(*thread);
     const bool ended = next_batch_ == batches_.size();
     if (ended && !found_anything_ && !edits_.selection.is_everything() && !edits_.may_keep_nothing) {
       throw BadInput("the selection leaves no sample; " + describe_contents(document_));
@@ -113,10 +141,11 @@ class Editor {
 
   void edit_alone(ThreadGroup& group) {
     passes_.run(PassList::Stage::kAlone, group);
-    for (const StackTables& tables : group.stack_tables) {
-      for (const Thread& thread : tables.threads) note_kept(thread);
-    }
-    drop_empty_threads(group, [this](const Thread& thread) { return is_needed(thread); });
+    for (const Thread* thread : threads_of(group.stack_tables)) note_kept(*thread);
+    for (StackTables& tables : group.stack_tables)
+      std::erase_if(tables.threads,
+                    [&](const Thread& thread) { return thread.empty() && !is_needed(thread); });
+    group.drop_idle_tables();
     if (upgrade_) upgrade_->convert(group);
     drop_unused_rows(group);
   }
@@ -177,10 +206,8 @@ class Editor {
 ThreadMap rehearse(Editor editor) {
   editor.plan();
   ThreadMap threads;
-  while (const std::optional<ThreadGroup> group = editor.next()) {
-    for (const StackTables& tables : group->stack_tables) {
-      for (const Thread& thread : tables.threads) threads.add(thread);
-    }
+  while (std::optional<ThreadGroup> group = editor.next()) {
+    for (const Thread* thread : threads_of(group->stack_tables)) threads.add(*thread);
   }
   return threads;
 }
@@ -217,13 +244,13 @@ Planned edit_profile(const Document& document, const PassOptions& edits, Naming 
     EditReport unused;
     plan.threads = rehearse({document, edits, naming, unused});
   }
-  const auto groups = std::make_shared<Lookahead<ThreadGroup>>([editor] { return editor->next(); });
+  const auto groups = std::make_shared<Lookahead>([editor] { return editor->next(); });
   plan.next_group = [groups] { return groups->next(); };
   return {editor->finish(write_profile(std::move(plan))), [groups] { groups->prepare(); }};
 }
 
 Planned name_profile(const Document& document, Naming naming, bool& changed) {
-  const auto groups = std::make_shared<Lookahead<ThreadGroup>>(
+  const auto groups = std::make_shared<Lookahead>(
       [&document, &changed, naming, next = Row{0}]() mutable -> std::optional<ThreadGroup> {
         if (next == document.group_count()) return std::nullopt;
         ThreadGroup group = document.open(next++);

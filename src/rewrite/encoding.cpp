@@ -19,8 +19,7 @@ void encode_edited(const Document& document, const PassOptions& edits, Naming na
   const Seekable& text = document.root().text();
   const auto* const slabs = packer ? dynamic_cast<const SlabFile*>(&text) : nullptr;
   if (packer) source = packer->pack(*source);
-  run_pipeline(*compared(*source, slabs != nullptr ? slabs->edited({}) : text.open(0, UINT64_MAX), differs),
-               sink,
+  run_pipeline(*compared(*source, slabs != nullptr ? slabs->edited({}) : text.whole(), differs), sink,
                {.gzip_level = encoding.gzip_level, .threads = encoding.threads, .prepare = edited.prepare});
 }
 

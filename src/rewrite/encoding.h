@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "format/slabs/slab_table.h"
+#include "format/slabs/slabs.h"
 #include "os/thread_budget.h"
 #include "rewrite/editor.h"
 #include "rewrite/job_progress.h"

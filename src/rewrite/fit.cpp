@@ -1,5 +1,5 @@
-// Only compressing tells a size, so each step is tried. The lossy ones start from a draft that has had all
-// other edits, and interpolate between the sizes that they have seen.
+// Only compressing tells a size, so each step is tried, unless an estimate rules it out. The lossy ones start
+// from a draft that has had all other edits, and interpolate between the sizes that they have seen.
 
 #include "rewrite/fit.h"
 
@@ -7,11 +7,14 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <utility>
 
 #include "format/upgrade/upgrade.h"
 #include "rewrite/drafts.h"
+#include "stream/gzip.h"
+#include "stream/pipeline.h"
 
 namespace profilt {
 namespace {
@@ -20,6 +23,7 @@ constexpr int kThoroughLevel = 6;
 constexpr int kBestLevel = 9;
 constexpr double kGainOfBestLevel = 1.1;  // At most; and it takes several times as long.
 constexpr double kWellUsed = 0.85;
+constexpr double kSureMargin = 1.5;  // For an estimate that decides what kind of contents is lost.
 constexpr double kFarTooLarge = 12;
 constexpr int kMaxTries = 48;  // Enough to find one row among millions; most searches take two.
 
@@ -40,6 +44,23 @@ class CappedSink final : public Sink {
   double cap_;
 };
 
+/// The size at the quickest level, scaled by what the encoding's level gains on an eighth of the chunks.
+double estimated_size(Source& json, const Encoding& encoding) {
+  std::atomic<std::size_t> quick = 0;
+  std::atomic<std::size_t> thorough = 0;
+  const auto sample = [&, number = 0U](std::string_view chunk, bool /*last*/) mutable -> ChunkTask {
+    if (number++ % 8 != 0) return nullptr;
+    return [&, chunk](std::string& /*scratch*/) {
+      quick += GzipCompressor(1).compress(chunk).deflated.size();
+      thorough += GzipCompressor(encoding.gzip_level).compress(chunk).deflated.size();
+      return chunk;
+    };
+  };
+  CountingSink sink;
+  run_pipeline(json, sink, {.filter = sample, .gzip_level = 1, .threads = encoding.threads});
+  return static_cast<double>(sink.size()) * static_cast<double>(thorough) / static_cast<double>(quick);
+}
+
 class Fitter {
  public:
   Fitter(std::uint64_t limit, const Encoding& encoding)
@@ -53,7 +74,7 @@ class Fitter {
     const std::string steps = fmt::format("{}", fmt::join(steps_, ", "));
     report.notes.push_back(fmt::format("to fit {:.0f} bytes, it was {}", limit_, steps));
     report.kept = best_.report.kept;
-    compared(*draft_->root().open(), document.root().text().open(0, UINT64_MAX), best_.differs)->drain();
+    compared(*draft_->root().open(), document.root().text().whole(), best_.differs)->drain();
     best_.differs |= lossy_;
     best_.report = std::move(report);
     return std::move(best_);
@@ -75,6 +96,17 @@ class Fitter {
     return size;
   }
 
+  /// An estimate of the size of the draft with `edits`, if that is above `margin` times the limit. Only a
+  /// long one is worth estimating.
+  std::optional<double> hopeless_size(const PassOptions& edits, double margin) const {
+    constexpr std::uint64_t kLong = 16 << 20;
+    if (encoding_.gzip_level == 0 || encoding_.slabs != nullptr || draft_->root().end() < kLong) return {};
+    EditReport unused;
+    const double size = estimated_size(
+        edits.any() ? *edit_profile(*draft_, edits, {}, unused).json : *draft_->root().open(), encoding_);
+    return size > margin * limit_ ? std::optional(size) : std::nullopt;
+  }
+
   const Document& upgraded(const Document& document, PassOptions& edits, Naming naming, EditReport& report) {
     if (const int wanted = std::exchange(edits.version, kUpgradedVersion);
         wanted == 0 && needs_upgrade(document.summary(), kUpgradedVersion)) {
@@ -93,7 +125,7 @@ class Fitter {
   bool compress_harder() {
     const int asked = encoding_.gzip_level;
     if (asked > 0) encoding_.gzip_level = std::max(asked, kThoroughLevel);
-    whole_size_ = attempt(*draft_, {}, {}, kGainOfBestLevel * limit_);
+    if (!hopeless_size({}, kSureMargin)) whole_size_ = attempt(*draft_, {}, {}, kGainOfBestLevel * limit_);
     if (asked > 0 && whole_size_ > limit_ && whole_size_ != HUGE_VAL) {
       encoding_.gzip_level = kBestLevel;
       whole_size_ = attempt(*draft_, {}, {}, kGainOfBestLevel * limit_);
@@ -113,14 +145,17 @@ class Fitter {
     lossy_ = true;
     PassOptions edits;
     edits.options.no_markers = true;
-    const double bare = attempt(*draft_, edits, {}, HUGE_VAL);
+    const std::optional<double> guess = hopeless_size(edits, kSureMargin);
+    const double bare = guess ? *guess : attempt(*draft_, edits, {}, HUGE_VAL);
     if (bare <= limit_) return give_up_markers(all.markers, bare);
 
     if (all.markers > 0) steps_.emplace_back("stripped of its markers");
     search({0, 0}, {1, bare}, 0.25 / static_cast<double>(1 + all.samples + all.allocations),
            [&](double share) {
-             edits.sample_share = share;
-             return attempt(*draft_, edits, {}, HUGE_VAL);
+             // The first share tends to be too large, since fewer samples have fewer stacks in common.
+             const bool is_first = std::exchange(edits.sample_share, share) == 1;
+             const std::optional<double> size = is_first ? hopeless_size(edits, 1) : std::nullopt;
+             return size ? *size : attempt(*draft_, edits, {}, HUGE_VAL);
            });
     const Contents& kept = best_.report.kept;
     std::string rows = fmt::format("{} of its {} samples", kept.samples, all.samples);

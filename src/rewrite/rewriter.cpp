@@ -52,7 +52,7 @@ std::function<SourcePtr()> rereading(ProfileFile& profile) {
 /// Renaming leaves the binary columns unread, and they say which names are in use.
 std::size_t addresses_in_use(SlabFile& slabs, const Demangler& demangler) {
   NameRewriter names(demangler);
-  names.edits(*slabs.open(0, UINT64_MAX));
+  names.edits(*slabs.whole());
   return names.addresses_in_use();
 }
 

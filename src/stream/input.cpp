@@ -62,11 +62,7 @@ std::string Input::root_cause(const BadInput& fault) {
   if (!gzipped_ || start_ < 0) return fault.what();
   constexpr std::size_t kLookAhead = 256 << 20;
   try {
-    const SourcePtr source = open();
-    const Buffer buffer(1 << 18);
-    for (std::size_t total = 0; total < kLookAhead; total += buffer.span().size()) {
-      if (source->fill(buffer.span()).empty()) break;
-    }
+    first_bytes(open(), kLookAhead)->drain();
   } catch (const BadInput& damage) {
     return damage.what();
   }

@@ -23,18 +23,6 @@ constexpr std::size_t kMaxMarks = 64;
 /// Within about this many blocks of where reading goes on, marks are evenly spaced.
 constexpr double kNearby = 128;
 
-class PlainInput final : public Seekable {
- public:
-  explicit PlainInput(Input& input) : input_(input) {}
-
-  [[nodiscard]] SourcePtr open(std::uint64_t begin, std::uint64_t end) const override {
-    return first_bytes(input_.stored(begin), end - begin);
-  }
-
- private:
-  Input& input_;
-};
-
 struct Block {
   std::uint64_t number;
   Buffer buffer{kBlockSize};
@@ -124,12 +112,14 @@ class Reader final : public Source {
   std::uint64_t next_block_ = 0;
 };
 
-class GzippedInput final : public Seekable {
+class SeekableInput final : public Seekable {
  public:
-  explicit GzippedInput(Input& input) : input_(input) {}
+  explicit SeekableInput(Input& input) : input_(input) {}
 
   [[nodiscard]] SourcePtr open(std::uint64_t begin, std::uint64_t end) const override {
-    return first_bytes(std::make_unique<Reader>(input_, trail_, begin), end - begin);
+    return first_bytes(
+        input_.gzipped() ? std::make_unique<Reader>(input_, trail_, begin) : input_.stored(begin),
+        end - begin);
   }
 
  private:
@@ -139,9 +129,6 @@ class GzippedInput final : public Seekable {
 
 }  // namespace
 
-std::unique_ptr<Seekable> seekable(Input& input) {
-  if (input.gzipped()) return std::make_unique<GzippedInput>(input);
-  return std::make_unique<PlainInput>(input);
-}
+std::unique_ptr<Seekable> seekable(Input& input) { return std::make_unique<SeekableInput>(input); }
 
 }  // namespace profilt

@@ -14,17 +14,26 @@ std::string_view Source::fill(std::span<char> buffer) {
   return {buffer.data(), size};
 }
 
-std::string Source::read_all() {
+void Source::read_while(const std::function<bool(std::string_view)>& look) {
   const Buffer buffer(1 << 16);
+  while (const std::size_t count = read(buffer.span())) {
+    if (!look({buffer.span().data(), count})) return;
+  }
+}
+
+void Source::for_each_piece(const std::function<void(std::string_view)>& take) {
+  read_while([&](std::string_view piece) { return take(piece), true; });
+}
+
+std::string Source::read_all() {
   std::string bytes;
-  while (const std::size_t count = read(buffer.span())) bytes.append(buffer.span().data(), count);
+  for_each_piece([&](std::string_view piece) { bytes += piece; });
   return bytes;
 }
 
 std::uint64_t Source::drain() {
-  const Buffer buffer(1 << 16);
   std::uint64_t size = 0;
-  while (const std::size_t count = read(buffer.span())) size += count;
+  for_each_piece([&](std::string_view piece) { size += piece.size(); });
   return size;
 }
 
@@ -35,10 +44,9 @@ std::size_t move_bytes(std::string_view& bytes, std::span<char> buffer) {
 }
 
 SourcePtr string_source(std::string bytes) {
-  return source_from([bytes = std::move(bytes), done = std::size_t{0}](std::span<char> buffer) mutable {
-    const std::size_t count = bytes.copy(buffer.data(), buffer.size(), done);
-    done += count;
-    return count;
+  return generate([bytes = std::move(bytes)](std::string& out) mutable {
+    out = std::move(bytes);
+    return false;
   });
 }
 

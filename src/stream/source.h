@@ -22,6 +22,10 @@ class Source {
   /// Reads until `buffer` is full or the stream ends.
   std::string_view fill(std::span<char> buffer);
 
+  /// Shows `look` the rest in pieces, for as long as it returns true.
+  void read_while(const std::function<bool(std::string_view)>& look);
+  void for_each_piece(const std::function<void(std::string_view)>& take);
+
   std::string read_all();
 
   /// Reads the rest, and returns its size.
@@ -37,6 +41,7 @@ class Seekable {
 
   /// From `begin` up to `end`, or to the last byte if that comes first.
   [[nodiscard]] virtual SourcePtr open(std::uint64_t begin, std::uint64_t end) const = 0;
+  [[nodiscard]] SourcePtr whole() const { return open(0, UINT64_MAX); }
 };
 
 /// Moves as much of `bytes` as fits into `buffer`, and returns how much that was.

@@ -36,8 +36,7 @@ void Spool::append(std::string_view bytes) {
 }
 
 void Spool::append(Source& source) {
-  const Buffer buffer(1 << 16);
-  while (const std::size_t count = source.read(buffer.span())) append({buffer.span().data(), count});
+  source.for_each_piece([this](std::string_view piece) { append(piece); });
 }
 
 std::size_t Spool::read_at(std::uint64_t offset, std::span<char> buffer) const {

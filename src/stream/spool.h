@@ -13,6 +13,10 @@ namespace profilt {
 /// Bytes kept for reading again: the first megabyte in memory, the rest in a temporary file with no name.
 class Spool final : public Seekable {
  public:
+  Spool() = default;
+  explicit Spool(std::string_view bytes) { append(bytes); }
+  explicit Spool(Source& source) { append(source); }
+
   void append(std::string_view bytes);
   void append(Source& source);
 

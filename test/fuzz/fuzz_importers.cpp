@@ -1,22 +1,11 @@
 #include <fstream>
 
 #include "fuzz/imported_model.h"
-#include "import/folded_stacks.h"
+#include "import/importers.h"
 #include "import/perf_header.h"
-#include "import/perf_script.h"
-#include "import/pprof_reader.h"
-#include "import/speedscope.h"
-#include "import/v8_profile.h"
 #include "os/cleanup.h"
 
 namespace {
-
-template <profilt::Imported (*import)(const profilt::Seekable&)>
-profilt::Spool from_copy(profilt::Source& source) {
-  profilt::Spool bytes;
-  bytes.append(source);
-  return import(bytes).json;
-}
 
 void fuzz_perf_header(std::string_view bytes) {
   const profilt::ScratchDirectory scratch;
@@ -34,11 +23,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string_view bytes(reinterpret_cast<const char*>(data), size);
   profilt::fuzz_importer(profilt::is_folded, profilt::import_folded, bytes);
   (void)profilt::is_surely_folded(bytes);
-  profilt::fuzz_importer(profilt::is_pprof, from_copy<profilt::import_pprof>, bytes);
-  profilt::fuzz_importer(profilt::is_perf_script, from_copy<profilt::import_perf_script>, bytes);
-  profilt::fuzz_importer(any_bytes, from_copy<profilt::import_cpuprofile>, bytes);
-  profilt::fuzz_importer(any_bytes, from_copy<profilt::import_chrome_trace>, bytes);
-  profilt::fuzz_importer(any_bytes, from_copy<profilt::import_speedscope>, bytes);
+  profilt::fuzz_importer(profilt::is_pprof, profilt::import_pprof, bytes);
+  profilt::fuzz_importer(profilt::is_perf_script, profilt::import_perf_script, bytes);
+  profilt::fuzz_importer(any_bytes, profilt::import_cpuprofile, bytes);
+  profilt::fuzz_importer(any_bytes, profilt::import_chrome_trace, bytes);
+  profilt::fuzz_importer(any_bytes, profilt::import_speedscope, bytes);
   if (profilt::is_perf_data(bytes)) fuzz_perf_header(bytes);
   return 0;
 }

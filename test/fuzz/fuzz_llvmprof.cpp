@@ -1,4 +1,5 @@
 #include "fuzz/imported_model.h"
+#include "import/importers.h"
 #include "import/llvmprof.h"
 #include "views/llvmprof_listing.h"
 

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <string_view>
 
+#include "import/importers.h"
 #include "json/spelling.h"
 #include "support/reading_of.h"
 #include "views/source/source_lines.h"
@@ -11,12 +12,11 @@
 namespace profilt {
 
 /// Any bytes must be refused, or give a model that keeps Model's promises and that the views can count.
-inline void fuzz_importer(bool (*recognises)(std::string_view), Spool (*import)(Source&),
+inline void fuzz_importer(bool (*recognises)(std::string_view), Imported (*import)(const Seekable&),
                           std::string_view bytes) {
   (void)recognises(bytes);
   try {
-    MemorySource source(bytes);
-    const Model model = model_of_json(import(source));
+    const Model model = model_of_json(import(Spool(bytes)).json);
     for (const Model::Function& function : model.functions) {
       if (!json::is_utf8(function.name) || !json::is_utf8(function.file)) std::abort();
     }

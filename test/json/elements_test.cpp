@@ -8,7 +8,6 @@
 #include "format/tables/string_table.h"
 #include "json/compose.h"
 #include "json/spelling.h"
-#include "json/tokens.h"
 #include "stream/spool.h"
 #include "support/catch.h"
 
@@ -21,8 +20,8 @@ using Json = nlohmann::ordered_json;
 struct Outlined {
   explicit Outlined(const std::string& json, std::size_t piece = 4096) {
     text.append(json);
-    for (std::size_t at = 0; at < json.size(); at += piece) outline.feed(json.substr(at, piece));
-    outline.finish();
+    for (std::size_t at = 0; at < json.size(); at += piece) outline.scanner().feed(json.substr(at, piece));
+    outline.scanner().finish();
   }
 
   Spool text;
@@ -71,7 +70,7 @@ TEST_CASE("elements are read, counted and printed as nlohmann_json has them") {
   }
   for (const json::Kernel& kernel : json::kernels()) {
     std::vector<std::uint32_t> indexes(array.size() + 3);
-    indexes.resize(json::Elements(string_source(text), kernel).read_indexes(indexes));
+    indexes.resize(json::Elements(string_source(text)).read_indexes(indexes, kernel));
     CHECK((indexes == expected));
     std::string out;
     json::append_indexes(out, indexes, "null", kernel);
@@ -125,15 +124,16 @@ TEST_CASE("tokens are copied and skipped whole, wherever a read ends") {
     json::Tokens tokens(string_source(('[' + numbers).append(middle)));
     std::string out(1, tokens.take());
     while (!tokens.copy_scalars(out)) continue;
-    out += tokens.literal();
+    out += tokens.value();
     out += tokens.take();
-    while (!tokens.copy_container(out)) continue;
+    do out += tokens.part_of_value();
+    while (tokens.is_within_value());
     tokens.take();
-    tokens.skip();
+    CHECK(tokens.value(0).empty());
     out += tokens.take();
-    tokens.copy_scalar(out);
+    out += tokens.value();
     tokens.take();
-    tokens.skip();
+    CHECK(tokens.value(0).empty());
     out += tokens.take();
     CHECK((out == '[' + numbers + R"("x\\\"]",{"}":["\\",{}]},true])"));
     CHECK(tokens.peek() == 0);

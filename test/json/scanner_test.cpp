@@ -1,8 +1,9 @@
 #include <filesystem>
 #include <random>
 
-#include "json/patch.h"
+#include "json/compose.h"
 #include "json/spelling.h"
+#include "stream/spool.h"
 #include "support/catch.h"
 #include "support/json_oracle.h"
 #include "support/run.h"
@@ -46,9 +47,10 @@ TEST_CASE("the scanner agrees with nlohmann_json on damaged documents, for any k
 }
 
 TEST_CASE("the scanner follows keys, however they are written") {
-  CHECK(agreed_trace(R"({"\u0061":{"b":1},"a/b":2})") == "@0 /a@10 /a/b@15 16 17 /?@24 25 26 ok");
+  CHECK(agreed_trace(R"({"\u0061":{"b":1},"a/b":2})") ==
+        "@0 /a@10 /a/b@15 /a/b.16=16 /a}17=17 /?@24 /?.25=25 }26=26 ok");
   CHECK(agreed_trace("{\"" + std::string(1000, 'k') + R"(":1,"\ud800":2})") ==
-        "@0 /?@1004 1005 /?@1015 1016 1017 ok");
+        "@0 /?@1004 /?.1005=1005 /?@1015 /?.1016=1016 }1017=1017 ok");
 }
 
 TEST_CASE("the scanner names a fault and its offset") {
@@ -87,9 +89,11 @@ TEST_CASE("quoted text reads back in nlohmann_json") {
   CHECK(nlohmann::json::parse(json::quoted("bad\xff")) == "bad\uFFFD");
 }
 
-TEST_CASE("edits apply in any order") {
-  CHECK(json::patch(string_source("0123456789"), {{9, 10, "end"}, {0, 2, ""}, {2, 3, "two"}})->read_all() ==
-        "two345678end");
+TEST_CASE("patches may touch each other and the ends") {
+  const Spool text("(0123456789)");
+  const json::Patches patches{
+      {1, 3, json::fixed_text("")}, {3, 4, json::fixed_text("two")}, {10, 11, json::fixed_text("end")}};
+  CHECK(json::patched(text, 1, 11, patches)->read_all() == "two345678end");
 }
 
 }  // namespace profilt::test

@@ -1,6 +1,6 @@
 #include <map>
 
-#include "import/gprof.h"
+#include "import/importers.h"
 #include "import/llvmprof.h"
 #include "support/catch.h"
 #include "support/reading_of.h"
@@ -15,8 +15,7 @@ const std::string kHeading = "  %   cumulative   self\n time   seconds   seconds
 
 Model gprof(const std::string& text) {
   REQUIRE(is_gprof(text));
-  MemorySource source(text);
-  return model_of_json(import_gprof(source));
+  return model_of_json(import_gprof(Spool(text)).json);
 }
 
 std::string ranked(const Model& model) { return to_json(rank_functions(reading_of(model))); }

@@ -18,7 +18,12 @@ inline std::string scan_trace(std::string_view text, const json::Kernel& kernel,
       trace += std::string(path) + '@' + std::to_string(offset) + ' ';
       return kind == json::Kind::kObject;
     }
-    void end(std::uint64_t offset) override { trace += std::to_string(offset) + ' '; }
+    void end(std::string_view path, json::Kind kind, std::uint64_t offset) override {
+      trace += std::string(path) + "}]s."[static_cast<int>(kind)] + std::to_string(offset) + '=' +
+               std::to_string(bytes) + ' ';
+    }
+    void text(std::string_view piece) override { bytes += piece.size(); }
+    std::size_t bytes = 0;
     std::string trace;
   } recorder;
   try {

@@ -64,19 +64,13 @@ class Converter {
                           {"counters", json::fixed_text(counters())},
                           {"threads", [this] { return threads(); }}};
     if (conversion_.gecko) gather_processes(changes);
-    Converted converted;
-    converted.json.append(*json::changed(root_, changes));
-    converted.omission = omission();
-    return converted;
+    return {Spool(*json::changed(root_, changes)), omission()};
   }
 
  private:
   Value outline(const Seekable& text) {
     json::Outline& outline = outlines_.emplace_back(choose, &text);
-    const Buffer buffer(1 << 16);
-    const SourcePtr source = text.open(0, UINT64_MAX);
-    while (const std::size_t count = source->read(buffer.span())) outline.feed({buffer.span().data(), count});
-    outline.finish();
+    outline.scanner().scan(*text.whole());
     return outline.root();
   }
 

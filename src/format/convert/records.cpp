@@ -23,11 +23,7 @@ Members::Members(std::string_view json) {
   thread_local std::vector<json::Child> children;
   json::split(json, children);
   members_.reserve(children.size());
-  for (const auto& [key, value] : children) {
-    const bool is_plain = key.find('\\') == std::string_view::npos;
-    members_.emplace_back(is_plain ? std::string(key.substr(1, key.size() - 2)) : json::unquote_lossy(key),
-                          value);
-  }
+  for (const auto& [key, value] : children) members_.emplace_back(json::unquote_lossy(key), value);
 }
 
 std::string_view Members::operator[](std::string_view key) const {
@@ -38,10 +34,7 @@ std::string_view Members::operator[](std::string_view key) const {
 
 double Members::number(std::string_view key) const { return json::to_number((*this)[key]); }
 
-std::string Members::text(std::string_view key) const {
-  const std::string_view value = (*this)[key];
-  return value.starts_with('"') ? json::unquote_lossy(value) : "";
-}
+std::string Members::text(std::string_view key) const { return json::string_in((*this)[key]); }
 
 void Members::set(std::string_view key, const Cell& value) {
   if (!has(key)) members_.emplace_back(key, "");
@@ -80,11 +73,9 @@ std::string Members::json() const {
 }
 
 std::vector<std::string> elements_of(std::string_view json) {
-  std::vector<json::Child> children;
-  if (json.starts_with('[')) json::split(json, children);
   std::vector<std::string> elements;
-  elements.reserve(children.size());
-  for (const json::Child& child : children) elements.emplace_back(child.value);
+  for (const json::Child& child : json::split(json.starts_with('[') ? json : ""))
+    elements.emplace_back(child.value);
   return elements;
 }
 

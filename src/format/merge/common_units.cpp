@@ -11,7 +11,6 @@
 
 #include "format/tables/events.h"
 #include "format/threads.h"
-#include "json/spelling.h"
 
 namespace profilt {
 namespace {

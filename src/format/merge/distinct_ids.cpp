@@ -40,6 +40,7 @@ class DistinctIds {
 /// The id by which a marker finds its other rows, and those who agree on its meaning.
 struct PairingId {
   std::string owner;
+  std::string_view key;
   std::string_view cell;  ///< Empty if it has none.
 
   /// Older windows are named by a string.
@@ -65,26 +66,24 @@ class MarkerIds {
   }
 
   void edit(std::string& payload, const std::string& pid, std::size_t thread) const {
-    std::vector<json::Child> members;
-    json::split(payload, members);
+    const std::vector<json::Child> members = json::split(payload);
     const std::string type(type_of(members));
     const PairingId id = id_of(type, members, pid, thread);
     if (id.cell.empty()) return;
+    const bool stays_within = type == kMessageType && pids_.contains(other_process_of(members));
     if (const double own = ids_.at(type).claimed(id.owner, id.number()); own != id.number())
-      json::replace_part(payload, id.cell, json::number_text(own));
-    if (type != kMessageType) return;
-    json::split(payload, members);
-    if (pids_.contains(other_process_of(members)))
-      json::replace_part(payload, json::find_member(members, "otherPid"), json::quoted(joined_pid_));
+      json::replace_member(payload, id.key, json::number_text(own));
+    if (stays_within) json::replace_member(payload, "otherPid", json::quoted(joined_pid_));
   }
 
  private:
   [[nodiscard]] PairingId id_of(std::string_view type, std::span<const json::Child> payload,
                                 const std::string& pid, std::size_t thread) const {
     if (type == kMessageType && pids_.size() > 1 && !other_process_of(payload).empty())
-      return {channel_of(payload, pid), json::find_member(payload, "messageSeqno")};
-    if (type == kRequestType) return {std::to_string(thread), json::find_member(payload, "id")};
-    if (type == kScreenshotType) return {std::to_string(thread), json::find_member(payload, "windowID")};
+      return {channel_of(payload, pid), "messageSeqno", json::find_member(payload, "messageSeqno")};
+    if (type == kRequestType) return {std::to_string(thread), "id", json::find_member(payload, "id")};
+    if (type == kScreenshotType)
+      return {std::to_string(thread), "windowID", json::find_member(payload, "windowID")};
     return {};
   }
 

@@ -45,8 +45,7 @@ class Mover {
   }
 
   void move_payload(std::string& payload) const {
-    std::vector<json::Child> members;
-    json::split(payload, members);
+    const std::vector<json::Child> members = json::split(payload);
     if (members.empty() || !payload.starts_with('{')) return;
     const std::string type(type_of(members));
     std::string out;
@@ -60,10 +59,8 @@ class Mover {
   }
 
   [[nodiscard]] std::string moved_spans(const std::string& list) const {
-    std::vector<json::Child> spans;
-    json::split(list, spans);
     std::vector<std::string> texts;
-    for (const json::Child& span : spans) move_payload(texts.emplace_back(span.value));
+    for (const json::Child& span : json::split(list)) move_payload(texts.emplace_back(span.value));
     return fmt::format("[{}]", fmt::join(texts, ","));
   }
 

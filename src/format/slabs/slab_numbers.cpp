@@ -11,6 +11,7 @@
 #include <string>
 #include <utility>
 
+#include "json/compose.h"
 #include "json/elements.h"
 #include "json/spelling.h"
 
@@ -78,38 +79,6 @@ constexpr std::array kTypes{
     element_type<std::uint64_t>(),
 };
 
-class NumberPrinter final : public Source {
- public:
-  NumberPrinter(SourcePtr elements, ElementType type) : elements_(std::move(elements)), type_(type) {}
-
-  std::size_t read(std::span<char> buffer) override {
-    if (pending_.empty() && elements_) print_more();
-    return move_bytes(pending_, buffer);
-  }
-
- private:
-  void print_more() {
-    const std::string_view bytes = elements_->fill(buffer_.span());
-    text_.clear();
-    for (std::size_t at = 0; at < bytes.size(); at += type_.size) {
-      text_ += std::exchange(separator_, ',');
-      type_.print(&bytes[at], text_);
-    }
-    if (bytes.size() < buffer_.span().size()) {
-      text_ += separator_ == '[' ? "[]" : "]";
-      elements_.reset();
-    }
-    pending_ = text_;
-  }
-
-  SourcePtr elements_;
-  ElementType type_;
-  Buffer buffer_{1 << 15};
-  char separator_ = '[';
-  std::string text_;
-  std::string_view pending_;
-};
-
 }  // namespace
 
 std::uint32_t element_size(std::uint32_t type) { return type == kJsonSlab ? 1 : kTypes.at(type).size; }
@@ -118,7 +87,18 @@ bool encode_number(std::string_view cell, std::uint32_t type, std::string& out) 
   return kTypes.at(type).encode(cell, out);
 }
 
-SourcePtr NumberSlab::print() const { return std::make_unique<NumberPrinter>(bytes(), kTypes.at(type)); }
+SourcePtr NumberSlab::print() const {
+  return json::generated_array(
+      [&kind = kTypes.at(type), stored = std::shared_ptr<Source>(bytes())](std::string& out) {
+        std::array<char, 1 << 15> room;
+        const std::string_view piece = stored->fill(room);
+        for (std::size_t at = 0; at < piece.size(); at += kind.size) {
+          kind.print(&piece[at], out);
+          out += ',';
+        }
+        return piece.size() == room.size();
+      });
+}
 
 void NumberSlab::read(std::span<double> numbers) const {
   std::string stored(numbers.size() * element_size(type), 0);

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "format/slabs/slab_table.h"
+#include "format/slabs/slabs.h"
 #include "json/compose.h"
 #include "stream/spool.h"
 
@@ -39,9 +39,7 @@ class SlabPacker {
   std::string add_copy(std::uint32_t type, const Spool& bytes);
 
   const SlabLayout& layout_;
-  std::vector<Triple> table_;
-  std::vector<json::LazyText> parts_{nullptr};  // The first is for the header.
-  std::uint64_t size_ = 0;
+  std::vector<NewSlab> slabs_;
   std::shared_ptr<Spool> copies_ = std::make_shared<Spool>();
 };
 

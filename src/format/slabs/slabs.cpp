@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "demangle/characters.h"
 #include "format/slabs/slab_numbers.h"
 #include "json/scanner.h"
 #include "stream/bad_input.h"
@@ -13,6 +14,10 @@
 namespace profilt {
 namespace {
 
+/// After the magic, the header is one of these, and so is each slab's entry in the table.
+using Triple = std::array<std::uint32_t, 3>;
+
+constexpr std::uint32_t kSlabsVersion = 1;
 constexpr std::uint32_t kMaxSlabs = 1 << 20;
 constexpr std::uint64_t kMaxPadding = 7;
 constexpr int kMaxNesting = 64;
@@ -28,11 +33,10 @@ bool describes_names(std::string_view pointer) {
 }
 
 bool may_have_placeholders(Source& text) {
-  const Buffer buffer(1 << 16);
-  for (std::string_view piece; !(piece = text.fill(buffer.span())).empty();) {
-    if (piece.find('$') != std::string_view::npos || piece.find('\\') != std::string_view::npos) return true;
-  }
-  return false;
+  bool found = false;
+  text.for_each_piece(
+      [&](std::string_view piece) { found |= contains(piece, "$") || contains(piece, "\\"); });
+  return found;
 }
 
 /// Finds the objects whose only key is "$s".
@@ -47,22 +51,18 @@ class PlaceholderFinder final : public json::Visitor {
     std::string pointer;
   };
 
-  PlaceholderFinder(const Seekable& file, std::uint64_t start, bool searches)
-      : file_(file), start_(start), searches_(searches) {}
+  explicit PlaceholderFinder(bool searches) : searches_(searches) {}
 
-  bool begin(std::string_view pointer, json::Kind kind, std::uint64_t offset) override {
+  bool begin(std::string_view pointer, json::Kind /*kind*/, std::uint64_t offset) override {
     if (!open_.empty() && ++open_.back().children == 1 && pointer.ends_with("/$s")) {
       open_.back().index_begin = offset;
       open_.back().pointer = pointer.substr(0, std::min(pointer.rfind('/'), kMaxPointer));
     }
     open_.push_back({offset});
-    // Most of the text is arrays of numbers, which the scanner passes far sooner unasked.
-    constexpr std::size_t kDeepestColumn = 5;
-    return searches_ &&
-           (kind != json::Kind::kArray || open_.size() > kDeepestColumn || !holds_only_numbers(offset));
+    return searches_;
   }
 
-  void end(std::uint64_t offset) override {
+  void end(std::string_view /*pointer*/, json::Kind /*kind*/, std::uint64_t offset) override {
     Value value = std::move(open_.back());
     open_.pop_back();
     value.end = offset;
@@ -75,27 +75,32 @@ class PlaceholderFinder final : public json::Visitor {
   std::vector<Value> found;
 
  private:
-  [[nodiscard]] bool holds_only_numbers(std::uint64_t array) const {
-    std::array<char, 4096> piece;
-    const SourcePtr rest = file_.open(start_ + array + 1, UINT64_MAX);
-    while (const std::size_t count = rest->read(piece)) {
-      const std::string_view text(piece.data(), count);
-      const std::string_view inside = text.substr(0, text.find(']'));
-      for (const char opener : {'{', '"', '['}) {
-        if (inside.find(opener) != std::string_view::npos) return false;
-      }
-      if (inside.size() < text.size()) return true;
-    }
-    return false;
-  }
-
-  const Seekable& file_;
-  std::uint64_t start_;
   bool searches_;
   std::vector<Value> open_;
 };
 
 }  // namespace
+
+SourcePtr write_slabs(std::vector<NewSlab> slabs, std::uint32_t root, std::uint64_t alignment) {
+  std::vector<Triple> table(1 + slabs.size(),
+                            {kSlabsVersion, static_cast<std::uint32_t>(slabs.size()), root});
+  std::uint64_t offset = kSlabsMagic.size() + sizeof(Triple) * table.size();
+  std::vector<json::LazyText> parts(1);
+  for (NewSlab& slab : slabs) {
+    const std::uint64_t padding =
+        -offset % std::max<std::uint64_t>(std::exchange(alignment, 1), element_size(slab.type));
+    offset += padding + slab.size;
+    if (offset > UINT32_MAX)
+      throw BadInput("the result would pass JsonSlabs' 4 GiB; save the profile as JSON");
+    table[1 + slab.number] = {slab.type, static_cast<std::uint32_t>(offset - slab.size),
+                              static_cast<std::uint32_t>(slab.size)};
+    parts.insert(parts.end(), {json::fixed_text(std::string(padding, '\0')), std::move(slab.bytes)});
+  }
+  parts.front() = json::fixed_text(
+      std::string(kSlabsMagic)
+          .append(reinterpret_cast<const char*>(table.data()), sizeof(Triple) * table.size()));
+  return json::sequence(std::move(parts));
+}
 
 SlabFile::SlabFile(Source& source) {
   auto spool = std::make_unique<Spool>();
@@ -167,9 +172,11 @@ std::uint64_t SlabFile::read_table(Source& source) {
 
 void SlabFile::find_references(Slab& slab) const {
   const std::string name = "slab " + std::to_string(&slab - slabs_.data());
-  PlaceholderFinder finder(*file_, slab.offset, may_have_placeholders(*bytes_of(slab)));
+  PlaceholderFinder finder(may_have_placeholders(*bytes_of(slab)));
   try {
-    json::scan(*bytes_of(slab), finder);
+    json::Scanner scanner(finder);
+    scanner.hurry_over_numbers();
+    scanner.scan(*bytes_of(slab));
   } catch (const BadInput& fault) {
     throw BadInput("in " + name + ": " + fault.what());
   }
@@ -250,7 +257,8 @@ std::vector<json::Patches> SlabFile::edits_by_slab(json::Patches edits) const {
       throw BadInput("slab " + std::to_string(segment.slab) +
                      " is shared or split in a way that cannot be rewritten; save the profile as JSON");
     }
-    const std::uint64_t begin = edit.begin - segment.text_offset + segment.slab_offset;
+    const std::uint64_t begin =
+        edit.begin - segment.text_offset + segment.slab_offset + slabs_[segment.slab].offset;
     by_slab[segment.slab].push_back({begin, begin + (edit.end - edit.begin), std::move(edit.text)});
   }
   return by_slab;
@@ -260,28 +268,17 @@ SourcePtr SlabFile::edited(json::Patches edits) const {
   if (edits.empty()) return file_->open(0, size_);
   std::vector<json::Patches> by_slab = edits_by_slab(std::move(edits));
 
-  std::vector<Triple> table(slabs_.size());
-  std::vector<SourcePtr> parts(1);
-  std::uint64_t offset = slab_header(table, root_).size();
+  std::vector<NewSlab> slabs;
   for (const std::uint32_t index : file_order()) {
     const Slab& slab = slabs_[index];
     std::uint64_t size = slab.size;
-    for (const json::Patch& edit : by_slab[index]) size = size + edit.text.size() - (edit.end - edit.begin);
-
-    if (const std::uint64_t padding = -offset % element_size(slab.type); padding > 0) {
-      parts.push_back(string_source(std::string(padding, '\0')));
-      offset += padding;
-    }
-    table[index] = slab_entry(slab.type, offset, size);
-    parts.push_back(json::patch(bytes_of(slab), std::move(by_slab[index])));
-    offset += size;
+    for (const json::Patch& edit : by_slab[index]) size += edit.text()->drain() - (edit.end - edit.begin);
+    slabs.push_back({index, slab.type, size, [this, &slab, patches = std::move(by_slab[index])] {
+                       return json::patched(*file_, slab.offset, std::uint64_t{slab.offset} + slab.size,
+                                            patches);
+                     }});
   }
-
-  parts.front() = string_source(slab_header(table, root_));
-  return concatenate(
-      [list = std::make_shared<std::vector<SourcePtr>>(std::move(parts)), next = std::size_t{0}]() mutable {
-        return next < list->size() ? std::move((*list)[next++]) : nullptr;
-      });
+  return write_slabs(std::move(slabs), root_);
 }
 
 std::vector<std::uint32_t> SlabFile::file_order() const {
@@ -303,7 +300,7 @@ NumberSlab SlabFile::numbers_of(const Slab& slab) const {
 
 SourcePtr skeleton_of(const Seekable& text) {
   const auto* const slabs = dynamic_cast<const SlabFile*>(&text);
-  return slabs != nullptr ? slabs->skeleton() : text.open(0, UINT64_MAX);
+  return slabs != nullptr ? slabs->skeleton() : text.whole();
 }
 
 std::optional<NumberSlab> binary_array(json::Value value) {

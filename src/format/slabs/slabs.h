@@ -1,19 +1,36 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "format/slabs/slab_numbers.h"
-#include "format/slabs/slab_table.h"
+#include "json/compose.h"
 #include "json/outline.h"
-#include "json/patch.h"
 #include "stream/source.h"
 #include "stream/spool.h"
 
 namespace profilt {
+
+inline constexpr std::string_view kSlabsMagic{"\xdc\xdfJSLB\x01\x00", 8};
+
+/// The types of the slabs at each JSON pointer that has any.
+using SlabLayout = std::map<std::string, std::set<std::uint32_t>, std::less<>>;
+
+/// A slab that is to be written.
+struct NewSlab {
+  std::uint32_t number;
+  std::uint32_t type;
+  std::uint64_t size;
+  json::LazyText bytes;
+};
+
+/// A file of `slabs`, in that order. The first starts at a multiple of `alignment`. Throws BadInput.
+SourcePtr write_slabs(std::vector<NewSlab> slabs, std::uint32_t root, std::uint64_t alignment = 1);
 
 /// A JsonSlabs file: JSON in which {"$s": N} stands for slab N, which is more JSON or an array of binary
 /// numbers.

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "format/tables/events.h"
 #include "stream/bad_input.h"
 
@@ -29,9 +27,7 @@ std::optional<std::string> find_obstacle(TableId target, StackTablesList stack_t
   if (stack_tables.empty() || !stack_tables.front().will_be_written) return std::nullopt;
   const std::vector<Table*> held = tables_of(stack_tables);
   std::vector<const Table*> found_tables(held.begin(), held.end());
-  for (const StackTables& tables : stack_tables) {
-    for (const Thread& thread : tables.threads) found_tables.push_back(&thread.markers.table());
-  }
+  for (const Thread* thread : threads_of(stack_tables)) found_tables.push_back(&thread->markers.table());
   for (const Table* table : found_tables) {
     if (table->id() > target) continue;
     for (const std::string_view key : table->unknown_columns()) {
@@ -66,9 +62,7 @@ std::vector<Table*> tables_of(StackTablesList stack_tables) {
 std::vector<References> references_to(TableId target, StackTablesList stack_tables) {
   std::vector<References> references;
   for (Table* table : tables_of(stack_tables)) table->add_references(target, references);
-  for (StackTables& tables : stack_tables) {
-    for (Thread& thread : tables.threads) thread.markers.add_references(target, references);
-  }
+  for (Thread* thread : threads_of(stack_tables)) thread->markers.add_references(target, references);
   return references;
 }
 
@@ -94,11 +88,9 @@ std::optional<std::string> obstacle_to_renumbering(TableId target, StackTablesLi
 }
 
 void check_tables(StackTablesList stack_tables) {
-  for (StackTables& tables : stack_tables) {
-    for (Thread& thread : tables.threads) {
-      thread.markers.check();
-      for (Table* events : thread.events()) check_weights(*events);
-    }
+  for (Thread* thread : threads_of(stack_tables)) {
+    thread->markers.check();
+    for (Table* events : thread->events()) check_weights(*events);
   }
   for (Table* table : tables_of(stack_tables)) table->check();
 }

@@ -87,9 +87,17 @@ void Rows::keep(const RowMask& mask) {
     stored_.front().kept = mask;
     return;
   }
-  for (StoredTable& table : stored_) {
-    table.kept.resize(table.size, true);
-    for (RowMask::reference kept : table.kept) kept = size_ > 0 && kept && *keeps++;
+  // From the end, since joining drops rows of the latest tables again and again.
+  keeps = mask.end();
+  std::size_t to_drop = mask.size() - size_;
+  for (auto table = stored_.rbegin(); table != stored_.rend() && (to_drop > 0 || size_ == 0); ++table) {
+    if (size_ == 0) table->kept.clear();
+    table->kept.resize(table->size, size_ > 0);
+    for (Row row = table->size; size_ > 0 && row-- > 0;) {
+      if (!table->kept[row] || *--keeps) continue;
+      table->kept[row] = false;
+      --to_drop;
+    }
   }
 }
 

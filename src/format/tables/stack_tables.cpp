@@ -30,6 +30,14 @@ void ThreadGroup::drop_idle_tables() {
   if (stack_tables.empty() && !shares_strings) texts = empty_texts(version);
 }
 
+std::vector<Thread*> threads_of(std::span<StackTables> stack_tables) {
+  std::vector<Thread*> threads;
+  for (StackTables& tables : stack_tables) {
+    for (Thread& thread : tables.threads) threads.push_back(&thread);
+  }
+  return threads;
+}
+
 StackTables empty_stack_tables(TextTables& texts, int version) {
   return {&texts,
           {kStacks, version},

@@ -85,6 +85,8 @@ struct ThreadGroup {
   void drop_idle_tables();
 };
 
+std::vector<Thread*> threads_of(std::span<StackTables> stack_tables);
+
 /// Tables with no rows and no threads.
 StackTables empty_stack_tables(TextTables& texts, int version);
 std::unique_ptr<TextTables> empty_texts(int version);

@@ -57,14 +57,16 @@ void Strings::read_symbols(json::Value list) {
 
 void Strings::read_texts() {
   json::Elements elements(array_.open());
-  for (std::string_view cell; !(cell = elements.next_shortened()).empty();) {
-    const bool whole = cell.size() == elements.last_size();
+  while (elements.find_next()) {
+    const std::uint64_t begin = array_.begin() + elements.offset();
+    const std::string_view cell = elements.next(json::kMaxLiteral);
+    const std::uint64_t end = array_.begin() + elements.offset();
+    const bool whole = cell.size() == end - begin;
     if (whole && cell.front() == '"' && cell.find('\\') == std::string_view::npos) {
       entries_.push_back({std::string(cell.substr(1, cell.size() - 2))});
       continue;
     }
-    const std::uint64_t end = array_.begin() + elements.offset();
-    Entry& entry = entries_.emplace_back(Entry{"", &array_.text(), end - elements.last_size(), end, false});
+    Entry& entry = entries_.emplace_back(Entry{"", &array_.text(), begin, end, false});
     if (cell.front() != '"') continue;
     entry.text = whole ? json::unquote_lossy(cell) : shortened(cell);
     entry.exact = whole && json::unquote(cell).has_value();

@@ -100,6 +100,7 @@ void upgrade_schema(SmallJson& schema, const Crosses& crosses) {
 
 /// A row of a counter's tooltip. The viewer translates it by `key`, and shows `label` only if it has none.
 struct TooltipRow {
+  std::string_view category;
   const char* source;
   const char* unit;
   const char* co2;
@@ -115,54 +116,37 @@ struct CounterKind {
   const char* color;
   int sort_weight;
   const char* label;  // Null for the counter's own name.
-  std::vector<TooltipRow> rows;
 };
 
+constexpr CounterKind kKinds[] = {{"Bandwidth", "line-rate", "bytes", "blue", 10, "Bandwidth"},
+                                  {"Memory", "line-accumulated", "bytes", "orange", 20, "Memory"},
+                                  {"power", "line-rate", "pWh", "grey", 30, nullptr},
+                                  {"CPU", "line-rate", "percent", "grey", 40, "Process CPU"},
+                                  {"", "line-rate", "", "grey", 50, nullptr}};
+
+constexpr TooltipRow kTooltipRows[] = {
+    {"Bandwidth", "rate", "bytes-per-second", "per-byte", nullptr, "bandwidth-speed", "Speed"},
+    {"Bandwidth", "sample-number", "number", nullptr, nullptr, "bandwidth-operations", "Operations"},
+    {"Bandwidth", "accumulated", "bytes", "per-byte", nullptr, "bandwidth-cumulative", "Transferred so far"},
+    {"Bandwidth", "count-range", "bytes", "per-byte", nullptr, "bandwidth-total-graph",
+     "Transferred in view"},
+    {"Bandwidth", "selection-total", "bytes", "per-byte", nullptr, "bandwidth-total-selection",
+     "Transferred in the selection"},
+    {"Memory", "accumulated", "bytes", nullptr, nullptr, "memory-relative", "Change so far"},
+    {"Memory", "count-range", "bytes", nullptr, nullptr, "memory-range", "Range in view"},
+    {"Memory", "sample-number", "number", nullptr, nullptr, "memory-operations", "Operations"},
+    {"power", "count", "number", "per-watthour", "power", "power", "Power"},
+    {"power", "selection-total", "number", "per-watthour", "energy", "power-energy-preview",
+     "Energy in the selection"},
+    {"power", "selection-rate", "number", "per-watthour", "power", "power-average-preview",
+     "Mean power in the selection"},
+    {"power", "committed-range-total", "number", "per-watthour", "energy", "power-energy-range",
+     "Energy in view"},
+    {"CPU", "cpu-ratio", "percent", nullptr, nullptr, "cpu", "CPU"},
+    {"", "count", "number", nullptr, nullptr, nullptr, nullptr}};
+
 const CounterKind& kind_of(const std::string& category, const std::string& name) {
-  static const std::vector<CounterKind> kKinds{
-      {"Bandwidth",
-       "line-rate",
-       "bytes",
-       "blue",
-       10,
-       "Bandwidth",
-       {{"rate", "bytes-per-second", "per-byte", nullptr, "bandwidth-speed", "Speed"},
-        {"sample-number", "number", nullptr, nullptr, "bandwidth-operations", "Operations"},
-        {"accumulated", "bytes", "per-byte", nullptr, "bandwidth-cumulative", "Transferred so far"},
-        {"count-range", "bytes", "per-byte", nullptr, "bandwidth-total-graph", "Transferred in view"},
-        {"selection-total", "bytes", "per-byte", nullptr, "bandwidth-total-selection",
-         "Transferred in the selection"}}},
-      {"Memory",
-       "line-accumulated",
-       "bytes",
-       "orange",
-       20,
-       "Memory",
-       {{"accumulated", "bytes", nullptr, nullptr, "memory-relative", "Change so far"},
-        {"count-range", "bytes", nullptr, nullptr, "memory-range", "Range in view"},
-        {"sample-number", "number", nullptr, nullptr, "memory-operations", "Operations"}}},
-      {"power",
-       "line-rate",
-       "pWh",
-       "grey",
-       30,
-       nullptr,
-       {{"count", "number", "per-watthour", "power", "power", "Power"},
-        {"selection-total", "number", "per-watthour", "energy", "power-energy-preview",
-         "Energy in the selection"},
-        {"selection-rate", "number", "per-watthour", "power", "power-average-preview",
-         "Mean power in the selection"},
-        {"committed-range-total", "number", "per-watthour", "energy", "power-energy-range",
-         "Energy in view"}}},
-      {"CPU",
-       "line-rate",
-       "percent",
-       "grey",
-       40,
-       "Process CPU",
-       {{"cpu-ratio", "percent", nullptr, nullptr, "cpu", "CPU"}}},
-      {"", "line-rate", "", "grey", 50, nullptr, {{"count", "number", nullptr, nullptr, nullptr, nullptr}}}};
-  return *std::find_if(kKinds.begin(), kKinds.end() - 1, [&](const CounterKind& kind) {
+  return *std::find_if(std::begin(kKinds), std::end(kKinds) - 1, [&](const CounterKind& kind) {
     return kind.category == category && (category != "CPU" || name == "processCPU");
   });
 }
@@ -204,8 +188,9 @@ void upgrade_counter_display(json::Value counter, json::Changes& changes, const 
   } else {
     changes["color"] = nullptr;
   }
-  if (!display.contains("tooltipRows")) {
-    for (const TooltipRow& row : kind.rows) display["tooltipRows"].push_back(tooltip_row(row, name));
+  const bool has_rows = display.contains("tooltipRows");
+  for (const TooltipRow& row : kTooltipRows) {
+    if (!has_rows && row.category == kind.category) display["tooltipRows"].push_back(tooltip_row(row, name));
   }
   changes["display"] = json::fixed_text(display.dump());
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "format/tables/columns.h"
+#include "json/spelling.h"
 
 namespace profilt {
 
@@ -55,6 +56,21 @@ void Plan::follow_threads(const Document& document) {
 
 void Plan::mark_symbolicated() {
   if (root["meta"]["symbolicated"].exists()) meta["symbolicated"] = json::fixed_text("true");
+}
+
+void Plan::rename_product(const std::string& name) {
+  if (root["meta"]["product"].exists()) meta["product"] = json::fixed_text(json::quoted(name));
+}
+
+void Plan::drop_unused_shared() {
+  if (!is_one_group) changes["shared"] = nullptr;
+}
+
+bool Plan::drop_extensions() {
+  const json::Value extensions = root["meta"]["extensions"];
+  if (!extensions.exists() || extensions["length"].number() == 0) return false;
+  meta["extensions"] = nullptr;
+  return true;
 }
 
 bool Plan::needs_threads_early() const {

@@ -55,6 +55,12 @@ struct Plan {
   /// Otherwise the viewer would look every address up again, and put the mangled names back.
   void mark_symbolicated();
 
+  void rename_product(const std::string& name);
+  /// A member called `shared`, in a profile whose threads share nothing.
+  void drop_unused_shared();
+  /// Returns whether any were listed.
+  bool drop_extensions();
+
   /// Whether any of that is written before the threads are all known.
   [[nodiscard]] bool needs_threads_early() const;
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "format/recorded.h"
 #include "format/threads.h"
 
 namespace profilt {
@@ -45,8 +46,7 @@ bool has_operands(std::string name) {
 CommandLines::CommandLines() : names_(std::begin(kTitles), std::end(kTitles)) {}
 
 void CommandLines::read(const Document& document) {
-  for (const json::Value lib : document.root()["libs"].children())
-    names_.emplace(base_name(lib["name"].string()));
+  for (const Library& library : libraries_of(document)) names_.emplace(base_name(library.name));
   std::set<std::string> threads;
   std::set<std::string> processes;
   for (Row number = 0; number < document.thread_count(); ++number) {
@@ -54,11 +54,11 @@ void CommandLines::read(const Document& document) {
     const std::string process = process_name_of(thread);
     threads.insert(thread.name);
     processes.insert(process.empty() && thread.is_main && has_operands(thread.name) ? thread.name : process);
-    if (document.meta()[kProcessesHaveLabels].exists()) labels_.insert(label_at(process));
+    if (has_labels(document)) labels_.insert(label_at(process));
   }
   for (const std::string& name : threads) names_.insert(program_of(name));
   for (const std::string& name : processes) learn(name.substr(size_of_labels(name)));
-  learn(document.meta()["product"].string());
+  learn(product_of(document));
 }
 
 void CommandLines::learn(const std::string& name) {

@@ -3,11 +3,9 @@
 #include <fmt/format.h>
 #include <re2/re2.h>
 
-#include <algorithm>
-#include <cctype>
-
+#include "format/recorded.h"
+#include "json/elements.h"
 #include "json/spelling.h"
-#include "json/tokens.h"
 
 namespace profilt {
 namespace {
@@ -60,7 +58,8 @@ class MemberScrubber::Walk {
     constexpr std::size_t kPiece = 16 << 10;
     for (const std::size_t start = out.size(); out.size() - start < kPiece;) {
       if (copies_payloads_) {
-        copies_payloads_ = !tokens_.copy_container(out);
+        out += tokens_.part_of_value();
+        copies_payloads_ = tokens_.is_within_value();
       } else if (open_.back().is_object) {
         next_member(out);
       } else if (tokens_.copy_scalars(out)) {
@@ -98,7 +97,7 @@ class MemberScrubber::Walk {
     const std::size_t owner = open_.size() - 1;
     if (!open_[owner].is_empty) out += ',';
     const KnownMember* const known = append_key(out);
-    if (known == nullptr) tokens_.skip();
+    if (known == nullptr) tokens_.value(0);
     if (known != nullptr && append_value(*known, out)) {
       open_[owner].is_empty = false;
     } else {
@@ -111,7 +110,8 @@ class MemberScrubber::Walk {
   const KnownMember* append_key(std::string& out) {
     static const KnownMember numbers{.has_more_numbers = true};
     const std::size_t start = out.size();
-    const std::string_view literal = tokens_.literal();
+    if (tokens_.peek() != '"') throw ChangedInput();
+    const std::string_view literal = tokens_.value();
     out.append(literal).push_back(':');
     key_.assign(literal.substr(1, literal.size() - 2));
     if (key_.find('\\') != std::string::npos) key_ = json::unquote_lossy(literal);
@@ -157,13 +157,13 @@ class MemberScrubber::Walk {
       out += tokens_.take();
       open_.push_back({first == '[' && is_one_object(known) ? &unknown_member() : &known, first == '{'});
     } else {
-      tokens_.copy_scalar(out);
+      out += tokens_.value();
     }
     return true;
   }
 
   bool append_text(const KnownMember& known, std::string& out) {
-    const std::string_view literal = tokens_.literal();
+    const std::string_view literal = tokens_.value();
     if (known.holds == kStrings) {
       out += literal;
       return true;
@@ -198,10 +198,9 @@ class MemberScrubber::Walk {
 // The libraries are written while groups are still being numbered, so they get their numbers now.
 MemberScrubber::MemberScrubber(const Document& document, TextScrubber& texts)
     : texts_(texts), members_(known_members(document)), fields_(document) {
-  for (const json::Value lib : document.root()["libs"].children()) {
-    for (const json::Value member : lib.children()) {
-      if (!is_one_of(member.key(), {"name", "path", "debugName", "debugPath"})) continue;
-      const auto [entry, fresh] = libraries_.try_emplace(member.string(), member.string());
+  for (const Library& library : libraries_of(document)) {
+    for (const std::string& text : {library.name, library.path, library.debug_name, library.debug_path}) {
+      const auto [entry, fresh] = libraries_.try_emplace(text, text);
       if (fresh) texts_.scrub(entry->second, TextKind::kFile);
     }
   }

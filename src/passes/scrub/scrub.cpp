@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <cctype>
 #include <map>
+#include <unordered_map>
 
 #include "demangle/demangler.h"
 #include "format/compaction.h"
+#include "format/marker_spans.h"
+#include "format/recorded.h"
 #include "format/tables/references.h"
 #include "format/threads.h"
-#include "json/spelling.h"
-#include "passes/scrub/scrub_markers.h"
 #include "stream/bad_input.h"
 
 namespace profilt {
@@ -57,9 +58,8 @@ void visit_strings(ThreadGroup& group, bool with_markers, Visit visit) {
     }
   }
   std::vector<References> of_markers;
-  for (StackTables& tables : with_markers ? StackTablesList(group.stack_tables) : StackTablesList()) {
-    for (Thread& thread : tables.threads) thread.markers.add_references(TableId::kStrings, of_markers);
-  }
+  for (Thread* thread : threads_of(with_markers ? StackTablesList(group.stack_tables) : StackTablesList()))
+    thread->markers.add_references(TableId::kStrings, of_markers);
   for (const auto& [rows, changed] : of_markers) {
     for (Row& row : rows) ask(row, TextKind::kMarkerName, changed);
   }
@@ -68,13 +68,107 @@ void visit_strings(ThreadGroup& group, bool with_markers, Visit visit) {
 /// They will not be written, so they need not hold up any renumbering.
 void forget_unknown_columns(ThreadGroup& group) {
   group.texts->unknown.clear();
-  for (StackTables& tables : group.stack_tables) {
-    for (Thread& thread : tables.threads) {
-      thread.unknown.clear();
-      thread.markers.forget_unknown_columns();
-    }
+  for (Thread* thread : threads_of(group.stack_tables)) {
+    thread->unknown.clear();
+    thread->markers.forget_unknown_columns();
   }
   for (Table* table : tables_of(group.stack_tables)) table->forget_unknown_columns();
+}
+
+/// What becomes of the payloads of one group. It goes by the strings as they were read, and outlives them.
+class Payloads {
+ public:
+  Payloads(Strings& strings, MemberScrubber& members, TextScrubber& texts)
+      : members_(members), texts_(texts) {
+    const std::vector<Pattern>& patterns = texts.options().kept_markers;
+    for (Row row = 0; !patterns.empty() && row < strings.size(); ++row)
+      kept_names_.push_back(any_found_in(patterns, strings[row]));
+  }
+
+  [[nodiscard]] bool goes_by_name() const { return !kept_names_.empty(); }
+
+  /// A string may also be a name, which stays. So each field gets a string of its own.
+  void copy_strings(std::span<const json::Child> payload, Strings& strings, Row stored_count) {
+    for (const KnownMember& field : members_.fields().of(type_of(payload)).members) {
+      const Row row = field.is_string_index ? json::to_index(json::find_member(payload, field.key)) : kNone;
+      if (row >= stored_count) continue;
+      const auto [copies, fresh] = copies_[&field].try_emplace(row);
+      if (!fresh) continue;
+      const std::string text = strings.whole(row);
+      const auto copy = [&](bool is_kept) {
+        const std::string kept = members_.field_text(field, text, is_kept);
+        return kept == text && strings.is_exact(row) ? row : strings.add(kept);
+      };
+      copies->second = {copy(false), goes_by_name() ? copy(true) : kNone};
+    }
+  }
+
+  [[nodiscard]] Row string_for(const Marker& marker, std::string_view key, Row row) const {
+    const auto field = copies_.find(members_.fields().of(marker.type).find(key));
+    if (field == copies_.end() || !field->second.contains(row)) return kNone;
+    const Copies& copies = field->second.at(row);
+    return is_kept(marker) ? copies.kept : copies.scrubbed;
+  }
+
+  void scrub(const Marker& marker, std::string& payload) const {
+    if (payload == "null") return;
+    const bool kept = is_kept(marker);
+    if (kept) texts_.note_kept_marker();
+    members_.scrub_payload(payload, members_.fields().of(marker.type), kept);
+  }
+
+ private:
+  struct Copies {
+    Row scrubbed = kNone;
+    Row kept = kNone;
+  };
+
+  [[nodiscard]] bool is_kept(const Marker& marker) const {
+    return goes_by_name() &&
+           ((marker.name < kept_names_.size() && kept_names_[marker.name]) ||
+            (!marker.type.empty() && any_found_in(texts_.options().kept_markers, marker.type)));
+  }
+
+  MemberScrubber& members_;
+  TextScrubber& texts_;
+  RowMask kept_names_;
+  std::map<const KnownMember*, std::unordered_map<Row, Copies>> copies_;
+};
+
+/// Drops screenshots and the markers of private windows, and has every other payload scrubbed as it is
+/// written. Strings that only payloads used become unused. Must come before any renumbering.
+void scrub_markers(ThreadGroup& group, const PrivateBrowsing& private_browsing, MemberScrubber& members,
+                   TextScrubber& texts) {
+  Strings& strings = group.texts->strings;
+  const Row stored_count = strings.size();
+  const auto payloads = std::make_shared<Payloads>(strings, members, texts);
+  Markers::Revision revision{.needs_names = payloads->goes_by_name(),
+                             .edit = std::bind_front(&Payloads::scrub, payloads)};
+  if (texts.options().scrub) revision.redirect = std::bind_front(&Payloads::string_for, payloads);
+
+  const auto goes_whole = [&](std::span<const json::Child> payload) {
+    const bool is_screenshot = type_of(payload) == kScreenshotType;
+    if (!is_screenshot && !private_browsing.owns(payload)) return false;
+    texts.note(is_screenshot ? Removed::kScreenshots : Removed::kPrivateWindows);
+    return true;
+  };
+  for (Thread* thread : threads_of(group.stack_tables)) {
+    bool drops_any = false;
+    const auto look_at = [&](std::span<const json::Child> payload) {
+      if (goes_whole(payload)) {
+        drops_any = true;
+      } else {
+        payloads->copy_strings(payload, strings, stored_count);
+      }
+    };
+    if (texts.options().scrub) thread->markers.for_each_payload(look_at);
+    if (drops_any) {
+      keep_markers(
+          thread->markers, [](const MarkerSpan& span) { return !span.is_marked; },
+          [&](const Marker& marker) { return goes_whole(marker.payload); });
+    }
+    thread->markers.revise(revision);
+  }
 }
 
 /// Lean spells any other character with an escape.
@@ -133,11 +227,9 @@ void Scrubber::number_directories(ThreadGroup& group) {
     texts_->number_places(strings.is_exact(row) ? strings[row] : strings.whole(row), kind);
     return row;
   });
-  for (const StackTables& tables : group.stack_tables) {
-    for (const Thread& thread : tables.threads) {
-      texts_->number_places(thread.name, TextKind::kThread);
-      texts_->number_places(process_name_of(thread), TextKind::kProcess);
-    }
+  for (const Thread* thread : threads_of(group.stack_tables)) {
+    texts_->number_places(thread->name, TextKind::kThread);
+    texts_->number_places(process_name_of(*thread), TextKind::kProcess);
   }
 }
 
@@ -169,16 +261,9 @@ void Scrubber::scrub_symbols(Strings& strings) {
 }
 
 void Scrubber::scrub_thread(Thread& thread, bool will_be_written) {
-  const auto rename = [&](const char* key, std::string& name, TextKind kind) {
-    const json::Value stored = thread.object[key];
-    if (texts_->scrub(name, kind) || (stored.exists() && !stored.is(json::Kind::kString)))
-      thread.changes[key] = json::fixed_text(json::quoted(name));
-    // The last of a repeated key counts, and the others must not stay behind.
-    if (stored.exists()) thread.changes.try_emplace(key, json::fixed_text(stored.json()));
-  };
-  std::string process = process_name_of(thread);
-  rename("name", thread.name, TextKind::kThread);
-  rename("processName", process, TextKind::kProcess);
+  rename_thread(thread, [&](std::string& name, bool is_process) {
+    return texts_->scrub(name, is_process ? TextKind::kProcess : TextKind::kThread);
+  });
   if (!will_be_written) {
     texts_->scrub(thread.pid, TextKind::kId);
     texts_->scrub(thread.tid, TextKind::kId);
@@ -198,17 +283,13 @@ void Scrubber::scrub(ThreadGroup& group) {
 }
 
 void Scrubber::scrub(Plan& plan) {
-  const json::Value meta = plan.root["meta"];
-  if (std::string product = meta["product"].string(); meta["product"].exists()) {
-    texts_->scrub(product, TextKind::kProcess);
-    plan.meta["product"] = json::fixed_text(json::quoted(product));
-  }
+  std::string product = product_of(document_);
+  texts_->scrub(product, TextKind::kProcess);
+  plan.rename_product(product);
   if (!scrubs()) return;
   private_browsing_.drop_pages(plan);
-  if (!document_.is_one_group()) plan.changes["shared"] = nullptr;  // No pass has seen it.
-  if (meta["extensions"]["length"].number() == 0) return;
-  if (meta["extensions"].exists()) texts_->note(Removed::kExtensions);
-  plan.meta["extensions"] = nullptr;
+  plan.drop_unused_shared();  // No pass has seen it.
+  if (plan.drop_extensions()) texts_->note(Removed::kExtensions);
 }
 
 }  // namespace profilt

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <utility>
 
 #include "format/recorded.h"
@@ -16,28 +17,10 @@ namespace {
 
 /// The least that any thread knows of an address.
 struct Known {
-  std::uint64_t key;
   Detail detail;
-  double weight;
-  Row name;  ///< Among the survey's names; kNone if it is only an address.
+  double weight = 0;
+  Row name = kNone;  ///< Among the survey's names; kNone if it is only an address.
 };
-
-/// Leaves one for each address, in order.
-void combine(std::vector<Known>& known) {
-  std::stable_sort(known.begin(), known.end(), [](const Known& a, const Known& b) { return a.key < b.key; });
-  std::size_t count = 0;
-  for (const Known& next : known) {
-    if (count == 0 || known[count - 1].key != next.key) {
-      known[count++] = next;
-      continue;
-    }
-    Known& last = known[count - 1];
-    const double weight = last.weight + next.weight;
-    if (next.detail < last.detail) last = next;
-    last.weight = weight;
-  }
-  known.resize(count);
-}
 
 std::string label_of(const Library& library, Row index) {
   for (const std::string& name : {library.name, library.debug_name, library.path}) {
@@ -54,7 +37,6 @@ class Survey {
   }
 
   void add(StackTables& tables) {
-    constexpr std::size_t kFew = 50'000;
     std::vector<Site> sites;
     std::vector<double> weights;
     tables.stacks.in_parallel(
@@ -68,22 +50,21 @@ class Survey {
       const Site& site = sites[row];
       if (site.library == kNone) continue;
       const Detail detail = site.inlined ? Detail{Detail::kSymbol, Detail::kInlines} : site.detail;
-      known_.push_back(
-          {site.key(), detail, weights[row],
-           detail.name == Detail::kAddress ? kNone : names_.add(std::string(site.function.name))});
+      const auto [entry, fresh] = known_.try_emplace(site.key());
+      Known& known = entry->second;
+      if (fresh || detail < known.detail) {
+        known.detail = detail;
+        known.name = detail.name == Detail::kAddress ? kNone : names_.add(std::string(site.function.name));
+      }
+      known.weight += weights[row];
       double& first_loaded = loaded_at_.try_emplace(site.library, loaded).first->second;
       first_loaded = std::min(first_loaded, loaded);
-    }
-    if (known_.size() > 2 * combined_ + kFew) {
-      combine(known_);
-      combined_ = known_.size();
     }
     if (!obstacle_) obstacle_ = obstacle_to_renumbering(TableId::kStacks, {&tables, 1});
   }
 
   Symbolication finish(const std::string& path, Symbolizer& symbolizer, const Demangler& demangler) {
     Symbolication result{.attempted = true};
-    combine(known_);
     Lookups lookups = list_addresses();
     for (auto& [index, finding] : symbolizer.resolve(lookups, path)) {
       Lookup& lookup = lookups[index];
@@ -121,8 +102,8 @@ class Survey {
   [[nodiscard]] Lookups list_addresses() const {
     Lookups lookups;
     for (const auto& [index, loaded_at] : loaded_at_) lookups[index] = {libs_[index], {}, {}, loaded_at};
-    for (const Known& known : known_)
-      lookups[static_cast<Row>(known.key >> 32)].addresses.push_back(static_cast<Address>(known.key));
+    for (const auto& [key, known] : known_)
+      lookups[static_cast<Row>(key >> 32)].addresses.push_back(static_cast<Address>(key));
     return lookups;
   }
 
@@ -141,11 +122,10 @@ class Survey {
                              const Demangler& demangler) const {
     LibraryAccount account{label_of(lookup.library, index)};
     auto symbol = lookup.symbols.begin();
-    auto next = std::partition_point(known_.begin(), known_.end(),
-                                     [&](const Known& known) { return known.key >> 32 < index; });
+    auto next = known_.lower_bound(Site{index}.key());
     for (const Address address : lookup.addresses) {
       const Site site{index, address};
-      const Known& known = *next++;
+      const Known& known = next++->second;
       while (symbol != lookup.symbols.end() && symbol->first < address) ++symbol;
       Detail::Name name = known.detail.name;
       if (symbol != lookup.symbols.end() && symbol->first == address) {
@@ -167,8 +147,7 @@ class Survey {
   const Document& document_;
   std::vector<Library> libs_;
   double first_start_;
-  std::vector<Known> known_;
-  std::size_t combined_ = 0;
+  std::map<std::uint64_t, Known> known_;  // By their sites' keys.
   Strings names_;
   std::map<Row, double> loaded_at_;
   double whole_ = 0;

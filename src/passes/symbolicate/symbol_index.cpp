@@ -4,13 +4,6 @@
 
 namespace profilt {
 
-Row SymbolIndex::number_of(const std::string& text) {
-  if (const auto known = text_numbers_.find(text); known != text_numbers_.end()) return known->second;
-  const auto number = static_cast<Row>(texts_.size());
-  text_numbers_.emplace(texts_.emplace_back(text), number);
-  return number;
-}
-
 Row SymbolIndex::number_of(const Site& site, const Symbol& symbol, const Symbol::Call& call) {
   const Address start = call.file.empty() ? symbol.start : 0;
   if (!calls_.empty()) {  // Neighbouring addresses are mostly in one function.
@@ -19,8 +12,8 @@ Row SymbolIndex::number_of(const Site& site, const Symbol& symbol, const Symbol:
         text(last.file) == call.file)
       return calls_.back().function;
   }
-  const Function function{site.library, start, number_of(call.function),
-                          call.file.empty() ? kNone : number_of(call.file)};
+  const Function function{site.library, start, texts_.add(call.function),
+                          call.file.empty() ? kNone : texts_.add(call.file)};
   const Row number =
       function_numbers_.try_emplace(function_numbers_.end(), function, functions_.size())->second;
   if (number == functions_.size()) functions_.push_back(function);
@@ -40,11 +33,6 @@ const SymbolIndex::Entry* SymbolIndex::find(const Site& site) const {
   return found != keys_.end() && *found == site.key()
              ? &entries_[static_cast<std::size_t>(found - keys_.begin())]
              : nullptr;
-}
-
-const std::string& SymbolIndex::text(Row number) const {
-  static const std::string none;
-  return number == kNone ? none : texts_[number];
 }
 
 bool SymbolIndex::improves(const Entry& entry, Detail known, std::string_view name,

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <deque>
 #include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "demangle/demangler.h"
@@ -42,10 +40,6 @@ class SymbolIndex {
     Row call_count;
   };
 
-  SymbolIndex() = default;
-  SymbolIndex(SymbolIndex&&) = default;
-  SymbolIndex& operator=(SymbolIndex&&) = default;
-
   /// In the order of their sites' keys. The result is valid until the next call.
   const Entry& add(const Site& site, const Symbol& symbol);
 
@@ -57,15 +51,14 @@ class SymbolIndex {
     return std::span(calls_).subspan(entry.first_call, entry.call_count);
   }
   [[nodiscard]] const Function& function(Row number) const { return functions_[number]; }
-  [[nodiscard]] const std::string& text(Row number) const;
-  [[nodiscard]] const std::deque<std::string>& texts() const { return texts_; }
+  [[nodiscard]] const std::string& text(Row number) const { return texts_[number]; }
+  [[nodiscard]] const Strings& texts() const { return texts_; }
 
   /// Whether `entry` should replace what is known, which is called `name`.
   [[nodiscard]] bool improves(const Entry& entry, Detail known, std::string_view name,
                               const Demangler& demangler) const;
 
  private:
-  Row number_of(const std::string& text);
   Row number_of(const Site& site, const Symbol& symbol, const Symbol::Call& call);
 
   std::vector<std::uint64_t> keys_;
@@ -73,8 +66,7 @@ class SymbolIndex {
   std::vector<Call> calls_;
   std::vector<Function> functions_;
   std::map<Function, Row> function_numbers_;
-  std::deque<std::string> texts_;
-  std::unordered_map<std::string_view, Row> text_numbers_;
+  Strings texts_;
 };
 
 }  // namespace profilt

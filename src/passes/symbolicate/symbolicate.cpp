@@ -1,6 +1,5 @@
 #include "passes/symbolicate/symbolicate.h"
 
-#include <algorithm>
 #include <map>
 #include <tuple>
 #include <unordered_map>
