@@ -6,6 +6,7 @@
 
 #include "model/cut_off.h"
 #include "model/grouping.h"
+#include "passes/theorems/labels.h"
 #include "text/plain_text.h"
 #include "views/figures.h"
 
@@ -51,8 +52,15 @@ std::vector<SourceFile> count_by_place(const CallTree& tree) {
     files[key] = {.path = path, .cost = denoised(by_file.by_key[key]), .is_lower_bound = short_files[key]};
   for (const auto& [place, key] : line_keys) {
     if (!by_line.sampled[key]) continue;
-    lines[key].is_lower_bound = short_lines[key];
-    files[place.first].lines.emplace_back(lines[key]).cost = denoised(by_line.by_key[key]);
+    SourceFile& file = files[place.first];
+    SourceFile::Line& line = file.lines.emplace_back(lines[key]);
+    line.is_lower_bound = short_lines[key];
+    line.cost = denoised(by_line.by_key[key]);
+    // No sample ends in a theorem's frame, but all that checking it took is its own.
+    if (model.functions[line.function].lib == label::kTheoremLib) {
+      file.cost.self += line.cost.total - line.cost.self;
+      line.cost.self = line.cost.total;
+    }
   }
 
   std::erase_if(files, [](const SourceFile& file) { return file.lines.empty(); });
