@@ -41,6 +41,7 @@ const std::vector<Use>& uses() {
       {"merge", "profilt merge other.json - -o @ <in"},
       {"export", "profilt export in --format callgrind -o @"},
       {"import", "profilt import in -o @", "gprof/plain-b.txt"},
+      {"info", "profilt info other.json in"},
       {"top", "profilt top in"},
       {"top", "profilt top other.json --base in"},
       {"folded", "profilt folded other.json --base in"},

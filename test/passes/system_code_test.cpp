@@ -64,7 +64,7 @@ TEST_CASE("a Lean specialisation belongs to its site") {
   CHECK(is_system_code(loop, "/p/.lake/packages/mine/Main.lean"));
 }
 
-TEST_CASE("--hide-system charges the user's callers, keeps callbacks, and drops no sample") {
+TEST_CASE("hiding the system charges the user's callers, keeps callbacks, and drops no sample") {
   const TempDir dir;
   const std::string input = dir.write(
       "p.json", sampled_profile({{"_start;main@m.cpp;sort@/usr/include/c++/12/algo.h;less@m.cpp", 1},
@@ -79,7 +79,7 @@ TEST_CASE("--hide-system charges the user's callers, keeps callbacks, and drops 
   CHECK_THAT(run_profilt({"top", input, "--focus", "malloc"}).err, !Has("--hide-system"));
 }
 
-TEST_CASE("--hide-system knows a library by where it lay, but not an installed program") {
+TEST_CASE("hiding the system knows a library by where it lay, but not an installed program") {
   const auto [path, stacks] = GENERATE(table<std::string, std::size_t>(
       {{"/usr/lib/x86_64-linux-gnu/program", 1}, {"/usr/bin/program", 2}, {"/home/a/lib/program", 2}}));
   json profile = sampled_profile({{"a;b", 1}});

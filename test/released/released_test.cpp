@@ -129,6 +129,7 @@ TEST_CASE("released: names") { check_topic("names"); }
 TEST_CASE("released: views and importers") { check_topic("views"); }
 TEST_CASE("released: record and serve") { check_topic("recording"); }
 TEST_CASE("released: help") { check_topic("help"); }
+TEST_CASE("released: stored files") { check_topic("stored"); }
 TEST_CASE("released: the library") { check_topic("library"); }
 
 TEST_CASE("released: native names") {
@@ -140,18 +141,18 @@ TEST_CASE("released: native names") {
 // For regenerate.sh.
 TEST_CASE("released: regenerate", "[.regenerate]") {
   const char* programs = std::getenv("PROFILT_RELEASED");
-  if (programs == nullptr) throw std::runtime_error("run test/released/regenerate.sh instead");
-  for (const auto& file : fs::directory_iterator(here() / "lines")) {
-    const std::string topic = file.path().stem();
-    json released;
-    for (const Line& line : read_lines(topic)) {
-      const Outcome outcome = run_line(line, programs);
-      CAPTURE(line.command);
-      check_stderr(line, outcome);
-      released[line.command] = {{"status", outcome.status}, {"stdout", promised(line, outcome.out)}};
-    }
-    std::ofstream(testdata("released/" + topic + ".json")) << released.dump(1) << '\n';
+  const char* topic = std::getenv("PROFILT_RELEASED_TOPIC");
+  if (programs == nullptr || topic == nullptr)
+    throw std::runtime_error("run test/released/regenerate.sh instead");
+  json released;
+  for (const Line& line : read_lines(topic)) {
+    const Outcome outcome = run_line(line, programs);
+    CAPTURE(line.command);
+    check_stderr(line, outcome);
+    released[line.command] = {{"status", outcome.status}, {"stdout", promised(line, outcome.out)}};
   }
+  REQUIRE_FALSE(released.empty());
+  std::ofstream(testdata("released/" + std::string(topic) + ".json")) << released.dump(1) << '\n';
 }
 
 }  // namespace

@@ -325,7 +325,7 @@ TEST_CASE("by declaration, a specialisation counts for its site, with what the r
                        Has(R"(id="L15">)") && Has("by declaration"));
 }
 
-TEST_CASE("--hide-system and --list lead to the user's declaration") {
+TEST_CASE("hiding the system and listing lead to the user's declaration") {
   const Package package;
   const std::string input = package.dir.write(
       "p.json", profile_of({{"_lean_main", "lp_tally_tally", kLoop, "l_List_reverseAux"},

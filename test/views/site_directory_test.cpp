@@ -36,7 +36,8 @@ constexpr const char* kFullReport = "profilt report gprof.txt -o site --source-d
 
 TEST_CASE("report directory: stale pages go, and the user's files and copies stay") {
   const Folder folder;
-  folder.run(GENERATE(std::string(kFullReport), "cp " + testdata("report-by-0.2.0") + "/* site"));
+  folder.run(GENERATE(std::string(kFullReport), "cp " + testdata("report-by-0.2.0") + "/* site",
+                      "cp " + testdata("report-by-0.3.0") + "/* site"));
   folder.run(
       "cd site && cp 1-sieve.c.html 1-sieve.c.before.html && cp index.html before.html &&"
       "echo mine >7-notes.html && ln -s 2-util.c.html 8-link.html && mkdir old && cp 2-* old");
