@@ -186,8 +186,9 @@ std::size_t Elements::read_indexes(std::span<std::uint32_t> indexes, const Kerne
   std::uint32_t* out = indexes.data();
   std::uint32_t* const out_end = out + indexes.size();
   while (out != out_end && find_next()) {
-    const char* const end = rest_.data() + rest_.size();
-    rest_ = {kernel.read_indexes(rest_.data(), end, out, out_end), end};
+    const char* const start = rest_.data();
+    const char* const end = start + rest_.size();
+    rest_ = {kernel.read_indexes(start, end, out, out_end), end};
     if (out != out_end) *out++ = to_index(next());
   }
   return static_cast<std::size_t>(out - indexes.data());

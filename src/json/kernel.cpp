@@ -153,6 +153,10 @@ struct ByVectors {
   }
   static Mask equal(const char* block, signed char c) { return within(block, c, c); }
   static bool any(const auto& lanes) { return Simd::bits(lanes) != 0; }
+
+ private:
+  ByVectors() = default;
+  friend Simd;
 };
 
 struct Sse2 : ByVectors<Sse2> {

@@ -1,4 +1,3 @@
-#define ZLIB_CONST
 #include <zlib.h>
 
 #include <new>
@@ -10,7 +9,7 @@ namespace profilt {
 namespace {
 
 void point(z_stream& stream, std::string_view in, std::span<char> out) {
-  stream.next_in = reinterpret_cast<const Bytef*>(in.data());
+  stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(in.data()));
   stream.avail_in = static_cast<uInt>(in.size());
   stream.next_out = reinterpret_cast<Bytef*>(out.data());
   stream.avail_out = static_cast<uInt>(out.size());

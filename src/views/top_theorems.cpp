@@ -46,6 +46,7 @@ ViewData read_labels(const Read& read, const std::string& input) {
   ViewData loaded = read([&](const SampleBatch& batch) {
     const Index unlabelled = finder.find_or_add(Model::kNone, Model::kNone);
     std::vector<std::string_view> libs;
+    libs.reserve(batch.model.frames.size());
     for (const Model::Frame& frame : batch.model.frames)
       libs.emplace_back(batch.model.functions[frame.function].lib);
     std::vector<Index> labels(batch.parents.size());

@@ -86,6 +86,7 @@ class TraceReader {
   LeanTrace finish() {
     std::ranges::sort(tasks_, {}, [](const Task& task) { return task.slices.front().start; });
     std::vector<Row> owners;
+    owners.reserve(tasks_.size());
     for (const Task& task : tasks_)
       owners.push_back(task.thread.empty() ? owner_of_command(task) : owner_of(task));
     pair_examples(owners);

@@ -206,6 +206,7 @@ class Writer {
       }
     }
     std::vector<std::string> kinds;
+    kinds.reserve(kCostKinds.size());
     for (std::size_t kind = 0; kind < kCostKinds.size(); ++kind)
       kinds.push_back(json_array({json::quoted(kCostKinds[kind]), json::quoted(meaning_of_cost(kind))}));
     return json_object(

@@ -29,8 +29,11 @@ void spread(std::vector<double>& steps, double from, double to, double amount) {
   to = std::clamp(to, from, end);
   auto step = std::min(static_cast<std::size_t>(from), steps.size() - 1);
   if (to == from) steps[step] += amount / std::max(length, 1.0);
-  for (double at = from; at < to; at = static_cast<double>(++step))
-    steps[step] += amount * (std::min(to, static_cast<double>(step + 1)) - at) / length;
+  for (; from < to; ++step) {
+    const double next = std::min(to, static_cast<double>(step + 1));
+    steps[step] += amount * (next - from) / length;
+    from = next;
+  }
 }
 
 std::string recorder_of(std::string_view format) {

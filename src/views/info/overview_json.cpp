@@ -62,6 +62,7 @@ std::string timeline_json(const Overview& overview) {
 
 std::string to_json(const Overview& overview) {
   std::vector<std::pair<std::string_view, std::string>> parts;
+  parts.reserve(overview.parts.size());
   for (const auto& [part, bytes] : overview.parts) parts.emplace_back(part, std::to_string(bytes));
   std::vector<std::string> notes = overview.library_notes;
   notes.insert(notes.end(), overview.notes.begin(), overview.notes.end());

@@ -174,6 +174,7 @@ void add_sources(Listing& listing, const Model& model, const ListingOptions& opt
 
 std::string function_json(const Listing::Function& function) {
   std::vector<std::string> lines;
+  lines.reserve(function.lines.size());
   for (const auto& [number, line] : function.lines) {
     lines.push_back(json_object({{"line", number == 0 ? "null" : std::to_string(number)},
                                  {"self", exact(line.cost.self)},
