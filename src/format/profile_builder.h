@@ -51,8 +51,6 @@ class ProfileBuilder {
     std::uint32_t inline_depth = 0;
     Row library = kNone;
     std::uint32_t address = 0;  ///< In that library.
-
-    auto operator<=>(const Frame&) const = default;
   };
 
   explicit ProfileBuilder(Description description);
@@ -94,7 +92,9 @@ class ProfileBuilder {
   StackTables tables_;
   FunctionAdder functions_{tables_};
   std::unordered_map<std::string, Row> known_functions_;
-  std::map<Frame, Row> known_frames_;
+  PairMap frame_parts_;  // Numbers pairs of a frame's members, and then pairs of those numbers.
+  Row frame_part_count_ = 0;
+  PairMap known_frames_;
   std::map<std::pair<std::string, std::string>, Row> libraries_;
   std::vector<StackNode> stacks_;
   StackFinder tree_{stacks_};

@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <map>
-#include <unordered_map>
 
 #include "format/profile_builder.h"
 #include "format/profile_file.h"
@@ -93,8 +93,13 @@ class Recording {
       : profile_(&profile), thread_(thread), time_(start) {}
 
   void add(const Chunk& chunk) {
-    for (const Node& node : chunk.nodes) nodes_.try_emplace(node.id, Placed{node});
-    for (const auto& [child, parent] : chunk.calls) parents_[child] = parent;
+    for (const Node& node : chunk.nodes) {
+      if (Node& known = nodes_[row_of(node.id)].node; known.function == kNone) known = node;
+    }
+    for (const auto& [child, parent] : chunk.calls) {
+      const Row parent_row = row_of(parent);
+      nodes_[row_of(child)].parent = parent_row;
+    }
     const bool has_times = profile_->description().has_times;
     if (has_times && chunk.deltas.size() < chunk.samples.size())
       throw BadInput(fmt::format("{} samples have only {} times", chunk.samples.size(), chunk.deltas.size()));
@@ -112,22 +117,31 @@ class Recording {
 
  private:
   struct Placed {
-    Node node;
+    Node node;  // Without a function until it is defined.
+    Row parent = kNone;
     bool is_placed = false;
     Row caller = kNone;  // The stack above it.
   };
 
-  Placed& find(double id) {
-    const auto found = nodes_.find(id);
-    if (found == nodes_.end()) throw BadInput(fmt::format("node {} is used but not defined", id));
-    return found->second;
+  Row row_of(double id) {
+    const auto bits = std::bit_cast<std::uint64_t>(id);
+    const auto fresh = static_cast<Row>(nodes_.size());
+    const Row row = rows_.find_or_add(static_cast<Row>(bits >> 32), static_cast<Row>(bits), fresh);
+    if (row == fresh) nodes_.push_back({{id}});
+    return row;
+  }
+
+  Placed& defined(Row row) {
+    if (nodes_[row].node.function == kNone)
+      throw BadInput(fmt::format("node {} is used but not defined", nodes_[row].node.id));
+    return nodes_[row];
   }
 
   const Placed& placed(double id) {
-    std::vector<Placed*> path{&find(id)};
-    while (!path.back()->is_placed && parents_.contains(path.back()->node.id)) {
+    std::vector<Placed*> path{&defined(row_of(id))};
+    while (!path.back()->is_placed && path.back()->parent != kNone) {
       if (path.size() > nodes_.size()) throw BadInput(fmt::format("the callers of node {} form a loop", id));
-      path.push_back(&find(parents_[path.back()->node.id]));
+      path.push_back(&defined(path.back()->parent));
     }
     for (std::size_t i = path.size() - 1; i > 0; --i) {
       const Placed& parent = *path[i];
@@ -142,8 +156,8 @@ class Recording {
   ProfileBuilder* profile_;
   Row thread_;
   double time_;
-  std::unordered_map<double, Placed> nodes_;
-  std::unordered_map<double, double> parents_;
+  PairMap rows_;  // By the two halves of an id.
+  std::vector<Placed> nodes_;
 };
 
 class TraceReader {

@@ -313,10 +313,16 @@ class Benchmark:
         recording, trace = inputs.with_lean_trace(json.loads(Path("big.json").read_bytes()))
         write_gzipped("run.json.gz", [recording])
         Path("trace.json").write_bytes(trace)
-        rewrite = statistics.median(seconds(f"{self.profilt} {REWRITE}") for _ in range(self.runs))
-        for name, arguments in [("`top`", "top run.json.gz 2>&1"), ("`--minify`", "-q run.json.gz -o out/a.json.gz --minify")]:
-            joined, alone = self.race(f"{arguments} --lean-trace trace.json", f"{self.profilt} {arguments}")
-            self.share(f"what `--lean-trace` adds to {name}, against a rewrite", (joined - alone, rewrite), 1)
+        pairs = [("a generated trace that doubles the stacks", "run.json.gz", "trace.json")]
+        if self.corpus:
+            real = self.corpus / "lean/theorems"
+            pairs.append(("a real run's trace", quote(real / "recording.json.gz"), quote(real / "trace.json")))
+        for what, run, its_trace in pairs:
+            rewriting = f"-q {run} -o out/a.json.gz"
+            rewrite = statistics.median(seconds(f"{self.profilt} {rewriting}") for _ in range(self.runs))
+            for name, arguments in [("`top`", f"top {run} 2>&1"), ("`--minify`", f"{rewriting} --minify")]:
+                joined, alone = self.race(f"{arguments} --lean-trace {its_trace}", f"{self.profilt} {arguments}")
+                self.share(f"what {what} adds to {name}, against a rewrite", (joined - alone, rewrite), 1)
 
     def report(self) -> None:
         arguments = "report big.json.gz -o out --no-sources 2>&1"

@@ -49,6 +49,8 @@ class LabelledStacks {
     const auto allocates = [](const Thread& thread) {
       return thread.js_allocations.size() + thread.native_allocations.size() > 0;
     };
+    // Theorems share their outer calls, so the copies are about twice as many.
+    for (std::vector<Row>* rows : {&parents_, &frames_, &models_}) rows->reserve(4 * old_parents_.size());
     // Markers and unknown columns may refer to the old ones too.
     if (!tables.will_be_written && std::ranges::none_of(tables.threads, allocates)) return;
     parents_ = old_parents_;
@@ -70,9 +72,11 @@ class LabelledStacks {
 
   void finish() {
     Table& stacks = tables_.stacks;
+    // These two are replaced, so they need not be selected from.
+    for (const IndexColumn name : {column::kPrefix, column::kFrame}) stacks.edit_indexes(name).clear();
     stacks.select(models_);
-    stacks.edit_indexes(column::kPrefix) = std::move(parents_);
-    stacks.edit_indexes(column::kFrame) = std::move(frames_);
+    stacks.put(column::kPrefix, std::move(parents_));
+    stacks.put(column::kFrame, std::move(frames_));
   }
 
  private:
@@ -175,8 +179,7 @@ void TraceJoin::find_process(const Document& recording) {
   if (counts_from_start) {
     refuse(
         "its times are not on the clock of Lean's trace, as they are from 'samply record' on Linux, and in "
-        "the "
-        "perf.data of 'perf record -k CLOCK_MONOTONIC'");
+        "the perf.data of 'perf record -k CLOCK_MONOTONIC'");
   }
   std::erase_if(fitting, [&](const std::string& pid) { return clashing.contains(pid); });
   if (fitting.size() > 1) refuse("several of its processes fit Lean's trace");
