@@ -54,23 +54,30 @@ TEST_CASE("viewer: a scrubbed recording keeps its weights, its counters and its 
       json::parse(R"([{"name":"malloc","category":"Memory","description":"","mainThreadIndex":0,
     "samples":{"length":3,"time":[1,2,3],"count":[5,7,-2],"number":[1,1,1]}}])");
   with_counter["counters"][0]["pid"] = with_counter["threads"][0]["pid"];
-  const auto shown = [](const std::string& path) {
+  // Many of its names hold URLs.
+  const std::string firefox = corpus("profiles/firefox-157-gecko.json.gz");
+  const auto shown = [](const std::string& path, bool with_names) {
     const Viewer viewer(path);
     json figures = json::parse(viewer.ask({"counter", "list", "--json"}))["counters"];
+    for (json& counter : figures) {
+      for (const char* key : {"etld1", "processName"}) {
+        if (!with_names) counter.erase(key);
+      }
+    }
     for (const json threads = json::parse(viewer.ask({"thread", "list", "--json"}));
          const json& thread : threads.at("threads"))
       figures.push_back(thread.at("markerCount"));
     for (const ViewerFunction& function : viewer_top(path))
-      figures.push_back({function.name, function.self, function.total});
+      figures.push_back({with_names ? function.name : "", function.self, function.total});
     std::sort(figures.begin(), figures.end());
     return figures;
   };
   for (const std::string& input :
-       {corpus("profiles/demo-samply-v49.json.gz"), corpus("profiles/cpython-v57.json.gz"),
+       {corpus("profiles/demo-samply-v49.json.gz"), corpus("profiles/cpython-v57.json.gz"), firefox,
         corpus("public/profiles/vernier-ruby.json.gz"), dir.write("in/firefox.json", with_counter.dump())}) {
     CAPTURE(input);
-    const json before = shown(edited(input, dir, {"--minify"}));
-    CHECK(difference(before, shown(edited(input, dir, {"--scrub"}))) == "[]");
+    const json before = shown(edited(input, dir, {"--minify"}), input != firefox);
+    CHECK(difference(before, shown(edited(input, dir, {"--scrub"}), input != firefox)) == "[]");
   }
 }
 
