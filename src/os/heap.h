@@ -5,7 +5,8 @@
 namespace profilt {
 
 /// Keeps freed columns for the next thread's, instead of having every page faulted in again. Under a `ulimit
-/// -v` it also shares the heap, since glibc sets 64 MB of addresses aside for each thread's.
+/// -v` it also shares the heap, since glibc sets 64 MB of addresses aside for each thread's, and on any
+/// system reserves the calling thread's stack.
 void tune_heap();
 
 /// One heap for all threads. They take turns at the work on one profile, so each would grow its own to the

@@ -341,12 +341,15 @@ TEST_CASE("under any limit on memory, a job gives its usual result or says that 
 
   // The least in which it starts, closely, since a small job needs little more.
   int kilobytes = 4000;
-  for (const int step : {1000, 50}) {
-    while (run_within(std::to_string(kilobytes + step), "profilt --version").status != 0) kilobytes += step;
+  for (const int stride : {1000, 50}) {
+    while (run_within(std::to_string(kilobytes + stride), "profilt --version").status != 0)
+      kilobytes += stride;
   }
   kilobytes += 50;
   int failures = 0;
-  for (int successes = 0; successes < 3; kilobytes += 200) {
+  // Closely enough to meet the moment when libdw first needs a deep stack.
+  const int step = job == "profilt raw.json" ? 40 : 200;
+  for (int successes = 0; successes < 3; kilobytes += step) {
     const Outcome outcome = run_within(std::to_string(kilobytes), job + " -o out/p.gz");
     CAPTURE(job, kilobytes, outcome.err);
     if (outcome.status == 0) {
