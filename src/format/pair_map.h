@@ -21,6 +21,9 @@ class PairMap {
     return fresh;
   }
 
+  /// For pairs that are numbered as they come.
+  [[nodiscard]] Row size() const { return static_cast<Row>(size_); }
+
  private:
   struct Slot {
     Row first = 0;

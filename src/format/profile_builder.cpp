@@ -113,9 +113,7 @@ Row ProfileBuilder::add_library(const std::string& path, const std::string& buil
 Row ProfileBuilder::add_frame(const Frame& frame) {
   Table& frames = tables_.frames;
   const auto pair = [&](Row first, Row second) {
-    const Row number = frame_parts_.find_or_add(first, second, frame_part_count_);
-    frame_part_count_ += number == frame_part_count_ ? 1 : 0;
-    return number;
+    return frame_parts_.find_or_add(first, second, frame_parts_.size());
   };
   const Row place = pair(pair(frame.line, frame.inline_depth), pair(frame.library, frame.address));
   const Row known = known_frames_.find_or_add(frame.function, place, frames.size());

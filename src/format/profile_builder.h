@@ -93,7 +93,6 @@ class ProfileBuilder {
   FunctionAdder functions_{tables_};
   std::unordered_map<std::string, Row> known_functions_;
   PairMap frame_parts_;  // Numbers pairs of a frame's members, and then pairs of those numbers.
-  Row frame_part_count_ = 0;
   PairMap known_frames_;
   std::map<std::pair<std::string, std::string>, Row> libraries_;
   std::vector<StackNode> stacks_;

@@ -124,7 +124,7 @@ class Recording {
   };
 
   Row row_of(double id) {
-    const auto bits = std::bit_cast<std::uint64_t>(id);
+    const auto bits = std::bit_cast<std::uint64_t>(id + 0.0);  // -0 is 0.
     const auto fresh = static_cast<Row>(nodes_.size());
     const Row row = rows_.find_or_add(static_cast<Row>(bits >> 32), static_cast<Row>(bits), fresh);
     if (row == fresh) nodes_.push_back({{id}});

@@ -66,8 +66,8 @@ void LostRoots::extend(const Model& model) {
 }
 
 void LostRoots::add_call(Index caller, Index callee) {
-  if (calls_.find_or_add(caller, callee, call_count_) != call_count_) return;
-  ++call_count_;
+  const Row fresh = calls_.size();
+  if (calls_.find_or_add(caller, callee, fresh) != fresh) return;
   functions_[caller].callees.push_back(callee);
   functions_[callee].callers.push_back(caller);
 }

@@ -61,7 +61,6 @@ class LostRoots {
   std::vector<Function> functions_;
   std::vector<Frame> frames_;
   PairMap calls_;
-  Index call_count_ = 0;
 };
 
 }  // namespace profilt

@@ -49,7 +49,8 @@ class LabelledStacks {
     const auto allocates = [](const Thread& thread) {
       return thread.js_allocations.size() + thread.native_allocations.size() > 0;
     };
-    // Theorems share their outer calls, so the copies are about twice as many.
+    // The copies are often twice as many as the old stacks, and growing to that would raise the peak by a
+    // quarter.
     for (std::vector<Row>* rows : {&parents_, &frames_, &models_}) rows->reserve(4 * old_parents_.size());
     // Markers and unknown columns may refer to the old ones too.
     if (!tables.will_be_written && std::ranges::none_of(tables.threads, allocates)) return;
