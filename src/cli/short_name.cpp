@@ -1,11 +1,10 @@
 #include "cli/short_name.h"
 
 #include <algorithm>
-#include <cwchar>
 #include <vector>
 
-#include "os/utf8_scope.h"
 #include "text/name_parts.h"
+#include "text/utf8.h"
 
 namespace profilt::cli {
 namespace {
@@ -16,16 +15,12 @@ struct Character {
 };
 
 std::vector<Character> characters_of(std::string_view text) {
-  const Utf8Scope utf8;
   std::vector<Character> characters;
-  std::mbstate_t state{};
   while (!text.empty()) {
-    wchar_t code = 0;
-    const std::size_t size =
-        std::clamp<std::size_t>(std::mbrtowc(&code, text.data(), text.size(), &state), 1, text.size());
-    const int columns = wcwidth(code);
-    characters.push_back({text.substr(0, size), columns < 0 ? 1 : static_cast<std::size_t>(columns)});
-    text.remove_prefix(size);
+    const char* const start = text.data();
+    const std::optional<char32_t> code = take_utf8(text);
+    if (!code) text.remove_prefix(1);
+    characters.push_back({{start, text.data()}, code ? columns_of(*code) : 1});
   }
   return characters;
 }

@@ -18,10 +18,6 @@ constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
 constexpr bool is_hex_digit(char c) { return is_digit(c) || (c >= 'a' && c <= 'f'); }
 constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
-constexpr bool is_utf8_continuation(char c) { return (static_cast<unsigned char>(c) & 0xc0) == 0x80; }
-constexpr bool is_surrogate(char32_t code) { return code >= 0xd800 && code <= 0xdfff; }
-constexpr bool is_scalar_value(char32_t code) { return code <= 0x10ffff && !is_surrogate(code); }
-constexpr bool is_control(char32_t code) { return code < 0x20 || (code >= 0x7f && code < 0xa0); }
 
 /// The ASCII letters and digits, and `others`, as a predicate that costs one load.
 class AlnumOr {

@@ -1,9 +1,12 @@
 #include "text/utf8.h"
 
-#include <bit>
-
 #include <array>
 #include <bit>
+#include <clocale>
+#include <cwchar>
+#if __has_include(<xlocale.h>)
+#include <xlocale.h>
+#endif
 
 namespace profilt {
 namespace {
@@ -34,12 +37,24 @@ std::optional<char32_t> take_utf8(std::string_view& text) {
   const size_t length = std::max<size_t>(ones, 1);
   char32_t code = lead & (0x7fU >> ones);
   for (size_t i = 1; i < length; ++i) {
-    if (i >= text.size() || (text[i] & 0xc0) != 0x80) return std::nullopt;
+    if (i >= text.size() || !is_utf8_continuation(text[i])) return std::nullopt;
     code = (code << 6) | (static_cast<unsigned char>(text[i]) & 0x3fU);
   }
   if (code > 0x10ffff || utf8_length(code) != length) return std::nullopt;
   text.remove_prefix(length);
   return code;
+}
+
+std::size_t columns_of(char32_t code) {
+#ifdef __APPLE__
+  static const auto utf8 = newlocale(LC_CTYPE_MASK, "UTF-8", nullptr);
+#else
+  static const auto utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+#endif
+  const auto previous = uselocale(utf8);
+  const int columns = wcwidth(static_cast<wchar_t>(code));
+  uselocale(previous);
+  return columns < 0 ? 1 : static_cast<std::size_t>(columns);
 }
 
 }  // namespace profilt

@@ -92,8 +92,7 @@ std::string heading_of(std::string_view source) {
   std::string heading;
   for (const char c : source) {
     if (is_blank(c) && (heading.empty() || heading.back() == ' ')) continue;
-    const bool continues_character = (static_cast<unsigned char>(c) & 0xc0) == 0x80;
-    if (heading.size() >= kLongest && !continues_character) return heading + "…";
+    if (heading.size() >= kLongest && !is_utf8_continuation(c)) return heading + "…";
     heading += is_blank(c) ? ' ' : c;
   }
   if (heading.ends_with(' ')) heading.pop_back();

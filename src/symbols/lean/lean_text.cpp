@@ -11,14 +11,11 @@ namespace {
 
 /// Where in `line` a column of UTF-16 units starts.
 std::size_t offset_of(std::string_view line, std::uint32_t column) {
-  std::size_t offset = 0;
-  for (std::uint32_t units = 0; offset < line.size(); ++offset) {
-    const auto byte = static_cast<unsigned char>(line[offset]);
-    if ((byte & 0xc0) == 0x80) continue;
-    if (units >= column) break;
-    units += byte >= 0xf0 ? 2 : 1;
-  }
-  return offset;
+  std::string_view rest = line;
+  std::optional<char32_t> code;
+  for (std::uint32_t units = 0; units < column && (code = take_utf8(rest));)
+    units += *code > 0xffff ? 2U : 1U;
+  return line.size() - rest.size();
 }
 
 bool is_written(std::string_view name, std::string_view line, const Range& range) {
