@@ -17,6 +17,7 @@ constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
 constexpr bool is_hex_digit(char c) { return is_digit(c) || (c >= 'a' && c <= 'f'); }
+constexpr bool is_underscore(char c) { return c == '_'; }
 constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 
 /// The ASCII letters and digits, and `others`, as a predicate that costs one load.
@@ -48,6 +49,12 @@ constexpr bool consume(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
+constexpr bool consume_suffix(std::string_view& text, std::string_view suffix) {
+  if (!text.ends_with(suffix)) return false;
+  text.remove_suffix(suffix.size());
+  return true;
+}
+
 /// Removes the first `count` bytes of `text` and returns them.
 constexpr std::string_view take(std::string_view& text, size_t count) {
   const std::string_view taken = text.substr(0, count);
@@ -63,12 +70,26 @@ constexpr size_t count_leading(std::string_view text, const Predicate& matches) 
 }
 
 template <typename Predicate>
+constexpr std::string_view take_while(std::string_view& text, const Predicate& matches) {
+  return take(text, count_leading(text, matches));
+}
+
+template <typename Predicate>
 constexpr bool consists_of(std::string_view text, const Predicate& matches) {
   return !text.empty() && count_leading(text, matches) == text.size();
 }
 
+/// Whether `text` is `stem` and then a number.
+constexpr bool is_numbered(std::string_view text, std::string_view stem) {
+  return consume(text, stem) && consists_of(text, is_digit);
+}
+
 constexpr bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
+}
+
+constexpr bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts) {
+  return std::ranges::any_of(starts, [&](std::string_view start) { return text.starts_with(start); });
 }
 
 /// Unlike `find`, compiles to a few comparisons.

@@ -1,8 +1,10 @@
 #include "passes/runtime.h"
 
 #include <algorithm>
+#include <span>
 #include <string_view>
 
+#include "demangle/characters.h"
 #include "demangle/lean/lean_exports.h"
 
 namespace profilt {
@@ -26,18 +28,17 @@ constexpr std::string_view kHelperLibraries[] = {
     "libc.*", "libc-*",      "libm.*",   "libpthread*", "libstdc++*", "libc++*",  "libgcc_s*",
     "ld-*",   "libsystem_*", "libdyld*", "[vdso]",      "[kernel*",   "vmlinux*", "kernel"};
 
-template <std::size_t N>
-bool is_listed(std::string_view name, const std::string_view (&list)[N]) {
-  return std::any_of(list, list + N, [&](std::string_view entry) {
-    return entry.ends_with('*') ? name.starts_with(entry.substr(0, entry.size() - 1)) : name == entry;
+bool is_listed(std::string_view name, std::span<const std::string_view> list) {
+  return std::ranges::any_of(list, [&](std::string_view entry) {
+    return consume_suffix(entry, "*") ? name.starts_with(entry) : name == entry;
   });
 }
 
 /// `__GI___libc_free`, `free@plt` and `free.part.0` are all `free`. Lean's `free.go` is not.
 std::string_view without_decoration(std::string_view name) {
   for (const std::string_view prefix : {"GI_", "libc_", ""}) {
-    name.remove_prefix(std::min(name.find_first_not_of('_'), name.size()));
-    if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
+    take_while(name, is_underscore);
+    consume(name, prefix);
   }
   for (const std::string_view suffix : {"@", ".cold", ".part.", ".isra.", ".constprop."}) {
     name = name.substr(0, name.find(suffix));

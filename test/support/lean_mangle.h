@@ -26,7 +26,7 @@ inline std::string mangle(const std::vector<Component>& components) {
     if (!body.empty()) body += '_';
     const size_t start = body.size();
     append_mangled(component.text, body);
-    if (component.role == ComponentKind::number) {
+    if (component.kind == ComponentKind::number) {
       body += '_';
     } else if (after_underscore || could_be_misread(std::string_view(body).substr(start))) {
       body.insert(start, "00");

@@ -10,7 +10,7 @@ namespace {
 /// Undoes JNI's escapes, giving the JVM's own spelling, with '(' where the parameters start.
 bool unescape(std::string_view body, std::string& out) {
   while (true) {
-    out += take(body, count_leading(body, is_alnum));
+    out += take_while(body, is_alnum);
     if (!consume(body, "_")) return body.empty();
 
     if (consume(body, "0")) {

@@ -84,7 +84,7 @@ std::string_view take_source_position(std::string_view& text) {
   std::string_view rest = text;
   if (!consume(rest, "(") || take(rest, class_name_size(rest)).empty() || !consume(rest, ":")) return {};
   consume(rest, "-");
-  if (take(rest, count_leading(rest, is_digit)).empty() || !consume(rest, ")")) return {};
+  if (take_while(rest, is_digit).empty() || !consume(rest, ")")) return {};
   return take(text, text.size() - rest.size());
 }
 

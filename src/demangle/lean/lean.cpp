@@ -2,6 +2,7 @@
 // suffix.
 
 #include <algorithm>
+
 #include "demangle/characters.h"
 #include "demangle/languages.h"
 #include "demangle/lean/lean_legacy.h"
@@ -37,9 +38,8 @@ constexpr std::array kPrefixes = {
 };
 
 const Prefix* take_prefix(std::string_view& symbol) {
-  const size_t underscores = take(symbol, count_leading(symbol, [](char c) { return c == '_'; })).size();
+  const size_t underscores = take_while(symbol, is_underscore).size();
   const char first = peek(symbol);
-  if (first != 'l' && first != 'i' && first != 'r' && first != 'm') return nullptr;
   for (const Prefix& prefix : kPrefixes) {
     if (first != prefix.text.front() || !consume(symbol, prefix.text)) continue;
     return underscores >= prefix.min_underscores && underscores <= prefix.max_underscores ? &prefix : nullptr;
@@ -49,7 +49,7 @@ const Prefix* take_prefix(std::string_view& symbol) {
 
 bool append_package(std::string_view package, std::string& out) {
   while (true) {
-    out += take(package, count_leading(package, is_alnum));
+    out += take_while(package, is_alnum);
     if (!consume(package, "_")) return true;
     if (consume(package, "_")) {
       out += '_';
@@ -127,13 +127,11 @@ bool starts_with_namespace(std::string_view name) {
 }
 
 bool is_in_runtime(std::string_view text) {
-  const auto starts_with_any = [&](std::initializer_list<std::string_view> starts) {
-    return std::ranges::any_of(starts, [&](std::string_view start) { return text.starts_with(start); });
-  };
-  take(text, count_leading(text, [](char c) { return c == '_'; }));
-  if (!consume(text, "lean_")) return starts_with_any({"lean::", "ZN4lean", "ZNK4lean", "libleanshared"});
-  return starts_with_any({"alloc", "array_", "copy_", "dec", "del_", "free", "inc", "initialize", "io_",
-                          "main", "mark_", "mk_", "nat_", "run_main", "st_ref_", "string_", "task_"});
+  take_while(text, is_underscore);
+  if (!consume(text, "lean_"))
+    return starts_with_any(text, {"lean::", "ZN4lean", "ZNK4lean", "libleanshared"});
+  return starts_with_any(text, {"alloc", "array_", "copy_", "dec", "del_", "free", "inc", "initialize", "io_",
+                                "main", "mark_", "mk_", "nat_", "run_main", "st_ref_", "string_", "task_"});
 }
 
 }  // namespace
@@ -143,11 +141,8 @@ bool could_be_c(std::string_view symbol) {
   if (prefix == nullptr || prefix->body == Body::arity || prefix->body == Body::none) return false;
   take_linker_suffix(symbol);
   if (has_compilers_spelling(symbol)) return false;
-  if (prefix->body == Body::module) {
-    return prefix->text == "initialize_" &&
-           std::ranges::none_of(std::array{"Init_", "Lake_", "Lean_", "Std_"},
-                                [&](const char* root) { return symbol.starts_with(root); });
-  }
+  if (prefix->body == Body::module)
+    return prefix->text == "initialize_" && !starts_with_any(symbol, {"Init_", "Lake_", "Lean_", "Std_"});
   if (prefix->body == Body::packaged_name) take(symbol, find_package_end(symbol) + 1);
   return !starts_with_namespace(symbol);
 }

@@ -34,7 +34,7 @@ void extract_contexts(std::vector<Component>& components, std::vector<Component>
     if (!contexts.empty() && component.text.starts_with("_spec")) {
       in_context = false;
       if (component.text == "_spec") ++i;
-    } else if (in_context || component.role == ComponentKind::at) {
+    } else if (in_context || component.kind == ComponentKind::at) {
       in_context = true;
       contexts.push_back(component);
     } else {
@@ -46,9 +46,9 @@ void extract_contexts(std::vector<Component>& components, std::vector<Component>
 
 void append_folded_like_script(std::vector<Component>& components, std::string& out) {
   for (Component& component : components) {
-    if (component.role == ComponentKind::old_reduced_arity ||
-        component.role == ComponentKind::old_eager_lambda) {
-      component.role = ComponentKind::plain;
+    if (component.kind == ComponentKind::old_reduced_arity ||
+        component.kind == ComponentKind::old_eager_lambda) {
+      component.kind = ComponentKind::plain;
     }
   }
   const auto hidden = static_cast<ptrdiff_t>(private_prefix_size(components, false));
@@ -60,8 +60,7 @@ void append_folded_like_script(std::vector<Component>& components, std::string& 
   extract_contexts(components, contexts);
   append_function(components, hidden > 0, out);
   for (auto at = contexts.begin(); at != contexts.end();) {
-    const auto next =
-        std::find_if(at + 1, contexts.end(), [](const Component& c) { return c.role == ComponentKind::at; });
+    const auto next = std::ranges::find(at + 1, contexts.end(), ComponentKind::at, &Component::kind);
     const Components declaration(at + 1, next);
     append_context(declaration.subspan(private_prefix_size(declaration, false)), out);
     at = next;
@@ -95,7 +94,7 @@ bool append_declaration(const Declaration& declaration, bool raw, Name& name, st
 
   // The package is decoded as if it were a name, and stays mangled unless that gives one string.
   if (decode_like_script(declaration.package, name) == Fit::none) return false;
-  const bool is_string = name.components.size() == 1 && name.components.front().role != ComponentKind::number;
+  const bool is_string = name.components.size() == 1 && name.components.front().kind != ComponentKind::number;
   out.append(" (").append(is_string ? name.components.front().text : declaration.package).append(")");
   return true;
 }

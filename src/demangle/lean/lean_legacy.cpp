@@ -5,9 +5,10 @@
 namespace profilt::lean {
 namespace {
 
-constexpr std::array<std::string_view, 12> kCompilerWords = {"closed__", "boxed",     "rarg",  "redArg",
-                                                             "lambda__", "elambda__", "lam__", "elam__",
-                                                             "spec__",   "at_",       "jp__",  "main"};
+bool starts_with_compilers_word(std::string_view text) {
+  return starts_with_any(text, {"closed__", "boxed", "rarg", "redArg", "lambda__", "elambda__", "lam__",
+                                "elam__", "spec__", "at_", "jp__", "main"});
+}
 
 /// The letters beyond ASCII that can start an identifier. Nobody spells out "_u03b1" in a name.
 bool is_letter_like(char32_t code) {
@@ -30,7 +31,7 @@ bool is_derived_from_notation(std::string_view notation, std::string_view next) 
 bool took_underscore(std::string_view previous, std::string_view text) {
   const size_t underscores = text.find_first_not_of('_');
   if (underscores == 0 || underscores == std::string_view::npos) return false;
-  return (underscores > 1 && role_of(text.substr(underscores - 1)) != ComponentKind::plain) ||
+  return (underscores > 1 && kind_of(text.substr(underscores - 1)) != ComponentKind::plain) ||
          is_derived_from_notation(previous, text.substr(underscores));
 }
 
@@ -61,7 +62,7 @@ class LegacyDecoder {
         if (read_number()) continue;
         if (!has_marker_) return false;
       }
-      const std::string_view letters = take(rest_, count_leading(rest_, is_alnum));
+      const std::string_view letters = take_while(rest_, is_alnum);
       out_ = std::copy(letters.begin(), letters.end(), out_);
       if (!rest_.empty() && !read_underscores()) return false;
     }
@@ -125,8 +126,7 @@ class LegacyDecoder {
     if (current() == "_at") return at_ends_in_underscore_ ? 1 : 0;
     if (before_escape) return rest_.starts_with("x40") ? count - 1 : 0;
     if (is_digit(rest_.front()) || is_derived_from_notation(current(), rest_)) return count;
-    const auto is_next = [&](std::string_view word) { return rest_.starts_with(word); };
-    return std::any_of(kCompilerWords.begin(), kCompilerWords.end(), is_next) ? count - 1 : 0;
+    return starts_with_compilers_word(rest_) ? count - 1 : 0;
   }
 
   std::string_view rest_;
@@ -142,8 +142,8 @@ class LegacyDecoder {
 bool has_legacy_marker(std::string_view body, const Name& name) {
   std::string_view previous;
   bool marked = false;
-  for (const auto& [text, role] : name.components) {
-    switch (role) {
+  for (const auto& [text, kind] : name.components) {
+    switch (kind) {
       case ComponentKind::at:
       case ComponentKind::scope_start:
         return false;  // Both need a "00" to be read as they are.

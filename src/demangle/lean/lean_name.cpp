@@ -5,19 +5,12 @@
 namespace profilt::lean {
 namespace {
 
-constexpr bool is_underscore(char c) { return c == '_'; }
-
-/// Whether `text` is `stem`, '_' and a number.
-bool is_indexed(std::string_view text, std::string_view stem) {
-  return consume(text, stem) && consume(text, "_") && consists_of(text, is_digit);
+ComponentKind kind_if(std::string_view text, std::string_view word, ComponentKind kind) {
+  return text == word ? kind : ComponentKind::plain;
 }
 
-ComponentKind role_if(std::string_view text, std::string_view word, ComponentKind role) {
-  return text == word ? role : ComponentKind::plain;
-}
-
-ComponentKind role_if_stem(std::string_view text, std::string_view stem, ComponentKind role) {
-  return text == stem || is_indexed(text, stem) ? role : ComponentKind::plain;
+ComponentKind kind_if_stem(std::string_view text, std::string_view stem, ComponentKind kind) {
+  return consume(text, stem) && (text.empty() || is_numbered(text, "_")) ? kind : ComponentKind::plain;
 }
 
 bool ends_in_underscore(const std::vector<Component>& components) {
@@ -54,11 +47,11 @@ class Decoder {
     if (consume(rest_, "_")) return;
     require(false);
     take(rest_, 1);
-    take(rest_, count_leading(rest_, is_utf8_continuation));
+    take_while(rest_, is_utf8_continuation);
   }
 
   void read_number() {
-    std::string_view digits = take(rest_, count_leading(rest_, is_digit));
+    std::string_view digits = take_while(rest_, is_digit);
     if (digits.size() > 1) require(!consume(digits, "0"));
     out_ = name_.add_number(out_, std::copy(digits.begin(), digits.end(), out_));
     skip_underscore();
@@ -121,38 +114,38 @@ class Decoder {
 
 }  // namespace
 
-ComponentKind role_of(std::string_view text) {
-  if (peek(text) != '_') return is_indexed(text, "spec") ? ComponentKind::spec : ComponentKind::plain;
+ComponentKind kind_of(std::string_view text) {
+  if (peek(text) != '_') return is_numbered(text, "spec_") ? ComponentKind::spec : ComponentKind::plain;
   switch (peek(text, 1)) {
     case '@':
-      return role_if(text, "_@", ComponentKind::scope_start);
+      return kind_if(text, "_@", ComponentKind::scope_start);
     case 'a':
-      return text == "_at_" ? ComponentKind::at : role_if(text, "_at", ComponentKind::old_at);
+      return text == "_at_" ? ComponentKind::at : kind_if(text, "_at", ComponentKind::old_at);
     case 'b':
-      return role_if(text, "_boxed", ComponentKind::boxed);
+      return kind_if(text, "_boxed", ComponentKind::boxed);
     case 'c':
-      return role_if_stem(text, "_closed", ComponentKind::closed);
+      return kind_if_stem(text, "_closed", ComponentKind::closed);
     case 'e':
-      return text.starts_with("_elamb") ? role_if_stem(text, "_elambda", ComponentKind::old_eager_lambda)
-                                        : role_if_stem(text, "_elam", ComponentKind::lambda);
+      return text.starts_with("_elamb") ? kind_if_stem(text, "_elambda", ComponentKind::old_eager_lambda)
+                                        : kind_if_stem(text, "_elam", ComponentKind::lambda);
     case 'h':
-      return role_if(text, "_hyg", ComponentKind::scope_end);
+      return kind_if(text, "_hyg", ComponentKind::scope_end);
     case 'i':
-      return role_if(text, "_impl", ComponentKind::impl);
+      return kind_if(text, "_impl", ComponentKind::impl);
     case 'j':
-      return role_if_stem(text, "_jp", ComponentKind::join_point);
+      return kind_if_stem(text, "_jp", ComponentKind::join_point);
     case 'l':
-      return text.starts_with("_lamb") ? role_if_stem(text, "_lambda", ComponentKind::old_lambda)
-                                       : role_if_stem(text, "_lam", ComponentKind::lambda);
+      return text.starts_with("_lamb") ? kind_if_stem(text, "_lambda", ComponentKind::old_lambda)
+                                       : kind_if_stem(text, "_lam", ComponentKind::lambda);
     case 'm':
-      return role_if(text, "_main", ComponentKind::old_main);
+      return kind_if(text, "_main", ComponentKind::old_main);
     case 'p':
-      return role_if(text, "_private", ComponentKind::private_prefix);
+      return kind_if(text, "_private", ComponentKind::private_prefix);
     case 'r':
       return text == "_redArg" ? ComponentKind::reduced_arity
-                               : role_if(text, "_rarg", ComponentKind::old_reduced_arity);
+                               : kind_if(text, "_rarg", ComponentKind::old_reduced_arity);
     case 's':
-      return role_if_stem(text, "_spec", ComponentKind::old_spec);
+      return kind_if_stem(text, "_spec", ComponentKind::old_spec);
     default:
       return ComponentKind::plain;
   }
@@ -167,14 +160,14 @@ char* Name::reset(std::string_view body) {
 
 char* Name::add_string(const char* begin, char* end) {
   const std::string_view text(begin, static_cast<size_t>(end - begin));
-  components.push_back({text, role_of(text)});
+  components.push_back({text, kind_of(text)});
   *end = '.';
   return end + 1;
 }
 
 char* Name::add_number(const char* begin, char* end) {
   char* const next = add_string(begin, end);
-  components.back().role = ComponentKind::number;
+  components.back().kind = ComponentKind::number;
   return next;
 }
 
@@ -202,7 +195,7 @@ Fit decode(std::string_view body, Name& name) { return Decoder(body, name).run()
 size_t find_package_end(std::string_view text) {
   std::string_view rest = text;
   while (true) {
-    take(rest, count_leading(rest, is_alnum));
+    take_while(rest, is_alnum);
     if (consume(rest, "__")) continue;
     if (!consume(rest, "_")) return std::string_view::npos;
     if (!parse_escape(rest)) return text.size() - rest.size() - 1;

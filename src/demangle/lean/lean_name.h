@@ -38,11 +38,11 @@ enum class ComponentKind : uint8_t {
   old_eager_lambda,   ///< _elambda_N
 };
 
-ComponentKind role_of(std::string_view component);
+ComponentKind kind_of(std::string_view component);
 
 struct Component {
   std::string_view text;
-  ComponentKind role;
+  ComponentKind kind;
 };
 
 /// A decoded name. Decoding into the same one again reuses its memory.

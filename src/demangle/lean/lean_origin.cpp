@@ -9,10 +9,6 @@
 namespace profilt::lean {
 namespace {
 
-bool is_numbered(std::string_view text, std::string_view stem) {
-  return consume(text, stem) && consists_of(text, is_digit);
-}
-
 /// The elaborator makes these for one declaration, and they are private even if it is not.
 bool is_private_helper(std::string_view text) {
   return is_numbered(text, "unsafe_") || is_numbered(text, "unsafe_impl_") || is_numbered(text, "_aux_") ||
@@ -21,7 +17,7 @@ bool is_private_helper(std::string_view text) {
 
 bool is_suffix(const Component& component) {
   const std::string_view text = component.text;
-  return component.role >= ComponentKind::reduced_arity || is_private_helper(text) ||
+  return component.kind >= ComponentKind::reduced_arity || is_private_helper(text) ||
          is_numbered(text, "_boxed_const_") || text == "_unsafe_rec" || text == "_override" ||
          text == "_unary" || text == "_mutual" || text == "ctorIdx";
 }
@@ -44,13 +40,11 @@ DeclaredName name_of(Components components) {
 
 // Suffixes stand on both sides of a macro scope, which is part of the declaration's name.
 std::vector<DeclaredName> declared_names(Components components) {
-  const auto scope = std::find_if(components.begin(), components.end(),
-                                  [](const Component& c) { return c.role == ComponentKind::scope_start; });
-  auto scope_end = std::find_if(scope, components.end(),
-                                [](const Component& c) { return c.role == ComponentKind::scope_end; });
+  const auto scope = std::ranges::find(components, ComponentKind::scope_start, &Component::kind);
+  auto scope_end = std::ranges::find(scope, components.end(), ComponentKind::scope_end, &Component::kind);
   if (scope_end != components.end())
     scope_end = std::find_if(scope_end + 1, components.end(),
-                             [](const Component& c) { return c.role != ComponentKind::number; });
+                             [](const Component& c) { return c.kind != ComponentKind::number; });
   std::vector<Component> name(components.begin(), scope);
   name.insert(name.end(), scope_end, components.end());
   bool was_helper = false;
@@ -65,14 +59,13 @@ std::vector<DeclaredName> declared_names(Components components) {
 }
 
 Origin origin_of_symbol(Components components, std::string package) {
-  const auto is_at = [](const Component& c) { return c.role == ComponentKind::at; };
+  const auto is_at = [](const Component& c) { return c.kind == ComponentKind::at; };
   const auto first_at = std::find_if(components.begin(), components.end(), is_at);
   Origin origin{declared_names({components.begin(), first_at}), {}, std::move(package)};
   if (first_at == components.end()) return origin;
   const auto site = std::find_if(components.rbegin(), components.rend(), is_at).base();
-  origin.site = declared_names({site, std::find_if(site, components.end(), [](const Component& c) {
-                                  return c.role == ComponentKind::spec;
-                                })});
+  const auto site_end = std::ranges::find(site, components.end(), ComponentKind::spec, &Component::kind);
+  origin.site = declared_names({site, site_end});
   return origin;
 }
 
@@ -80,7 +73,7 @@ Origin origin_of_symbol(Components components, std::string package) {
 std::vector<DeclaredName> readable_names(std::string_view text, bool is_site) {
   const size_t flags = text.ends_with(']') ? text.rfind('[') : text.size();
   std::string_view name = text.substr(0, flags);
-  if (name.ends_with(' ')) name.remove_suffix(1);
+  consume_suffix(name, " ");
   if (!is_site) return {{std::string(name), "", text.ends_with("private]")}};
   return {{std::string(name), "", false}, {std::string(name), "", true}};
 }
@@ -97,7 +90,7 @@ std::optional<Origin> origin_of_readable(std::string_view text) {
   // A bare word is as likely to be C's.
   const bool is_bare =
       text.find_first_of(". ") == std::string_view::npos && origin.package.empty() && !is_entry;
-  const bool is_mangled = text.starts_with('_') || text.starts_with("ZN") || text.starts_with("ZL");
+  const bool is_mangled = starts_with_any(text, {"_", "ZN", "ZL"});
   const bool is_script = origin.package.find_first_of("./:") != std::string::npos;  // As in "run (app.py)".
   if (is_bare || is_mangled || is_script || text.starts_with('[') ||
       text.find_first_of("(:<") != std::string_view::npos)
@@ -123,11 +116,10 @@ DeclaredName parse_name(std::string_view printed) {
   components.clear();
   do {
     const bool quoted = consume(printed, "«");
-    const std::string_view text =
-        take(printed, std::min(printed.find(quoted ? kClose : "."), printed.size()));
+    const std::string_view text = take(printed, printed.find(quoted ? kClose : "."));
     if (quoted) consume(printed, kClose);
     components.push_back(
-        {text, !quoted && consists_of(text, is_digit) ? ComponentKind::number : role_of(text)});
+        {text, !quoted && consists_of(text, is_digit) ? ComponentKind::number : kind_of(text)});
   } while (consume(printed, "."));
   return name_of(components);
 }

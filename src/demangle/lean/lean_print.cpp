@@ -7,16 +7,16 @@
 namespace profilt::lean {
 namespace {
 
-constexpr bool is_flag(ComponentKind role) { return role >= ComponentKind::reduced_arity; }
+constexpr bool is_flag(ComponentKind kind) { return kind >= ComponentKind::reduced_arity; }
 constexpr auto is_at = [](const Component& c) {
-  return c.role == ComponentKind::at || c.role == ComponentKind::old_at;
+  return c.kind == ComponentKind::at || c.kind == ComponentKind::old_at;
 };
 constexpr auto is_spec = [](const Component& c) {
-  return c.role == ComponentKind::spec || c.role == ComponentKind::old_spec;
+  return c.kind == ComponentKind::spec || c.kind == ComponentKind::old_spec;
 };
 
-std::string_view flag_label(ComponentKind role) {
-  switch (role) {
+std::string_view flag_label(ComponentKind kind) {
+  switch (kind) {
     case ComponentKind::reduced_arity:
     case ComponentKind::old_reduced_arity:
       return "arity↓";
@@ -58,13 +58,13 @@ void remove_noise(std::vector<Component>& components) {
   bool in_scope = false;
   bool drop_numbers = false;
   for (const Component& component : components) {
-    const ComponentKind role = component.role;
-    if (role == ComponentKind::number && drop_numbers) continue;
-    drop_numbers = (in_scope && role == ComponentKind::scope_end) ||
-                   (role == ComponentKind::old_spec && component.text == "_spec");
-    if (in_scope || role == ComponentKind::scope_start) {
-      in_scope = role != ComponentKind::scope_end;
-    } else if (role != ComponentKind::old_main || kept == 0) {
+    const ComponentKind kind = component.kind;
+    if (kind == ComponentKind::number && drop_numbers) continue;
+    drop_numbers = (in_scope && kind == ComponentKind::scope_end) ||
+                   (kind == ComponentKind::old_spec && component.text == "_spec");
+    if (in_scope || kind == ComponentKind::scope_start) {
+      in_scope = kind != ComponentKind::scope_end;
+    } else if (kind != ComponentKind::old_main || kept == 0) {
       components[kept++] = component;
     }
   }
@@ -75,15 +75,15 @@ void remove_noise(std::vector<Component>& components) {
 void append_indexed_part(Components components, std::string_view lead, std::string& out) {
   const size_t hidden = private_prefix_size(components, false);
   size_t size = components.size();
-  while (size > hidden && is_flag(components[size - 1].role)) --size;
+  while (size > hidden && is_flag(components[size - 1].kind)) --size;
   if (size > hidden) append_joined(components.first(size).subspan(hidden), out += lead);
 
   std::string_view separator = " [";
   for (size_t i = components.size(); i > size; --i) {
-    const auto [text, role] = components[i - 1];
+    const auto [text, kind] = components[i - 1];
     out.append(std::exchange(separator, ", "))
         .append(text.starts_with("_e") ? "e" : "")
-        .append(flag_label(role));
+        .append(flag_label(kind));
     out += text.substr(text.find_last_not_of("0123456789") + 1);
   }
   if (hidden > 0)
@@ -100,9 +100,9 @@ void append_joined(Components components, std::string& out) {
 }
 
 size_t private_prefix_size(Components components, bool any_number) {
-  if (components.empty() || components.front().role != ComponentKind::private_prefix) return 0;
+  if (components.empty() || components.front().kind != ComponentKind::private_prefix) return 0;
   for (size_t i = 1; i + 1 < components.size(); ++i) {
-    if (components[i].role == ComponentKind::number && (any_number || components[i].text == "0"))
+    if (components[i].kind == ComponentKind::number && (any_number || components[i].text == "0"))
       return i + 1;
   }
   return 0;
@@ -111,22 +111,19 @@ size_t private_prefix_size(Components components, bool any_number) {
 void append_function(Components components, bool is_private, std::string& out) {
   size_t size = components.size();
   while (size > 0) {
-    const size_t index = size > 1 && components[size - 1].role == ComponentKind::number ? size - 2 : size - 1;
-    if (!is_flag(components[index].role)) break;
+    const size_t index = size > 1 && components[size - 1].kind == ComponentKind::number ? size - 2 : size - 1;
+    if (!is_flag(components[index].kind)) break;
     size = index;
   }
   append_joined(components.first(size), out);
   if (size == 0) out += '?';
 
   std::string_view separator = " [";
-  const auto append_flag = [&](std::string_view label) {
-    out.append(separator).append(label);
-    separator = ", ";
-  };
   for (size_t i = components.size(); i > size; --i) {
-    if (is_flag(components[i - 1].role)) append_flag(flag_label(components[i - 1].role));
+    const ComponentKind kind = components[i - 1].kind;
+    if (is_flag(kind)) out.append(std::exchange(separator, ", ")).append(flag_label(kind));
   }
-  if (is_private) append_flag("private");
+  if (is_private) out.append(std::exchange(separator, ", ")).append("private");
   if (separator == ", ") out += ']';
 }
 
@@ -134,13 +131,13 @@ void append_context(Components components, std::string& out) {
   if (std::all_of(components.begin(), components.end(), is_spec)) return;
 
   out += " spec at ";
-  const auto is_name = [](const Component& c) { return !is_flag(c.role) && !is_spec(c); };
+  const auto is_name = [](const Component& c) { return !is_flag(c.kind) && !is_spec(c); };
   if (!append_kept(components, is_name, out)) out += '?';
 
   const size_t flags_start = out.size();
   for (const Component& component : components) {
-    if (!is_flag(component.role)) continue;
-    const std::string_view label = flag_label(component.role);
+    if (!is_flag(component.kind)) continue;
+    const std::string_view label = flag_label(component.kind);
     if (out.find(label, flags_start) != std::string::npos) continue;
     out.append(out.size() == flags_start ? "[" : ", ").append(label);
   }
@@ -157,7 +154,7 @@ void append_folded(std::vector<Component>& components, std::string& out) {
   if (context != after_last_spec) {
     context = std::rotate(context, after_last_spec, end);  // What follows belongs to the function.
   } else {
-    context = std::find_if(context, end, [](const Component& c) { return c.role == ComponentKind::at; });
+    context = std::find_if(context, end, [](const Component& c) { return c.kind == ComponentKind::at; });
   }
 
   const Components function(components.begin(), context);
@@ -176,13 +173,13 @@ void append_indexed(Components components, std::string& out) {
   std::string_view lead;
   for (auto start = components.begin();;) {
     const auto end = std::find_if(start, components.end(), [](const Component& c) {
-      return c.role == ComponentKind::at || c.role == ComponentKind::spec;
+      return c.kind == ComponentKind::at || c.kind == ComponentKind::spec;
     });
     append_indexed_part({start, end}, lead, out);
     if (end == components.end()) return;
-    end->role == ComponentKind::at ? out.append(" spec at")
-                                   : out.append(" #").append(end->text.substr(sizeof "spec"));
-    lead = end->role == ComponentKind::at ? " " : ".";
+    const bool opens_site = end->kind == ComponentKind::at;
+    out.append(opens_site ? " spec at" : " #").append(opens_site ? "" : end->text.substr(sizeof "spec"));
+    lead = opens_site ? " " : ".";
     start = end + 1;
   }
 }

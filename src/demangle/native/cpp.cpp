@@ -10,9 +10,7 @@ constexpr size_t kHarmlessDoublings = 12;
 
 /// With no underscore, "Zorba" would pass for an operator, and "Z3_simplify" for a function `_si`.
 bool is_unlike_a_word(std::string_view body) {
-  for (const std::string_view allocator : {"Znwm", "Znam", "Znwj", "Znaj", "ZdlPv", "ZdaPv"}) {
-    if (body.starts_with(allocator)) return true;
-  }
+  if (starts_with_any(body, {"Znwm", "Znam", "Znwj", "Znaj", "ZdlPv", "ZdaPv"})) return true;  // Allocators.
   if (body.size() < 6) return false;
   const size_t digits = count_leading(body.substr(1), is_digit);
   return digits > 0 ? peek(body, 1 + digits) != '_' : is_one_of(body[1], "NSZTGL");
@@ -51,14 +49,14 @@ bool has_ambiguous_scope(std::string_view body) {
 /// symbol, or nothing.
 std::string_view function_of_block(std::string_view text) {
   constexpr std::string_view kInvoke = "_block_invoke";
-  const size_t underscores = count_leading(text, [](char c) { return c == '_'; });
+  const size_t underscores = count_leading(text, is_underscore);
   if (underscores < 2 || underscores > 4 || peek(text, underscores) != 'Z') return {};
   const size_t end = text.rfind(kInvoke);
   if (end == std::string_view::npos) return {};
 
   std::string_view rest = text.substr(end + kInvoke.size());
   if (is_digit(peek(rest, 1))) consume(rest, "_");
-  take(rest, count_leading(rest, is_digit));
+  take_while(rest, is_digit);
   static constexpr AlnumOr kSuffix("_.");
   if (!rest.empty() && (rest.front() != '.' || !consists_of(rest, kSuffix))) return {};
   return text.substr(0, end).substr(underscores - 1);

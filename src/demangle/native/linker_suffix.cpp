@@ -21,8 +21,8 @@ bool append_linker_suffix(std::string_view suffix, std::string& out) {
   while (!suffix.empty() && suffix != "@plt") {
     std::string_view rest = suffix;
     if (!consume(rest, ".")) return false;
-    const std::string_view kind = take(rest, count_leading(rest, is_identifier_char));
-    if (is_digit(peek(rest, 1)) && consume(rest, ".")) take(rest, count_leading(rest, is_digit));
+    const std::string_view kind = take_while(rest, is_identifier_char);
+    if (is_digit(peek(rest, 1)) && consume(rest, ".")) take_while(rest, is_digit);
 
     const std::string_view clone = take(suffix, suffix.size() - rest.size());
     if (kind == "localalias") continue;

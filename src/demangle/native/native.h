@@ -19,9 +19,8 @@ struct NativeSymbol {
 /// Less a suffix that says nothing of the name: Mach-O's for a thread-local variable's first value, or a hash
 /// that makes a local symbol unique.
 constexpr std::string_view without_dollar_suffix(std::string_view name) {
-  constexpr std::string_view kThreadLocal = "$tlv$init";
   constexpr size_t kHashSize = 33;
-  if (name.ends_with(kThreadLocal)) name.remove_suffix(kThreadLocal.size());
+  consume_suffix(name, "$tlv$init");
   if (name.size() <= kHashSize || name[name.size() - kHashSize] != '$') return name;
   const bool is_hash = consists_of(name.substr(name.size() - kHashSize + 1), is_hex_digit);
   return is_hash ? name.substr(0, name.size() - kHashSize) : name;
@@ -35,8 +34,7 @@ inline std::optional<NativeSymbol> split_native(std::string_view symbol, char le
 
   static constexpr AlnumOr kAscii("_$.");
   static constexpr AlnumOr kVersion("_.@");
-  const std::string_view name =
-      take(symbol, count_leading(symbol, [](char c) { return kAscii(c) || !is_ascii(c); }));
+  const std::string_view name = take_while(symbol, [](char c) { return kAscii(c) || !is_ascii(c); });
   if (!symbol.empty() && (symbol.front() != '@' || !consists_of(symbol, kVersion))) return std::nullopt;
   if (!json::is_utf8(name)) return std::nullopt;
   return NativeSymbol{without_dollar_suffix(name), symbol, stripped};

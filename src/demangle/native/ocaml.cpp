@@ -80,7 +80,7 @@ bool append_text(std::string_view bytes, std::string& out) {
 bool append_ocaml(std::string_view symbol, const DemangleOptions&, std::string& out) {
   consume(symbol, "_");
   if (!consume(symbol, "caml") || !is_upper(peek(symbol))) return false;
-  const std::string_view body = take(symbol, count_leading(symbol, kSymbolChars));
+  const std::string_view body = take_while(symbol, kSymbolChars);
   if (!symbol.empty() && symbol != "@plt") return false;
 
   // Such as a script's "camlQuery.execute", or the constant "camlA__B$27", which is no module "B'".

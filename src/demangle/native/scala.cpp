@@ -1,6 +1,8 @@
 // Scala Native's symbols, by the grammar in its contributors' guide. They print as in samply, where it reads
 // all of a symbol.
 
+#include <fmt/ranges.h>
+
 #include <utility>
 #include <vector>
 
@@ -14,21 +16,11 @@ namespace {
 
 constexpr int kMaxDepth = 64;
 
-constexpr std::array<std::pair<std::string_view, std::string_view>, 14> kBasicTypes = {
-    {{"z", "Boolean"},
-     {"c", "Char"},
-     {"b", "Byte"},
-     {"s", "Short"},
-     {"i", "Int"},
-     {"j", "Long"},
-     {"w", "Size"},
-     {"f", "Float"},
-     {"d", "Double"},
-     {"u", "Unit"},
-     {"l", "Null"},
-     {"n", "Nothing"},
-     {"v", "<c vararg>"},
-     {"R_", "<c pointer>"}}};
+constexpr std::pair<std::string_view, std::string_view> kBasicTypes[] = {
+    {"z", "Boolean"}, {"c", "Char"},    {"b", "Byte"},       {"s", "Short"},        {"i", "Int"},
+    {"j", "Long"},    {"w", "Size"},    {"f", "Float"},      {"d", "Double"},       {"u", "Unit"},
+    {"l", "Null"},    {"n", "Nothing"}, {"v", "<c vararg>"}, {"R_", "<c pointer>"},
+};
 
 std::string_view abbreviated(std::string_view type) {
   if (type == "java.lang.Object" || type == "java.lang.String" || type == "java.lang.Throwable")
@@ -92,10 +84,10 @@ class Parser {
         consume(rest_, "E");
         return "<clinit>";
       case 'R':
-        return "<init>(" + joined(types(depth)) + ')';
+        return fmt::format("<init>({})", fmt::join(types(depth), ","));
       case 'K': {  // A copy that the optimiser made for narrower types.
         const std::string original = member(depth + 1);
-        return original + " <for " + joined(types(depth)) + '>';
+        return fmt::format("{} <for {}>", original, fmt::join(types(depth), ","));
       }
       case 'F':
       case 'D':
@@ -121,7 +113,7 @@ class Parser {
     if (list.empty()) return fail();
     const std::string result = std::string(arrow) + list.back();
     list.pop_back();
-    return list.empty() && !shows_empty_list ? result : '(' + joined(list) + ')' + result;
+    return list.empty() && !shows_empty_list ? result : fmt::format("({}){}", fmt::join(list, ","), result);
   }
 
   std::vector<std::string> types(int depth) {
@@ -130,24 +122,18 @@ class Parser {
     return list;
   }
 
-  static std::string joined(const std::vector<std::string>& list) {
-    std::string text;
-    for (const std::string& item : list) text.append(text.empty() ? "" : ",").append(item);
-    return text;
-  }
-
   std::string type(int depth) {
     if (depth > kMaxDepth) return fail();
     for (const auto& [code, spelling] : kBasicTypes) {
       if (consume(rest_, code)) return std::string(spelling);
     }
     if (consume(rest_, "R")) return signature(depth, " => ", true);
-    if (consume(rest_, "S")) return "CStruct[" + joined(types(depth)) + ']';
+    if (consume(rest_, "S")) return fmt::format("CStruct[{}]", fmt::join(types(depth), ","));
 
     const bool nullable = consume(rest_, "L");
     if (consume(rest_, "A")) {
       const std::string element = type(depth + 1);
-      const bool is_sized = !nullable && !take(rest_, count_leading(rest_, is_digit)).empty();
+      const bool is_sized = !nullable && !take_while(rest_, is_digit).empty();
       expect("_");
       return (is_sized ? "CArray[" : "Array[") + element + ']';
     }

@@ -16,17 +16,11 @@ using Kind = SpanText::Kind;
 
 bool is_blank(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
 
-bool skip_start(std::string_view& text, std::string_view start) {
-  const bool found = text.starts_with(start);
-  if (found) text.remove_prefix(start.size());
-  return found;
-}
-
 /// As `_proof_1_1`, `_unary`, `match_2` and `eq_def`.
 bool names_helper(std::string_view part) {
   if (part.starts_with('_') || part == "eq_def" || part == "eq_unfold" || part == "congr_simp") return true;
-  const bool is_counted = skip_start(part, "match_") || skip_start(part, "proof_") || skip_start(part, "eq_");
-  return is_counted && !part.empty() && consists_of(part, [](char c) { return is_digit(c) || c == '_'; });
+  const bool is_counted = consume(part, "match_") || consume(part, "proof_") || consume(part, "eq_");
+  return is_counted && consists_of(part, [](char c) { return is_digit(c) || c == '_'; });
 }
 
 SpanText of_declaration(Kind kind, std::string_view name) {
@@ -71,16 +65,16 @@ SpanText of_syntax(Kind kind, std::string_view tagged) {
 }  // namespace
 
 SpanText read_span_text(std::string_view frame) {
-  if (skip_start(frame, "Elab.command: ")) return of_syntax(Kind::kCommand, frame);
-  if (skip_start(frame, "Elab.step: ")) return of_syntax(Kind::kTactic, frame);
+  if (consume(frame, "Elab.command: ")) return of_syntax(Kind::kCommand, frame);
+  if (consume(frame, "Elab.step: ")) return of_syntax(Kind::kTactic, frame);
   for (const std::string_view start :
        {"Elab.async: elaborating proof of ", "Elab.definition.header: ", "Elab.definition.value: "}) {
-    if (skip_start(frame, start)) return of_declaration(Kind::kElaboration, frame);
+    if (consume(frame, start)) return of_declaration(Kind::kElaboration, frame);
   }
   for (const auto& [start, kind] : {std::pair("Kernel: typechecking declarations [", Kind::kKernel),
                                     {"addDecl: adding declarations [", Kind::kAddition},
                                     {"Compiler: compiling: [", Kind::kCompiler}}) {
-    if (skip_start(frame, start)) return of_declaration(kind, first_listed(frame));
+    if (consume(frame, start)) return of_declaration(kind, first_listed(frame));
   }
   const bool lints =
       frame.starts_with("Elab.lint: ") || frame == "Elab.async: Lean.Elab.Command.runLintersAsync";

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "demangle/characters.h"
 #include "format/functions.h"
 #include "format/recorded.h"
 #include "format/tables/events.h"
@@ -255,7 +256,7 @@ std::vector<Row> TraceJoin::labels_of_recording(Thread& thread, const std::vecto
 
 /// `name` may be mangled or not.
 TraceJoin::Work TraceJoin::work_in(std::string_view name) {
-  const auto has = [&](std::string_view part) { return name.find(part) != std::string_view::npos; };
+  const auto has = [&](std::string_view part) { return contains(name, part); };
   if ((has("withTraceNode") && has("postCallback")) || has("Lean.Firefox.") || has("Lean_Firefox_"))
     return Work::kTracing;
   if (has("elabCommandTopLevel")) return Work::kCommand;

@@ -1,7 +1,7 @@
 #include "symbols/lean/declaration_scan.h"
+#include "format/pointers.h"
 
 #include <algorithm>
-#include <array>
 
 namespace profilt::lean {
 namespace {
@@ -61,10 +61,6 @@ std::vector<Word> words_of(std::string_view source) {
   return words;
 }
 
-bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
-
 /// A binder, a type or universe levels may follow a name without a space.
 std::string_view name_in(std::string_view word) {
   const std::size_t quoted = word.rfind("»") == std::string_view::npos ? 0 : word.rfind("»");
@@ -119,17 +115,17 @@ std::vector<WrittenDeclaration> scan_declarations(std::string_view source) {
     const bool may_start = follows_modifier || at == 0 || words[at - 1].line != line;
     follows_modifier =
         word == "in" ||
-        (may_start && is_among(word, {"private", "protected", "public", "meta", "noncomputable", "unsafe",
-                                      "partial", "nonrec", "scoped", "local"}));
+        (may_start && is_one_of(word, {"private", "protected", "public", "meta", "noncomputable", "unsafe",
+                                       "partial", "nonrec", "scoped", "local"}));
     if (!may_start) continue;
     const Word next = at + 1 < words.size() ? words[at + 1] : Word();
-    if (is_among(word, {"namespace", "section", "mutual", "end"}))
+    if (is_one_of(word, {"namespace", "section", "mutual", "end"}))
       scopes.follow(word, next.line == line ? next.text : "");
     const std::string_view text = source.substr(static_cast<std::size_t>(word.data() - source.data()));
     if (name_in(word) == "example" || word == "instance:") {
       found.push_back({"", text, line});
-    } else if (is_among(word, {"theorem", "lemma", "def", "abbrev", "instance", "opaque", "axiom",
-                               "inductive", "structure", "class"})) {
+    } else if (is_one_of(word, {"theorem", "lemma", "def", "abbrev", "instance", "opaque", "axiom",
+                                "inductive", "structure", "class"})) {
       found.push_back({scopes.qualified(name_in(next.text)), text, line});
     }
   }
