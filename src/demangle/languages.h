@@ -19,6 +19,9 @@ bool append_d(std::string_view symbol, const DemangleOptions& options, std::stri
 bool append_ocaml(std::string_view symbol, const DemangleOptions& options, std::string& out);
 bool append_scala(std::string_view symbol, const DemangleOptions& options, std::string& out);
 
+/// The part of `append_jvm` for what follows "Java_".
+bool append_jni(std::string_view body, std::string& out);
+
 /// Stands in for every language under `compat`.
 bool append_lean_compat(std::string_view symbol, const DemangleOptions& options, std::string& out);
 

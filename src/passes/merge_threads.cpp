@@ -112,11 +112,11 @@ void merge_threads(ThreadGroup& group, bool across_processes) {
     if (copy == ThreadCopy::kOfOneCpu) return thread.pid + " by CPU";
     return across_processes && copy == ThreadCopy::kOriginal ? "" : thread.pid;
   };
-  const auto process_of_scope = [&](const StackTables& tables) {
+  const auto process_of_tables = [&](const StackTables& tables) {
     return tables.threads.empty() ? "" : process_of(tables.threads.front());
   };
   for (std::vector<StackTables>& stack_tables :
-       grouped(std::exchange(group.stack_tables, {}), process_of_scope)) {
+       grouped(std::exchange(group.stack_tables, {}), process_of_tables)) {
     StackTables& tables = group.stack_tables.emplace_back(std::move(stack_tables.front()));
     for (StackTables& other : std::span(stack_tables).subspan(1)) append_tables(tables, std::move(other));
     for (Threads& threads : grouped(std::exchange(tables.threads, {}), process_of))

@@ -9,7 +9,6 @@
 #include <mutex>
 
 #include "symbols/elf/binary.h"
-#include "symbols/elf/embedded_files.h"
 #include "symbols/elf/search_paths.h"
 
 namespace profilt {

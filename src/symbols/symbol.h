@@ -1,9 +1,11 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "format/library.h"
@@ -34,6 +36,20 @@ inline constexpr const char* kUnknownFunction = "<unknown>";
 inline bool covers(const Symbol& symbol, Address address) {
   return address >= symbol.start && (!symbol.size || address - symbol.start < *symbol.size);
 }
+
+/// How much is known of an address. More replaces less, whether it comes from another source or a later run.
+struct Detail {
+  enum Name { kAddress, kStart, kSymbol };  ///< kStart is `fun_<hex>`, from unwind tables.
+  enum Place { kNowhere, kFile, kLine, kNamelessInlines, kInlines };
+
+  Name name = kAddress;
+  Place place = kNowhere;
+
+  auto operator<=>(const Detail&) const = default;
+};
+
+Detail::Name detail_of_name(std::string_view name);
+Detail detail_of(const Symbol& symbol);
 
 using Symbols = std::map<Address, Symbol>;
 

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "os/mapping.h"
-#include "symbols/detail.h"
 #include "symbols/sidecar.h"
 
 namespace profilt {

@@ -4,8 +4,6 @@
 #include <cstdlib>
 
 #include "profilt/error.h"
-#include "symbols/elf/embedded_files.h"
-#include "symbols/elf/kernel_module.h"
 #include "symbols/elf/plt_stubs.h"
 #include "symbols/elf/symbol_table.h"
 #include "symbols/elf/unwind_table.h"
@@ -40,7 +38,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   try {
     const ElfFile file("input", std::string(reinterpret_cast<const char*>(data), size));
     look_up_each_section(file);
-    module_code_offsets(file);
+    (void)file.module_code_offsets();
     read_mini_debug_info(file);
   } catch (const Error&) {
     return 0;

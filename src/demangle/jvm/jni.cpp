@@ -1,14 +1,15 @@
-#include "demangle/jvm/jni.h"
+// The names under which a native library exports its methods.
 
 #include "demangle/characters.h"
 #include "demangle/jvm/jvm_types.h"
+#include "demangle/languages.h"
 #include "demangle/native/linker_suffix.h"
 
-namespace profilt::jvm {
+namespace profilt {
 namespace {
 
 /// Undoes JNI's escapes, giving the JVM's own spelling, with '(' where the parameters start.
-bool unescape(std::string_view body, std::string& out) {
+bool unescape_jni(std::string_view body, std::string& out) {
   while (true) {
     out += take_while(body, is_alnum);
     if (!consume(body, "_")) return body.empty();
@@ -36,13 +37,13 @@ bool append_jni(std::string_view body, std::string& out) {
   const std::string_view suffix = take_linker_suffix(body);
   thread_local std::string unescaped;
   unescaped.clear();
-  if (!unescape(body, unescaped)) return false;
+  if (!unescape_jni(body, unescaped)) return false;
 
   std::string_view rest = unescaped;
-  const std::string_view method = take(rest, class_name_size(rest));
-  if (!contains(method, "/") || !append_name(method, out)) return false;
-  if (consume(rest, "(") && !append_parameters(rest, out)) return false;
+  const std::string_view method = take(rest, jvm::class_name_size(rest));
+  if (!contains(method, "/") || !jvm::append_name(method, out)) return false;
+  if (consume(rest, "(") && !jvm::append_parameters(rest, out)) return false;
   return rest.empty() && append_linker_suffix(suffix, out);
 }
 
-}  // namespace profilt::jvm
+}  // namespace profilt

@@ -5,7 +5,6 @@
 //     pkg/Class.method(I)V_[j]               async-profiler
 
 #include "demangle/characters.h"
-#include "demangle/jvm/jni.h"
 #include "demangle/jvm/jvm_types.h"
 #include "demangle/languages.h"
 #include "json/spelling.h"
@@ -190,7 +189,7 @@ bool append_chain(std::string_view text, bool return_types, std::string& out) {
 }  // namespace jvm
 
 bool append_jvm(std::string_view symbol, const DemangleOptions& options, std::string& out) {
-  if (consume(symbol, "Java_") || consume(symbol, "_Java_")) return jvm::append_jni(symbol, out);
+  if (consume(symbol, "Java_") || consume(symbol, "_Java_")) return append_jni(symbol, out);
 
   // Most strings are turned away here: every form has a package, an "Lname;" or a descriptor.
   const bool may_be_described = is_one_of(symbol.back(), "BCDFIJSZV;|])");

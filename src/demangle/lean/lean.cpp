@@ -5,7 +5,6 @@
 
 #include "demangle/characters.h"
 #include "demangle/languages.h"
-#include "demangle/lean/lean_legacy.h"
 #include "demangle/lean/lean_name.h"
 #include "demangle/lean/lean_print.h"
 #include "demangle/lean/lean_symbol.h"

@@ -1,6 +1,8 @@
-#include "demangle/lean/lean_legacy.h"
+// Lean before 4.25 wrote no "00", so a run of underscores may belong to either neighbour. Nearly all of its
+// symbols are also valid today, some with another meaning: only the compiler's markers tell them apart.
 
 #include "demangle/characters.h"
+#include "demangle/lean/lean_name.h"
 
 namespace profilt::lean {
 namespace {

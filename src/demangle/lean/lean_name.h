@@ -82,6 +82,13 @@ enum class Fit {
 /// Decodes what follows a symbol's prefix, in today's scheme.
 Fit decode(std::string_view body, Name& name);
 
+/// Whether `name`, which is today's reading of `body`, shows that an older compiler wrote it.
+bool has_legacy_marker(std::string_view body, const Name& name);
+
+/// Decodes the likeliest name that an older compiler would mangle to `body`, if there is one.
+/// Only a symbol with a marker may have a string component that starts with a digit: others are C functions.
+bool decode_legacy(std::string_view body, bool has_marker, Name& name);
+
 /// The position of the '_' that ends the package at the start of `text`, or npos.
 size_t find_package_end(std::string_view text);
 

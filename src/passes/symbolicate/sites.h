@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "format/functions.h"
-#include "symbols/detail.h"
+#include "symbols/symbol.h"
 
 namespace profilt {
 

@@ -6,13 +6,51 @@
 #include <unordered_set>
 #include <utility>
 
+#include "format/tables/references.h"
 #include "json/spelling.h"
-#include "passes/symbolicate/inline_stacks.h"
 
 namespace profilt {
 namespace {
 
 using Entry = SymbolIndex::Entry;
+
+/// What becomes of the stacks of one frame.
+struct Inlining {
+  Row first = 0;  ///< The consecutive new frames that stand for the calls inlined there.
+  Row count = 0;
+  bool superseded = false;  ///< It is itself an inlined call of an earlier run, which those replace.
+};
+
+/// Makes each stack a chain of its frame and that frame's inlined ones. `inlinings` has one for each old
+/// frame.
+void expand_stacks(StackTables& tables, const std::vector<Inlining>& inlinings) {
+  Table& stacks = tables.stacks;
+  std::vector<Row> origins;
+  std::vector<Row> leaves(stacks.size());
+  const std::vector<Row>& old_frames = stacks.indexes(column::kFrame);
+  const std::vector<Row>& old_parents = stacks.indexes(column::kPrefix);
+  for (Row row = 0; row < leaves.size(); ++row) {
+    const Inlining& inlining = inlinings[old_frames[row]];
+    if (inlining.superseded && old_parents[row] != kNone) {
+      leaves[row] = leaves[old_parents[row]];
+      continue;
+    }
+    for (Row depth = 0; depth <= inlining.count; ++depth) origins.push_back(row);
+    leaves[row] = static_cast<Row>(origins.size() - 1);
+  }
+  renumber(TableId::kStacks, {&tables, 1}, leaves);
+  stacks.select(origins);
+
+  std::vector<Row>& frames = stacks.edit_indexes(column::kFrame);
+  std::vector<Row>& parents = stacks.edit_indexes(column::kPrefix);
+  for (Row row = 0; row < frames.size(); ++row) {
+    const Inlining& inlining = inlinings[frames[row]];
+    for (Row depth = 0; depth < inlining.count; ++depth, ++row) {
+      frames[row + 1] = inlining.first + depth;
+      parents[row + 1] = row;
+    }
+  }
+}
 
 /// What the stack tables of a group share.
 struct Shared {
@@ -29,9 +67,9 @@ struct Shared {
   }
 };
 
-class ScopeSymbolicator {
+class TableSymbolicator {
  public:
-  ScopeSymbolicator(StackTables& tables, Shared& shared)
+  TableSymbolicator(StackTables& tables, Shared& shared)
       : tables_(tables), shared_(shared), symbols_(shared.symbols) {}
 
   void run() {
@@ -172,7 +210,7 @@ class ScopeSymbolicator {
 
 void symbolicate(ThreadGroup& group, const SymbolIndex& symbols, const Demangler& demangler) {
   Shared shared{symbols, demangler, group.texts->strings, SourceFiles(*group.texts)};
-  for (StackTables& tables : group.stack_tables) ScopeSymbolicator(tables, shared).run();
+  for (StackTables& tables : group.stack_tables) TableSymbolicator(tables, shared).run();
 }
 
 }  // namespace profilt

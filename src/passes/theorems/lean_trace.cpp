@@ -16,7 +16,6 @@
 #include "format/tables/events.h"
 #include "passes/theorems/labels.h"
 #include "passes/theorems/span_text.h"
-#include "passes/theorems/theorem_lines.h"
 #include "symbols/lean/declaration_scan.h"
 
 namespace profilt {

@@ -48,6 +48,9 @@ struct LeanTrace {
 /// Null if no span holds `time`.
 const LeanTrace::Span* span_at(const LeanTrace::Spans& spans, double time);
 
+/// Finds the trace's file among `places`, and gives each declaration the line that alone there fits it.
+void place_theorems(LeanTrace& trace, const std::vector<std::string>& places);
+
 [[nodiscard]] bool is_lean_trace(const Document& document);
 
 /// Looks for the checked file at `places`, each that file or a root of modules. Throws BadInput.

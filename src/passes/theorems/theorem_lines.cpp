@@ -1,8 +1,7 @@
-#include "passes/theorems/theorem_lines.h"
-
 #include <filesystem>
 #include <map>
 
+#include "passes/theorems/lean_trace.h"
 #include "passes/theorems/span_text.h"
 #include "symbols/lean/declaration_scan.h"
 

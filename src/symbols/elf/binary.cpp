@@ -7,7 +7,6 @@
 
 #include "profilt/error.h"
 #include "symbols/elf/address_shift.h"
-#include "symbols/elf/embedded_files.h"
 
 namespace profilt {
 

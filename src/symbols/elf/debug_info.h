@@ -17,7 +17,7 @@ namespace profilt {
 /// Files, lines and inlined calls from DWARF. Not thread-safe. `symbols` must outlive it.
 ///
 /// It keeps its own indexes: dwarf_addrdie needs `.debug_aranges`, which clang leaves out, and
-/// dwarf_getstack tables walks a whole compilation unit for each address.
+/// dwarf_getscopes walks a whole compilation unit for each address.
 class DebugInfo {
  public:
   /// Throws Error, as DwarfFile does.

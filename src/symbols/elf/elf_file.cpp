@@ -93,6 +93,23 @@ void ElfFile::identify() {
   breakpad_id_ = fmt::format("{:02X}0", fmt::join(id, ""));
 }
 
+// Code comes first, in the order of the section headers. What runs only at start-up gets memory of its own.
+std::map<std::size_t, std::uint64_t> ElfFile::module_code_offsets() const {
+  constexpr GElf_Xword kCode = SHF_ALLOC | SHF_EXECINSTR;
+  std::map<std::size_t, std::uint64_t> offsets;
+  std::uint64_t next = 0;
+  for (std::size_t index = 0; index < sections_.size(); ++index) {
+    const auto& [name, section, data] = sections_[index];
+    if ((section.sh_flags & kCode) != kCode || name.starts_with(".init")) continue;
+    // The kernel sizes the first two itself, and keeps the third only if it can unload modules.
+    if (name == ".plt" || name == ".text.ftrace_trampoline" || name.starts_with(".exit")) break;
+    const std::uint64_t alignment = std::max<std::uint64_t>(section.sh_addralign, 1);
+    offsets[index] = (next + alignment - 1) / alignment * alignment;
+    next = offsets[index] + section.sh_size;
+  }
+  return offsets;
+}
+
 bool ElfFile::is_debug_file_of(const ElfFile& binary) const {
   if (!binary.build_id_.empty()) return build_id_ == binary.build_id_;
   if (binary.debug_link_.empty()) return false;

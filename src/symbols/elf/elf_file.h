@@ -4,6 +4,7 @@
 
 #include <cerrno>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <new>
@@ -51,6 +52,10 @@ class ElfFile {
   /// A kernel module is not linked yet: each of its sections counts from 0.
   [[nodiscard]] bool is_relocatable() const { return header_.e_type == ET_REL; }
 
+  /// How far from such a module's start Linux loads each section of code, by the section's index. Sections
+  /// whose place the file does not settle are left out.
+  [[nodiscard]] std::map<std::size_t, std::uint64_t> module_code_offsets() const;
+
   /// In hexadecimal; empty if the linker wrote none.
   [[nodiscard]] const std::string& build_id() const { return build_id_; }
 
@@ -95,6 +100,13 @@ class ElfFile {
   mutable std::once_flag crc_known_;
   mutable GElf_Word crc_ = 0;
 };
+
+/// MiniDebugInfo: the symbols that Fedora and its kin leave in a stripped binary. Null if it has none.
+/// Throws Error if they are damaged.
+std::unique_ptr<ElfFile> read_mini_debug_info(const ElfFile& binary);
+
+/// The library that the running kernel maps into every process, or null.
+std::unique_ptr<ElfFile> read_own_vdso();
 
 /// Returns `work()`. elfutils takes what it has no memory for as missing or damaged, so this throws
 /// std::bad_alloc if an allocation failed meanwhile.

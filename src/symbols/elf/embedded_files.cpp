@@ -1,4 +1,4 @@
-#include "symbols/elf/embedded_files.h"
+// ELF files that have no path of their own.
 
 #include <lzma.h>
 #ifdef __linux__
@@ -9,6 +9,7 @@
 #include <new>
 
 #include "profilt/error.h"
+#include "symbols/elf/elf_file.h"
 
 namespace profilt {
 

@@ -4,8 +4,6 @@
 #include <cstring>
 #include <iterator>
 
-#include "symbols/elf/kernel_module.h"
-
 namespace profilt {
 namespace {
 
@@ -69,7 +67,7 @@ void SymbolTable::drop_inner_labels() {
 void SymbolTable::read(const ElfFile& file, const ElfFile::Section& table, std::vector<Entry>& entries) {
   const ElfFile::Section& names = file.linked_to(table);
   const auto loaded =
-      file.is_relocatable() ? module_code_offsets(file) : std::map<std::size_t, std::uint64_t>();
+      file.is_relocatable() ? file.module_code_offsets() : std::map<std::size_t, std::uint64_t>();
   const std::uint64_t thumb_bit = file.header().e_machine == EM_ARM ? 1 : 0;
   std::vector<Entry> aliases;
   GElf_Sym symbol;

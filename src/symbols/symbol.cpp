@@ -1,4 +1,4 @@
-#include "symbols/detail.h"
+#include "symbols/symbol.h"
 
 #include <algorithm>
 
