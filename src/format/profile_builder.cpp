@@ -4,9 +4,11 @@
 
 #include <fmt/format.h>
 #include <zlib.h>
+
 #include <algorithm>
 #include <cmath>
 
+#include "format/recorded.h"
 #include "format/small_json.h"
 #include "format/tables/events.h"
 #include "format/upgrade/upgrade.h"
@@ -48,16 +50,10 @@ SmallJson meta_of(const Description& description, std::uint64_t checksum) {
   return meta;
 }
 
-/// Breakpad's id is the first 16 bytes of the build id, read as a little-endian GUID.
 SmallJson library_of(const std::string& path, const std::string& build_id) {
   const bool is_hex =
       !build_id.empty() && build_id.find_first_not_of("0123456789abcdefABCDEF") == std::string::npos;
-  std::string guid = is_hex ? build_id : "";
-  guid.resize(32, '0');
-  std::string id;
-  for (const unsigned byte : {3U, 2U, 1U, 0U, 5U, 4U, 7U, 6U}) id += guid.substr(std::size_t{2} * byte, 2);
-  id += guid.substr(id.size()) + '0';
-  std::ranges::transform(id, id.begin(), [](char c) { return static_cast<char>(std::toupper(c)); });
+  const std::string id = breakpad_id_of(is_hex ? build_id : "");
   const std::string name = path.substr(path.rfind('/') + 1);
   return {{"name", name},      {"path", path},     {"debugName", name},
           {"debugPath", path}, {"breakpadId", id}, {"codeId", is_hex ? SmallJson(build_id) : SmallJson()},

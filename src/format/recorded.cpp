@@ -1,6 +1,7 @@
 #include "format/recorded.h"
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 
 namespace profilt {
@@ -12,6 +13,18 @@ std::vector<Library> libraries_of(const Document& document) {
                          lib["debugPath"].string(), lib["breakpadId"].string(), lib["codeId"].string()});
   }
   return libraries;
+}
+
+std::string breakpad_id_of(std::string build_id, bool is_little_endian) {
+  build_id.resize(32, '0');
+  std::string id;
+  if (is_little_endian) {  // The first three fields of a GUID are numbers.
+    for (const unsigned byte : {3U, 2U, 1U, 0U, 5U, 4U, 7U, 6U})
+      id += build_id.substr(std::size_t{2} * byte, 2);
+  }
+  id += build_id.substr(id.size()) + '0';
+  std::ranges::transform(id, id.begin(), [](char c) { return static_cast<char>(std::toupper(c)); });
+  return id;
 }
 
 std::string product_of(const Document& document) { return document.meta()["product"].string(); }

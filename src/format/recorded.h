@@ -13,6 +13,9 @@ inline constexpr std::string_view kMonotonicZero = "startTimeAsClockMonotonicNan
 
 std::vector<Library> libraries_of(const Document& document);
 
+/// For an ELF file's build id, in hexadecimal: its first 16 bytes, read as a GUID, and an age of 0.
+std::string breakpad_id_of(std::string build_id, bool is_little_endian = true);
+
 /// The program that was recorded, or that wrote the profile.
 std::string product_of(const Document& document);
 

@@ -37,11 +37,9 @@ int richness(const ElfFile* file) {
   return (file->has_dwarf() ? 2 : 0) + (file->section(".symtab") != nullptr ? 1 : 0);
 }
 
-}  // namespace
-
-class ElfFiles::Cache {
+class ElfFiles {
  public:
-  explicit Cache(std::vector<std::string> directories) : directories_(std::move(directories)) {}
+  explicit ElfFiles(std::vector<std::string> directories) : directories_(std::move(directories)) {}
 
   SourceReport resolve(Lookup& lookup) {
     std::string problem;
@@ -52,10 +50,10 @@ class ElfFiles::Cache {
         copies.begin(), copies.end(), [](const ElfFile* file) { return file->section(".text") != nullptr; });
     const ElfFile& file = with_code != copies.end() ? **with_code : *copies.front();
     const ElfFile* debug_file = find_debug_file(file, lookup.library, copies);
-    SourceReport finding = binary(file, debug_file).resolve(lookup);
+    SourceReport report = binary(file, debug_file).resolve(lookup);
     file.check_not_modified();
     if (debug_file != nullptr) debug_file->check_not_modified();
-    return finding;
+    return report;
   }
 
  private:
@@ -126,28 +124,31 @@ class ElfFiles::Cache {
   std::map<std::pair<const ElfFile*, const ElfFile*>, Binary> binaries_;
 };
 
-bool have_elfutils() { return true; }
-
 /// Returns whether the file has a build id that settles the matter.
-static bool check_ids(const std::string& path, const Library& library) {
+bool check_ids(const std::string& path, const Library& library) {
   if (is_foreign(path) || library.breakpad_id.find_first_not_of('0') == std::string::npos) return false;
   const ElfFile file(path);
   check_identity(file, library);
   return !file.build_id().empty();
 }
 
+}  // namespace
+
+bool have_elfutils() { return true; }
+
+SymbolSource elf_source(const std::vector<std::string>& directories) {
+  return std::bind_front(&ElfFiles::resolve, std::make_shared<ElfFiles>(directories));
+}
+
 #else
 
 namespace profilt {
 
-class ElfFiles::Cache {
- public:
-  explicit Cache(const std::vector<std::string>& /*directories*/) {}
-
-  static SourceReport resolve(Lookup& /*lookup*/) { return {}; }
-};
-
 bool have_elfutils() { return false; }
+
+SymbolSource elf_source(const std::vector<std::string>& /*directories*/) {
+  return [](Lookup& /*lookup*/) { return SourceReport(); };
+}
 
 static bool check_ids(const std::string& /*path*/, const Library& /*library*/) { return false; }
 
@@ -159,12 +160,5 @@ std::string difference_from_recorded(const std::string& path, const Lookup& look
 } catch (const Error& error) {
   return error.what();
 }
-
-ElfFiles::ElfFiles(const std::vector<std::string>& directories)
-    : cache_(std::make_unique<Cache>(directories)) {}
-
-ElfFiles::~ElfFiles() = default;
-
-SourceReport ElfFiles::resolve(Lookup& lookup) { return cache_->resolve(lookup); }
 
 }  // namespace profilt

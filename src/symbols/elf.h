@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <string>
 #include <vector>
 
@@ -16,17 +15,6 @@ std::string difference_from_recorded(const std::string& path, const Lookup& look
 
 /// Finds the recorded ELF files on this machine and reads their symbols. Each file is loaded once, however
 /// many profiles and threads ask. debuginfod is never asked.
-class ElfFiles {
- public:
-  explicit ElfFiles(const std::vector<std::string>& directories);
-  ~ElfFiles();
-
-  /// As a SymbolSource.
-  SourceReport resolve(Lookup& lookup);
-
- private:
-  class Cache;
-  std::unique_ptr<Cache> cache_;
-};
+SymbolSource elf_source(const std::vector<std::string>& directories);
 
 }  // namespace profilt

@@ -7,8 +7,8 @@
 #include <thread>
 
 #include "json/spelling.h"
+#include "os/file.h"
 #include "os/process.h"
-#include "stream/input.h"
 #include "stream/pipeline.h"
 #include "symbols/server.h"
 
@@ -34,11 +34,11 @@ std::string announced_url(const std::string& log) {
 
 /// The library as an element of a profile's `libs`, with its binary at `path`.
 std::string describe(const Library& library, const std::string& path) {
-  return "{\"name\":" + json::quoted(library.name) + ",\"path\":" + json::quoted(path) +
-         ",\"debugName\":" + json::quoted(library.debug_name) +
-         ",\"debugPath\":" + json::quoted(library.debug_path == library.path ? path : library.debug_path) +
-         ",\"breakpadId\":" + json::quoted(library.breakpad_id) +
-         ",\"codeId\":" + (library.code_id.empty() ? "null" : json::quoted(library.code_id)) + '}';
+  return fmt::format(R"({{"name":{},"path":{},"debugName":{},"debugPath":{},"breakpadId":{},"codeId":{}}})",
+                     json::quoted(library.name), json::quoted(path), json::quoted(library.debug_name),
+                     json::quoted(library.debug_path == library.path ? path : library.debug_path),
+                     json::quoted(library.breakpad_id),
+                     library.code_id.empty() ? "null" : json::quoted(library.code_id));
 }
 
 /// Empty unless the library's PDB is here.
@@ -68,7 +68,7 @@ class LocalSamply::Instance {
                     ProcessOptions{log, {"_NT_SYMBOL_PATH", "SAMPLY_USE_DEBUGINFOD", "DEBUGINFOD_URLS"}});
     for (int attempt = 0; attempt < 2000 && !server_ && samply_->running(); ++attempt) {
       std::this_thread::sleep_for(std::chrono::milliseconds(10));
-      const std::string url = announced_url(Input(log).open()->read_all());
+      const std::string url = announced_url(read_file(log));
       if (url.starts_with("http://127.0.0.1:")) server_.emplace(url);
     }
   }
@@ -87,15 +87,15 @@ class LocalSamply::Instance {
   std::optional<SymbolServer> server_;
 };
 
-SourceReport LocalSamply::resolve(Lookup& lookup, const Recording& recording) {
+SourceReport LocalSamply::resolve(Lookup& lookup, const Lookups& all) {
   const std::string path = locate(lookup.library);
   if (path.empty()) return {"", lone_pdb_problem(lookup.library, directories_)};
   if (path == lookup.library.path && lookup.library.code_id.empty()) check_not_newer(path, lookup);
   if (!can_run("samply"))
     return {"", std::string("only samply can read this kind of binary; ") + kInstallSamply};
-  SourceReport finding = instance_for(lookup.library, recording)->resolve(lookup);
-  if (!finding.origin.empty()) finding.origin = path + ", through samply";
-  return finding;
+  SourceReport report = instance_for(lookup.library, all)->resolve(lookup);
+  if (!report.origin.empty()) report.origin = path + ", through samply";
+  return report;
 }
 
 /// The "." tells a file that the user pointed at from the same one at its recorded path.
@@ -107,8 +107,7 @@ std::string LocalSamply::locate(const Library& library) const {
   return is_foreign(library.path) ? library.path : "";
 }
 
-std::shared_ptr<LocalSamply::Instance> LocalSamply::instance_for(const Library& library,
-                                                                 const Recording& recording) {
+std::shared_ptr<LocalSamply::Instance> LocalSamply::instance_for(const Library& library, const Lookups& all) {
   constexpr std::size_t kMaxRunning = 8;
   const std::string wanted = describe(library, locate(library));
   const std::lock_guard lock(mutex_);
@@ -116,7 +115,7 @@ std::shared_ptr<LocalSamply::Instance> LocalSamply::instance_for(const Library& 
     if (instance->knows(wanted)) return instance;
   }
   std::string libs;
-  for (const auto& [index, lookup] : recording.lookups) {
+  for (const auto& [index, lookup] : all) {
     const std::string path = locate(lookup.library);
     if (!path.empty()) libs += (libs.empty() ? "" : ",") + describe(lookup.library, path);
   }

@@ -16,14 +16,14 @@ class LocalSamply {
  public:
   explicit LocalSamply(std::vector<std::string> directories) : directories_(std::move(directories)) {}
 
-  /// As a SymbolSource.
-  SourceReport resolve(Lookup& lookup, const Recording& recording);
+  /// As a SymbolSource. `all` are those of the same profile.
+  SourceReport resolve(Lookup& lookup, const Lookups& all);
 
  private:
   class Instance;
 
   [[nodiscard]] std::string locate(const Library& library) const;
-  std::shared_ptr<Instance> instance_for(const Library& library, const Recording& recording);
+  std::shared_ptr<Instance> instance_for(const Library& library, const Lookups& all);
 
   std::vector<std::string> directories_;
   std::mutex mutex_;

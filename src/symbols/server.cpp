@@ -1,5 +1,7 @@
 #include "symbols/server.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <charconv>
 #include <span>
@@ -18,11 +20,9 @@ constexpr std::size_t kAddressesPerRequest = 10'000;
 constexpr std::string_view kEndpoint = "/symbolicate/v5";
 
 std::string request_for(const Library& library, std::span<const Address> addresses) {
-  std::string pairs;
-  for (const Address address : addresses)
-    pairs += (pairs.empty() ? "[0," : ",[0,") + std::to_string(address) + ']';
-  return R"({"jobs":[{"memoryMap":[[)" + json::quoted(library.debug_name) + ',' +
-         json::quoted(library.breakpad_id) + R"(]],"stacks":[[)" + pairs + "]]}]}";
+  return fmt::format(R"({{"jobs":[{{"memoryMap":[[{},{}]],"stacks":[[[0,{}]]]}}]}})",
+                     json::quoted(library.debug_name), json::quoted(library.breakpad_id),
+                     fmt::join(addresses, "],[0,"));
 }
 
 std::optional<std::uint32_t> hex_field(dom::object frame, std::string_view key) {

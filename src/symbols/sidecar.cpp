@@ -73,8 +73,7 @@ class Sidecar {
 
  private:
   void load() {
-    Input input(path_);
-    const std::string text = input.reading([&] { return input.open()->read_all(); });
+    const std::string text = Input(path_).contents();
     const std::string_view body = json::without_byte_order_mark(text);
     const dom::object root = parser_.parse(body.data(), body.size()).get_object();
     strings_.clear();
@@ -123,54 +122,33 @@ class Sidecar {
   dom::array libraries_;
 };
 
-class Sidecars {
- public:
-  Sidecars(fs::path profile, std::vector<std::string> directories)
-      : profile_(std::move(profile)), directories_(std::move(directories)) {}
-
-  SourceReport resolve(Lookup& lookup) {
-    if (!searched_) search();
-    Symbols symbols;
-    SourceReport result;
-    int listing_it = 0;
-    for (Sidecar& sidecar : files_) {
-      const SourceReport finding = sidecar.add_symbols(lookup, symbols);
-      if (result.origin.empty() && (result.problem.empty() || !finding.origin.empty())) result = finding;
-      listing_it += finding.origin.empty() ? 0 : 1;
-    }
-    if (!named_after_profile_ && listing_it > 1 && lookup.library.code_id.empty()) {
-      return {"",
-              "it has no build id to choose among several sidecars by; name the right one after the profile"};
-    }
-    lookup.symbols = std::move(symbols);
-    return result;
+SourceReport ask_each(std::deque<Sidecar>& sidecars, bool are_named_after_profile, Lookup& lookup) {
+  Symbols symbols;
+  SourceReport result;
+  int listing_it = 0;
+  for (Sidecar& sidecar : sidecars) {
+    const SourceReport report = sidecar.add_symbols(lookup, symbols);
+    if (result.origin.empty() && (result.problem.empty() || !report.origin.empty())) result = report;
+    listing_it += report.origin.empty() ? 0 : 1;
   }
-
- private:
-  void search() {
-    std::vector<fs::path> named;
-    add_named_after(profile_, profile_.parent_path(), named);
-    for (const std::string& directory : directories_) add_named_after(profile_, directory, named);
-    named_after_profile_ = !named.empty();
-    for (const fs::path& path : named) files_.emplace_back(path);
-    if (!named_after_profile_) {
-      for (const fs::path& path : all_sidecars(directories_)) files_.emplace_back(path);
-    }
-    searched_ = true;
-  }
-
-  fs::path profile_;
-  std::vector<std::string> directories_;
-  bool searched_ = false;
-  bool named_after_profile_ = false;
-  std::deque<Sidecar> files_;
-};
+  if (!are_named_after_profile && listing_it > 1 && lookup.library.code_id.empty())
+    return {"",
+            "it has no build id to choose among several sidecars by; name the right one after the profile"};
+  lookup.symbols = std::move(symbols);
+  return result;
+}
 
 }  // namespace
 
-SymbolSource sidecar_source(const Recording& recording, const std::vector<std::string>& directories) {
-  return [sidecars = std::make_shared<Sidecars>(recording.path, directories)](Lookup& lookup) {
-    return sidecars->resolve(lookup);
+SymbolSource sidecar_source(const std::string& profile_path, const std::vector<std::string>& directories) {
+  std::vector<fs::path> named = sidecars_beside(profile_path);
+  for (const std::string& directory : directories) add_named_after(profile_path, directory, named);
+  const auto sidecars = std::make_shared<std::deque<Sidecar>>(named.begin(), named.end());
+  if (named.empty()) {
+    for (const fs::path& path : all_sidecars(directories)) sidecars->emplace_back(path);
+  }
+  return [sidecars, are_named = !named.empty()](Lookup& lookup) {
+    return ask_each(*sidecars, are_named, lookup);
   };
 }
 

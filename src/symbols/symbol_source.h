@@ -7,12 +7,6 @@
 
 namespace profilt {
 
-/// What a source may know about the profile that it serves.
-struct Recording {
-  std::string path;  ///< Empty for stdin.
-  const Lookups& lookups;
-};
-
 /// A source's account of one library, for the user. Both are empty if it had no business with the library.
 struct SourceReport {
   std::string origin;   ///< Where symbols were read from.

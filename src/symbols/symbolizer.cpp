@@ -45,14 +45,14 @@ SourceReport ask_all(Lookup& lookup, const std::vector<SymbolSource>& sources) {
   Lookup rest{lookup.library, lookup.addresses, {}, lookup.loaded_at_ms};
   for (const SymbolSource& source : sources) {
     if (rest.addresses.empty()) break;
-    const SourceReport finding = ask(source, rest);
-    add_clause(all.problem, "; ", finding.problem);
+    const SourceReport report = ask(source, rest);
+    add_clause(all.problem, "; ", report.problem);
     if (!take_better(lookup.symbols, std::exchange(rest.symbols, {}))) {
-      if (lookup.symbols.empty() && finding.problem.empty() && !finding.origin.empty())
-        add_clause(all.problem, "; ", finding.origin + " has no symbol for them");
+      if (lookup.symbols.empty() && report.problem.empty() && !report.origin.empty())
+        add_clause(all.problem, "; ", report.origin + " has no symbol for them");
       continue;
     }
-    add_clause(all.origin, " and ", finding.origin);
+    add_clause(all.origin, " and ", report.origin);
     std::erase_if(rest.addresses, [&, best = lookup.symbols.begin()](Address address) mutable {
       while (best != lookup.symbols.end() && best->first < address) ++best;
       return best != lookup.symbols.end() && best->first == address && best->second.calls.front().line != 0 &&
@@ -76,17 +76,17 @@ void explain_absence(const Library& library, std::string& problem) {
 }  // namespace
 
 Symbolizer::Symbolizer(SymbolOptions options, const DemangleOptions& names)
-    : options_(std::move(options)), elf_(options_.directories), samply_(options_.directories) {
+    : options_(std::move(options)), elf_(elf_source(options_.directories)), samply_(options_.directories) {
   options_.enabled &= !names.compat;
   if (!options_.server.empty()) server_.emplace(options_.server);
 }
 
-std::vector<SymbolSource> Symbolizer::sources_for(const Recording& recording) {
+std::vector<SymbolSource> Symbolizer::sources_for(const Lookups& lookups, const std::string& path) {
   return {
       [this](Lookup& lookup) { return server_ ? server_->resolve(lookup) : SourceReport{}; },
-      [this](Lookup& lookup) { return elf_.resolve(lookup); },
-      [this, &recording](Lookup& lookup) { return samply_.resolve(lookup, recording); },
-      sidecar_source(recording, options_.directories),
+      elf_,
+      [this, &lookups](Lookup& lookup) { return samply_.resolve(lookup, lookups); },
+      sidecar_source(path, options_.directories),
   };
 }
 
@@ -96,14 +96,13 @@ bool Symbolizer::wants(const Summary& summary, const std::string& path) const {
 }
 
 std::map<std::uint32_t, SourceReport> Symbolizer::resolve(Lookups& lookups, const std::string& path) {
-  const Recording recording{path, lookups};
-  const std::vector<SymbolSource> sources = sources_for(recording);
-  std::map<std::uint32_t, SourceReport> findings;
+  const std::vector<SymbolSource> sources = sources_for(lookups, path);
+  std::map<std::uint32_t, SourceReport> reports;
   for (auto& [index, lookup] : lookups) {
-    SourceReport& finding = findings[index] = ask_all(lookup, sources);
-    if (lookup.symbols.empty()) explain_absence(lookup.library, finding.problem);
+    SourceReport& report = reports[index] = ask_all(lookup, sources);
+    if (lookup.symbols.empty()) explain_absence(lookup.library, report.problem);
   }
-  return findings;
+  return reports;
 }
 
 std::string Symbolizer::warning() const {

@@ -33,10 +33,10 @@ class Symbolizer {
   [[nodiscard]] std::string advice(const Summary& summary) const;
 
  private:
-  [[nodiscard]] std::vector<SymbolSource> sources_for(const Recording& recording);
+  [[nodiscard]] std::vector<SymbolSource> sources_for(const Lookups& lookups, const std::string& path);
 
   SymbolOptions options_;
-  ElfFiles elf_;
+  SymbolSource elf_;
   LocalSamply samply_;
   std::optional<SymbolServer> server_;
 };

@@ -35,7 +35,7 @@ Answer look_up(const Library& library, std::vector<Address> addresses,
                const std::vector<std::string>& directories) {
   std::sort(addresses.begin(), addresses.end());
   Lookup lookup{library, std::move(addresses), {}};
-  SourceReport finding = ElfFiles(directories).resolve(lookup);
+  SourceReport finding = elf_source(directories)(lookup);
   return {std::move(lookup.symbols), std::move(finding)};
 }
 

@@ -22,7 +22,7 @@ std::string sidecar(const std::string& debug_id, const std::string& name) {
 Answer ask_sidecars(const std::string& profile, const std::vector<std::string>& directories,
                     const Library& library = library_at("busy")) {
   Lookups lookups{{0, {library, {20}, {}}}};
-  const SourceReport finding = sidecar_source({profile, lookups}, directories)(lookups[0]);
+  const SourceReport finding = sidecar_source(profile, directories)(lookups[0]);
   return {lookups[0].symbols, finding};
 }
 
@@ -102,10 +102,9 @@ TEST_CASE("a PDB without its program is named as the cause") {
   const TempDir symbols;
   Lookups lookups{{0, {{"app.exe", R"(C:\app.exe)", "app.pdb", R"(C:\app.pdb)"}, {1}, {}}}};
   LocalSamply samply({symbols.path()});
-  CHECK(samply.resolve(lookups[0], {"", lookups}).problem.empty());
+  CHECK(samply.resolve(lookups[0], lookups).problem.empty());
   symbols.write("app.pdb", "Microsoft C/C++ MSF 7.00\r\n");
-  CHECK_THAT(samply.resolve(lookups[0], {"", lookups}).problem,
-             Has("app.pdb is a PDB") && Has("put app.exe"));
+  CHECK_THAT(samply.resolve(lookups[0], lookups).problem, Has("app.pdb is a PDB") && Has("put app.exe"));
 }
 
 }  // namespace profilt::test

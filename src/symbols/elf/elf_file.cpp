@@ -9,6 +9,8 @@
 #include <array>
 #include <utility>
 
+#include "format/recorded.h"
+
 namespace profilt {
 
 std::string spell_build_id(const void* bytes, std::size_t size) {
@@ -75,22 +77,16 @@ void ElfFile::read_sections() {
 
 void ElfFile::identify() {
   constexpr std::size_t kPage = 4096;
-  std::array<std::uint8_t, 16> id{};
+  std::array<std::uint8_t, 16> hash{};
   const void* note = nullptr;
   if (const ssize_t size = dwelf_elf_gnu_build_id(elf_.get(), &note); size > 0) {
-    const auto length = static_cast<std::size_t>(size);
-    build_id_ = spell_build_id(note, length);
-    std::copy_n(static_cast<const std::uint8_t*>(note), std::min(length, id.size()), id.begin());
+    build_id_ = spell_build_id(note, static_cast<std::size_t>(size));
   } else if (const Section* text = section(".text")) {
     const auto code = text->bytes();
-    for (std::size_t i = 0; i < std::min(code.size(), kPage); ++i) id[i % id.size()] ^= code[i];
+    for (std::size_t i = 0; i < std::min(code.size(), kPage); ++i) hash[i % hash.size()] ^= code[i];
   }
-  if (header_.e_ident[EI_DATA] == ELFDATA2LSB) {  // The first three fields of a UUID are numbers.
-    std::reverse(&id[0], &id[4]);
-    std::swap(id[4], id[5]);
-    std::swap(id[6], id[7]);
-  }
-  breakpad_id_ = fmt::format("{:02X}0", fmt::join(id, ""));
+  breakpad_id_ = breakpad_id_of(build_id_.empty() ? spell_build_id(hash.data(), hash.size()) : build_id_,
+                                header_.e_ident[EI_DATA] == ELFDATA2LSB);
 }
 
 // Code comes first, in the order of the section headers. What runs only at start-up gets memory of its own.
