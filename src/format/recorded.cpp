@@ -33,12 +33,16 @@ double monotonic_zero_of(const Document& document) {
   return document.meta()[kMonotonicZero].number().value_or(0) / 1e6;
 }
 
-double process_start_of(json::Value thread) { return thread["processStartupTime"].number().value_or(0); }
+static double stored_start_of(json::Value thread) {
+  return thread["processStartupTime"].number().value_or(0);
+}
+
+double process_start_of(const Thread& thread) { return stored_start_of(thread.object); }
 
 std::pair<double, double> process_starts(const Document& document) {
   std::pair starts(HUGE_VAL, -HUGE_VAL);
   for (const json::Value thread : document.root()["threads"].children()) {
-    const double start = process_start_of(thread);
+    const double start = stored_start_of(thread);
     starts = {std::min(starts.first, start), std::max(starts.second, start)};
   }
   return starts;

@@ -26,7 +26,7 @@ double monotonic_zero_of(const Document& document);
 inline bool has_labels(const Document& document) { return document.meta()[kProcessesHaveLabels].exists(); }
 
 /// When a thread's process started, by the profile's own clock.
-double process_start_of(json::Value thread);
+double process_start_of(const Thread& thread);
 
 /// When the first and the last of its processes started, by the profile's own clock.
 std::pair<double, double> process_starts(const Document& document);

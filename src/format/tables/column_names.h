@@ -23,6 +23,7 @@ inline constexpr IndexColumn kFileName{"fileName"};
 inline constexpr IndexColumn kFilename{"filename"};
 inline constexpr IndexColumn kFrame{"frame"};
 inline constexpr IndexColumn kFunc{"func"};
+inline constexpr IndexColumn kHost{"host"};
 inline constexpr IndexColumn kImplementation{"implementation"};
 inline constexpr IndexColumn kLeanSiteFile{"leanSiteFile"};
 inline constexpr IndexColumn kLib{"lib"};

@@ -77,8 +77,6 @@ std::optional<std::string> alias_path(const std::string& path, const Alias& alia
   return alias(Place::kDirectory, directory.substr(0, size)) + directory.substr(size) + name;
 }
 
-enum class Medium { kName, kText, kCode };
-
 /// Rewrites the places in one text, from left to right.
 class Mentions {
  public:
@@ -208,16 +206,8 @@ std::string alias_file(const std::string& file, const Alias& alias) {
   return alias_path(path, alias).value_or(path);
 }
 
-std::string alias_places_in_name(const std::string& name, const Alias& alias) {
-  return Mentions(name, Medium::kName, alias).aliased();
-}
-
-std::string alias_places_in_text(const std::string& text, const Alias& alias) {
-  return Mentions(text, Medium::kText, alias).aliased();
-}
-
-std::string alias_places_in_code(const std::string& line, const Alias& alias) {
-  return Mentions(line, Medium::kCode, alias).aliased();
+std::string alias_places(const std::string& text, Medium medium, const Alias& alias) {
+  return Mentions(text, medium, alias).aliased();
 }
 
 std::string unnumbered(Place kind, const std::string& /*text*/) {

@@ -23,15 +23,16 @@ bool may_mention_place(std::string_view text);
 /// For text that is one file's path or URL: "<dir 3>/util.c".
 std::string alias_file(const std::string& file, const Alias& alias);
 
-/// Likewise for each path within a name. A URL takes all the rest with it.
-std::string alias_places_in_name(const std::string& name, const Alias& alias);
+/// What places are mentioned in.
+enum class Medium : std::uint8_t {
+  kName,  ///< Each path becomes what `alias_file` makes of it. A URL takes all the rest with it.
+  /// Its owner vouches for it: each private path goes whole, and the words around it stay. A URL takes the
+  /// rest with it only if that may belong to it.
+  kText,
+  kCode,  ///< Likewise, but relative paths stay, as in an `#include`.
+};
 
-/// For text that its owner vouches for: each private path goes whole, and the words around it stay. A URL
-/// takes the rest with it only if that may belong to it.
-std::string alias_places_in_text(const std::string& text, const Alias& alias);
-
-/// Likewise, but relative paths stay, as in an `#include`.
-std::string alias_places_in_code(const std::string& line, const Alias& alias);
+std::string alias_places(const std::string& text, Medium medium, const Alias& alias);
 
 /// "<path>" or "<URL>", so it keeps nothing apart.
 std::string unnumbered(Place kind, const std::string& text);

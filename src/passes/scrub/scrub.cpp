@@ -1,10 +1,10 @@
 #include "passes/scrub/scrub.h"
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 #include <unordered_map>
 
+#include "demangle/characters.h"
 #include "demangle/demangler.h"
 #include "format/compaction.h"
 #include "format/marker_spans.h"
@@ -24,10 +24,10 @@ TextKind kind_of_resource(double type) {
   return type == kWebHost || type == kOtherHost ? TextKind::kHost : TextKind::kFile;
 }
 
-TextKind kind_of(const ColumnSpec& column) {
-  if (column.table == TableId::kJsTracer) return TextKind::kMarkerName;
-  if (column.name == "host") return TextKind::kHost;
-  return column.table == TableId::kSources || is_one_of(column.name, {"fileName", "leanSiteFile"})
+TextKind kind_of(const ColumnSpec& spec) {
+  if (spec.table == TableId::kJsTracer) return TextKind::kMarkerName;
+  if (spec.name == column::kHost) return TextKind::kHost;
+  return spec.table == TableId::kSources || is_one_of(spec.name, {column::kFileName, column::kLeanSiteFile})
              ? TextKind::kFile
              : TextKind::kFunction;
 }
@@ -51,7 +51,7 @@ void visit_strings(ThreadGroup& group, bool with_markers, Visit visit) {
       if (spec->target != TableId::kStrings || (!with_markers && kind_of(*spec) == TextKind::kMarkerName))
         continue;
       const auto& [rows, changed] = table->references(spec->name);
-      const bool is_resource = table->id() == TableId::kResources && spec->name == "name";
+      const bool is_resource = table->id() == TableId::kResources && spec->name == column::kName;
       for (Row at = 0; at < rows.size(); ++at)
         ask(rows[at], is_resource ? kind_of_resource(table->numbers(column::kType)[at]) : kind_of(*spec),
             changed);
@@ -173,9 +173,8 @@ void scrub_markers(ThreadGroup& group, const PrivateBrowsing& private_browsing, 
 
 /// Lean spells any other character with an escape.
 bool is_plain_lean_symbol(std::string_view symbol) {
-  return (symbol.starts_with("l_") || symbol.starts_with("lp_")) &&
-         symbol.find("_x") == std::string_view::npos &&
-         std::ranges::all_of(symbol, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
+  return starts_with_any(symbol, {"l_", "lp_"}) && !contains(symbol, "_x") &&
+         consists_of(symbol, is_identifier_char);
 }
 
 }  // namespace

@@ -50,8 +50,8 @@ std::string TextScrubber::without_places(const std::string& text, TextKind kind)
   if (kind == kHost || kind == kExtension)
     return alias(kind == kHost ? Place::kUrl : Place::kExtension, text);
   if (kind == kFile) return names_extension(text) ? alias(Place::kExtension, text) : alias_file(text, alias);
-  if (kind == kSourceLine) return alias_places_in_code(text, alias);
-  return kind >= kFreeText ? alias_places_in_text(text, alias) : alias_places_in_name(text, alias);
+  if (kind == kSourceLine) return alias_places(text, Medium::kCode, alias);
+  return alias_places(text, kind >= kFreeText ? Medium::kText : Medium::kName, alias);
 }
 
 bool TextScrubber::cut_arguments(std::string& text, TextKind kind) const {

@@ -42,7 +42,7 @@ class Survey {
     tables.stacks.in_parallel(
         document_.budget(), [&] { sites = sites_of(tables); }, [&] { weights = weigh_frames(tables); });
     double started = HUGE_VAL;
-    for (const Thread& thread : tables.threads) started = std::min(started, process_start_of(thread.object));
+    for (const Thread& thread : tables.threads) started = std::min(started, process_start_of(thread));
     const double loaded =
         document_.summary().start_time_ms + (std::isfinite(started) ? started - first_start_ : 0);
 

@@ -44,7 +44,7 @@ class LabelledStacks {
         of_label_(trace.labels.size(), kNone) {
     // Lean's trace leaves out the columns that it has no use for.
     if (!tables.resources.has(column::kName)) {
-      for (const IndexColumn name : {column::kName, column::kLib, IndexColumn("host")})
+      for (const IndexColumn name : {column::kName, column::kLib, column::kHost})
         tables.resources.expect(name);
     }
     const auto allocates = [](const Thread& thread) {

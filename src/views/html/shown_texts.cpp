@@ -78,7 +78,7 @@ std::string ShownTexts::message(std::string text) const {
   if (std::string lead, name, rest; RE2::FullMatch(text, names_thread, &lead, &name, &rest))
     text = lead + scrubbed(name, TextKind::kThread) + rest;
   if (!scrubber_.options().scrub) {
-    text = alias_places_in_text(text, [this](Place kind, const std::string& place) {
+    text = alias_places(text, Medium::kText, [this](Place kind, const std::string& place) {
       if (kind != Place::kDirectory) return unnumbered(kind, place);
       const fs::path shown = within_root(place);
       return shown.is_relative() ? shown.string() : "…/" + shown.filename().string();
