@@ -15,6 +15,7 @@
 
 #include "format/profile_builder.h"
 #include "stream/bad_input.h"
+#include "text/name_parts.h"
 #include "text/plain_text.h"
 
 namespace profilt {
@@ -38,20 +39,11 @@ RE2 shaped(std::string shape) {
   return {shape, RE2::Latin1};
 }
 
-/// Where the " (" starts that the last character closes. Paths can hold parentheses too.
-std::size_t last_group(std::string_view text) {
-  std::size_t depth = 0;
-  for (std::size_t i = text.size(); i-- > 1;) {
-    if (text[i] == ')') ++depth;
-    if (text[i] == '(' && --depth == 0 && text[i - 1] == ' ') return i - 1;
-  }
-  return text.rfind(" (");
-}
-
 /// Moves a final " (FILE:LINE)" or " (FILE:LINE @ ADDRESS)" from the name into its own fields.
 void split_location(Entry& row) {
   static const RE2 location = shaped(R"( \((.*):(\d+)(?: @ ([[:xdigit:]]+))?\))");
-  const std::size_t start = row.name.ends_with(')') ? last_group(row.name) : kNowhere;
+  // Paths can hold parentheses too, which need not match.
+  const std::size_t start = row.name.rfind(" (", start_of_last_group(row.name));
   std::string file;
   std::string address;
   if (start == kNowhere || !RE2::FullMatch(row.name.substr(start), location, &file, &row.line, &address))

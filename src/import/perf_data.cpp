@@ -86,9 +86,7 @@ Spool import_perf_data(Input& input) {
   } catch (const Error& error) {
     throw Error(input.name() + ": " + error.what());
   }
-  Spool json;
-  json.append(*Input(profile).open());
-  return json;
+  return Spool(*Input(profile).open());
 }
 
 }  // namespace profilt

@@ -14,17 +14,22 @@ bool starts_with_word(std::string_view text, std::string_view word) {
 
 }  // namespace
 
+std::size_t start_of_last_group(std::string_view text) {
+  int depth = 0;
+  for (std::size_t at = text.ends_with(')') ? text.size() : 0; at-- > 0;) {
+    depth += text[at] == ')' ? 1 : text[at] == '(' ? -1 : 0;
+    if (depth == 0) return at;
+  }
+  return std::string_view::npos;
+}
+
 std::string_view without_parameters(std::string_view name) {
   constexpr std::size_t kNowhere = std::string_view::npos;
   // A local class or a literal has its function's before "::".
   const std::size_t close = name.rfind(')');
   if (close == kNowhere || name.find_first_of(":>", close) != kNowhere) return name;
-  std::size_t open = close;
-  for (int depth = 1; depth > 0 && open > 0;) {
-    --open;
-    depth += name[open] == ')' ? 1 : name[open] == '(' ? -1 : 0;
-  }
-  return name.substr(0, open);
+  const std::size_t open = start_of_last_group(name.substr(0, close + 1));
+  return open == kNowhere ? "" : name.substr(0, open);
 }
 
 std::string replace_template_arguments(std::string_view name, std::string_view stand_in) {

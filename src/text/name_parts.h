@@ -7,6 +7,9 @@
 
 namespace profilt {
 
+/// Where the parenthesis opens that `text` ends with. npos if there is none.
+std::size_t start_of_last_group(std::string_view text);
+
 /// Without its parameters and the qualifiers after them.
 std::string_view without_parameters(std::string_view name);
 
