@@ -12,7 +12,7 @@
 
 #include "format/writer/plan.h"
 #include "passes/naming.h"
-#include "passes/scrub/scrub_options.h"
+#include "passes/scrub/text_scrubber.h"
 #include "passes/selection.h"
 #include "passes/thin.h"
 #include "profilt/rewrite.h"

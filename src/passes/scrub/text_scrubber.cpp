@@ -6,6 +6,8 @@
 
 #include <array>
 
+#include "passes/selection.h"
+
 namespace profilt {
 namespace {
 
@@ -34,6 +36,13 @@ bool marks_copies(const std::string& text, TextKind kind) {
 }
 
 }  // namespace
+
+ScrubOptions::ScrubOptions(const EditOptions& options)
+    : scrub(options.scrub),
+      kept_markers(compile_patterns("--scrub-keep", options.scrub_keep)),
+      redacted(compile_patterns("--redact", options.redact)) {
+  if (!scrub && !kept_markers.empty()) throw Error("--scrub-keep needs --scrub");
+}
 
 void TextScrubber::read(const Document& document) {
   if (options_.scrub) commands_.read(document);

@@ -9,9 +9,24 @@
 
 #include "passes/scrub/command_lines.h"
 #include "passes/scrub/places.h"
-#include "passes/scrub/scrub_options.h"
+#include "profilt/rewrite.h"
+#include "text/pattern.h"
 
 namespace profilt {
+
+/// `--scrub`, `--scrub-keep` and `--redact`, ready for use.
+struct ScrubOptions {
+  ScrubOptions() = default;
+
+  /// Throws Error for a bad expression, and for `scrub_keep` without `scrub`.
+  explicit ScrubOptions(const EditOptions& options);
+
+  [[nodiscard]] bool any() const { return scrub || !redacted.empty(); }
+
+  bool scrub = false;
+  std::vector<Pattern> kept_markers;
+  std::vector<Pattern> redacted;
+};
 
 /// What `--scrub` can remove, as it is listed for the user.
 enum class Removed : std::uint8_t {
