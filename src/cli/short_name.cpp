@@ -20,7 +20,7 @@ std::vector<Character> characters_of(std::string_view text) {
     const char* const start = text.data();
     const std::optional<char32_t> code = take_utf8(text);
     if (!code) text.remove_prefix(1);
-    characters.push_back({{start, text.data()}, code ? columns_of(*code) : 1});
+    characters.push_back({{start, text.data()}, code ? width_on_terminal(*code) : 1});
   }
   return characters;
 }

@@ -45,7 +45,7 @@ std::optional<char32_t> take_utf8(std::string_view& text) {
   return code;
 }
 
-std::size_t columns_of(char32_t code) {
+std::size_t width_on_terminal(char32_t code) {
 #ifdef __APPLE__
   static const auto utf8 = newlocale(LC_CTYPE_MASK, "UTF-8", nullptr);
 #else

@@ -20,6 +20,6 @@ void append_utf8(char32_t code, std::string& out);
 std::optional<char32_t> take_utf8(std::string_view& text);
 
 /// How many columns of a terminal a character takes, whatever the user's locale.
-std::size_t columns_of(char32_t code);
+std::size_t width_on_terminal(char32_t code);
 
 }  // namespace profilt
