@@ -18,7 +18,7 @@ using json::Value;
 using Take = json::Outline::Take;
 
 /// Down to the columns of each table, and through the small lists that are needed whole.
-Take choose(std::string_view whole_pointer, Kind kind) {
+Take depth_for(std::string_view whole_pointer, Kind kind) {
   const std::string_view pointer = within_process(whole_pointer);
   const std::string_view parent = parent_of(pointer);
   bool enter = false;
@@ -62,11 +62,30 @@ StoredTable stored(Value owner, TableId id) { return StoredTable(owner[key_of(id
 
 }  // namespace
 
-Document::Document(const Seekable& text, const Summary& summary, Purpose purpose, ThreadBudget& threads)
-    : summary_(summary), purpose_(purpose), budget_(threads), outline_(choose, &text) {
-  const auto scan = [this](std::string_view chunk, bool last) {
+// Stacks and markers are most of a profile. The stacks are kept as numbers, the markers are inflated again if
+// they are wanted, and the text of all else is kept.
+Take Document::choose(std::string_view pointer, Kind kind) {
+  const std::string_view table = parent_of(pointer).substr(parent_of(pointer).rfind('/') + 1);
+  is_in_bulk_ = kind == Kind::kArray && (table == key_of(kStacks) || table == key_of(kMarkers));
+  keeps_chunk_ |= !is_in_bulk_;
+  const bool is_read = purpose_ == Purpose::kWriting || !pointer.ends_with("category");
+  return is_in_bulk_ && keeps_stacks_ && table == key_of(kStacks) && is_read ? Take::kIndexes
+                                                                             : depth_for(pointer, kind);
+}
+
+Document::Document(const Seekable& text, const Summary& summary, Purpose purpose, ThreadBudget& threads,
+                   Stacks stacks)
+    : summary_(summary),
+      purpose_(purpose),
+      budget_(threads),
+      keeps_stacks_(stacks == Stacks::kRead && text.is_compressed()),
+      outline_(std::bind_front(&Document::choose, this), &text) {
+  const auto scan = [this, &text, offset = std::uint64_t{0}](std::string_view chunk, bool last) mutable {
+    keeps_chunk_ = !is_in_bulk_;
     outline_.scanner().feed(chunk);
     if (last) outline_.scanner().finish();
+    if (keeps_chunk_ || last) text.keep(offset, chunk);
+    offset += chunk.size();
     return ChunkTask();
   };
   CountingSink nowhere;

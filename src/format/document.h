@@ -21,8 +21,12 @@ class Document {
     kWriting,
   };
 
+  /// Whether the stack tables are likely to be read. It changes only how long that takes.
+  enum class Stacks { kRead, kPassedOver };
+
   /// Reads all of `text`, which must outlive this. Throws BadInput.
-  Document(const Seekable& text, const Summary& summary, Purpose purpose, ThreadBudget& threads);
+  Document(const Seekable& text, const Summary& summary, Purpose purpose, ThreadBudget& threads,
+           Stacks stacks = Stacks::kRead);
 
   [[nodiscard]] const Summary& summary() const { return summary_; }
   [[nodiscard]] ThreadBudget& budget() const { return budget_; }
@@ -31,6 +35,8 @@ class Document {
   [[nodiscard]] json::Value meta() const { return root()["meta"]; }
 
   [[nodiscard]] Row thread_count() const { return static_cast<Row>(threads_.size()); }
+
+  [[nodiscard]] bool has_counters() const { return !root()["counters"].children().empty(); }
 
   /// Whether an earlier run kept symbols.
   [[nodiscard]] bool keeps_symbols() const;
@@ -52,6 +58,8 @@ class Document {
   [[nodiscard]] ThreadGroup open(Row group) const;
 
  private:
+  json::Outline::Take choose(std::string_view pointer, json::Kind kind);
+
   /// What may hold a string table, in the order of the text.
   [[nodiscard]] std::vector<json::Value> string_owners() const;
   [[nodiscard]] Thread open_thread(Row number, const Limits& limits) const;
@@ -61,6 +69,9 @@ class Document {
   Summary summary_;
   Purpose purpose_;
   ThreadBudget& budget_;
+  bool keeps_stacks_;
+  bool is_in_bulk_ = false;  // These two are of the scan.
+  bool keeps_chunk_ = false;
   json::Outline outline_;
   json::Value shared_;
   std::vector<json::Value> threads_;

@@ -17,8 +17,9 @@ bool is_blank(char c) { return static_cast<unsigned char>(c) <= ' '; }
 bool is_close(char c) { return c == ']' || c == '}'; }
 
 /// Outside strings, only the four brackets have these bits.
-bool is_bracket_or_quote(char c) {
-  return static_cast<bool>(static_cast<int>((c & 0xd9) == 0x59) | static_cast<int>(c == '"'));
+unsigned char is_bracket_or_quote(char c) {
+  const auto bits = static_cast<unsigned char>(c & 0xd9);
+  return static_cast<unsigned char>((bits == 0x59 ? 1 : 0) | (c == '"' ? 1 : 0));
 }
 
 // The inner loop compiles to vector code.
@@ -28,10 +29,10 @@ std::size_t size_of_scalars(std::string_view bytes) {
   for (; size + kStep <= bytes.size(); size += kStep) {
     const char* const step = bytes.data() + size;
     unsigned char any = 0;
-    for (std::size_t i = 0; i < kStep; ++i) any |= static_cast<unsigned char>(is_bracket_or_quote(step[i]));
+    for (std::size_t i = 0; i < kStep; ++i) any |= is_bracket_or_quote(step[i]);
     if (any != 0) break;
   }
-  while (size < bytes.size() && !is_bracket_or_quote(bytes[size])) ++size;
+  while (size < bytes.size() && is_bracket_or_quote(bytes[size]) == 0) ++size;
   return size;
 }
 
@@ -173,13 +174,22 @@ bool Tokens::copy_scalars(std::string& out) {
   return !rest_.empty();
 }
 
-Elements::Elements(SourcePtr array) : Tokens(std::move(array)) {
+void Elements::enter() {
   if (take() != '[') throw ChangedInput();
 }
 
 bool Elements::find_next() {
   if (peek() == ',') advance(1);
   return peek() != ']';
+}
+
+std::string_view Elements::next(std::size_t most) {
+  // Most are a number or null between two commas.
+  std::size_t end = 1;
+  while (end < rest_.size() && rest_[end] > ',' && is_bracket_or_quote(rest_[end]) == 0) ++end;
+  if (end > 1 && end < rest_.size() && rest_[0] == ',' && rest_[end] == ',')
+    return advance(end).substr(1, most);
+  return find_next() ? value(most) : "";
 }
 
 std::size_t Elements::read_indexes(std::span<std::uint32_t> indexes, const Kernel& kernel) {

@@ -95,20 +95,24 @@ class Tokens {
 /// Reads an array an element at a time. Memory follows the largest element.
 class Elements : private Tokens {
  public:
-  explicit Elements(SourcePtr array);
+  explicit Elements(SourcePtr array) : Tokens(std::move(array)) { enter(); }
+  explicit Elements(std::string_view array) : Tokens(array) { enter(); }
 
   /// Whether there is another element, which then starts at `offset`.
   bool find_next();
   using Tokens::offset;
 
   /// At most the first `most` bytes of the next element, valid until the next call; "" after the last.
-  std::string_view next(std::size_t most = SIZE_MAX) { return find_next() ? value(most) : ""; }
+  std::string_view next(std::size_t most = SIZE_MAX);
 
   /// Fills `indexes` as `to_index` would. Returns how many there were.
   std::size_t read_indexes(std::span<std::uint32_t> indexes, const Kernel& kernel = kernels().front());
 
   /// Passes over the rest, and returns how many elements that was.
   std::uint64_t count();
+
+ private:
+  void enter();
 };
 
 }  // namespace profilt::json

@@ -53,6 +53,10 @@ std::optional<double> Value::number() const {
   return std::isnan(value) ? std::nullopt : std::optional(value);
 }
 
+std::optional<IndexStore::Array> Value::indexes() const {
+  return exists() ? outline_->indexes_.find(begin()) : std::nullopt;
+}
+
 std::string Value::string() const { return is(Kind::kString) ? string_in(json()) : ""; }
 
 bool Outline::begin(std::string_view pointer, Kind kind, std::uint64_t offset) {
@@ -63,10 +67,12 @@ bool Outline::begin(std::string_view pointer, Kind kind, std::uint64_t offset) {
   const std::string key(pointer.substr(pointer.rfind('/') + 1));
   nodes_.push_back({.begin = offset, .key = &*keys_.insert(key).first, .kind = kind});
   if (kind >= Kind::kString) scalar_.emplace();
+  if (take == Take::kIndexes) indexes_.begin(offset);
   return take == Take::kChildren;
 }
 
 void Outline::text(std::string_view bytes) {
+  indexes_.add(bytes);
   if (scalar_ && scalar_->size() <= kShortScalar) *scalar_ += bytes.substr(0, kShortScalar + 1);
 }
 

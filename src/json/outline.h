@@ -12,6 +12,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "json/index_store.h"
 #include "json/scanner.h"
 #include "stream/source.h"
 
@@ -44,6 +45,9 @@ class Value {
 
   [[nodiscard]] std::optional<double> number() const;
 
+  /// Of an array that was taken as kIndexes, if they could be kept.
+  [[nodiscard]] std::optional<IndexStore::Array> indexes() const;
+
   /// Empty unless this is a string.
   [[nodiscard]] std::string string() const;
 
@@ -63,7 +67,7 @@ class Value {
 
 class Outline final : private Visitor {
  public:
-  enum class Take { kNothing, kPlace, kChildren };
+  enum class Take { kNothing, kPlace, kChildren, kIndexes };
 
   /// Is asked about the top-level value, and the children of those whose children it takes.
   using Choose = std::function<Take(std::string_view pointer, Kind kind)>;
@@ -102,6 +106,7 @@ class Outline final : private Visitor {
   std::deque<Node> nodes_;
   std::unordered_set<std::string> keys_;
   std::string scalars_;
+  IndexStore indexes_;
 
   std::vector<std::uint32_t> open_;
   bool ignoring_ = false;

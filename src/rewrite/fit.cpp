@@ -161,9 +161,8 @@ class Fitter {
     std::string rows = fmt::format("{} of its {} samples", kept.samples, all.samples);
     if (kept.allocations < all.allocations)
       rows += fmt::format(" and {} of its {} allocations", kept.allocations, all.allocations);
-    const bool counters = !draft_->root()["counters"].children().empty();
     steps_.push_back(fmt::format("thinned to {}, whose weights were raised to match{}", rows,
-                                 counters ? ", and its counters likewise" : ""));
+                                 draft_->has_counters() ? ", and its counters likewise" : ""));
   }
 
   void give_up_markers(std::uint64_t all, double bare) {

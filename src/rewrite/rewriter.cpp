@@ -23,7 +23,8 @@ bool is_result_of(ProfileFile& recording, const std::string& path, ThreadBudget&
   Input input(path);
   std::optional<ProfileFile> result;
   const auto contents = [&](ProfileFile& profile) {
-    return contents_of(Document(profile.text(), profile.summary(), Document::Purpose::kViewing, threads));
+    return contents_of(Document(profile.text(), profile.summary(), Document::Purpose::kViewing, threads,
+                                Document::Stacks::kPassedOver));
   };
   Contents kept;
   try {
@@ -140,7 +141,8 @@ void Rewriter::write_renamed(ProfileFile& profile, const Encoding& encoding, Job
     encoding.progress->expect(kPassesToCheck + kPassesToLookUp + kPassesToWrite);
     using enum Document::Purpose;
     document.emplace(needs_tables ? profile.text() : profile.stored_text(), summary,
-                     summary.needs_conversion() ? kViewing : kWriting, threads());
+                     summary.needs_conversion() ? kViewing : kWriting, threads(),
+                     Document::Stacks::kPassedOver);
   }
   const ResolvedNames resolved =
       document ? driver_.resolve(profile, *document) : ResolvedNames{driver_.demangler()};
@@ -187,7 +189,9 @@ void Rewriter::write_renamed(ProfileFile& profile, const Encoding& encoding, Job
 
 void Rewriter::write_edited(ProfileFile& profile, const Encoding& encoding, JobOutput& output,
                             Outcome& outcome) {
-  const double to_write = edits_.options.max_size > 0 ? kPassesToFit : kPassesToWrite;
+  // Tables that come from the spool do not count as reading the input.
+  const double to_write =
+      edits_.options.max_size > 0 ? kPassesToFit : kPassesToWrite - (profile.input().gzipped() ? 1 : 0);
   const bool looks_up = driver_.looks_up_symbols(profile);
   encoding.progress->expect(kPassesToCheck + (looks_up ? kPassesToLookUp : 0) + to_write);
   const Document document(profile.text(), profile.summary(), Document::Purpose::kWriting, threads());

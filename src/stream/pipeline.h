@@ -18,10 +18,12 @@ using ChunkTask = std::function<std::string_view(std::string& scratch)>;
 using ChunkFilter = std::function<ChunkTask(std::string_view chunk, bool last)>;
 
 struct PipelineOptions {
+  static constexpr std::size_t kUsualChunk = 256 << 10;
+
   ChunkFilter filter;               ///< None copies the bytes.
   int gzip_level = 0;               ///< 0 writes them uncompressed.
   ThreadBudget* threads = nullptr;  ///< None uses only the calling thread.
-  std::size_t chunk_size = 256 << 10;
+  std::size_t chunk_size = kUsualChunk;
 
   /// Work that would otherwise hold up the source later. Helper threads call it between chunks. It must not
   /// throw.

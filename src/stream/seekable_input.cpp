@@ -1,7 +1,7 @@
 // A gzip stream can be entered only where an inflater's state was saved. A fixed number of such marks is
 // kept, close together around where reading goes on and further apart elsewhere, so going back costs a small
-// part of the distance whatever the size of the file. Spooling the contents instead would need as much room
-// in TMPDIR, which is often memory.
+// part of the distance whatever the size of the file. Spooling all of the contents would need as much room
+// in TMPDIR, so only the blocks that a reader asks for are spooled.
 
 #include "stream/seekable_input.h"
 
@@ -12,11 +12,12 @@
 #include <mutex>
 
 #include "stream/gzip.h"
+#include "stream/pipeline.h"
 
 namespace profilt {
 namespace {
 
-constexpr std::size_t kBlockSize = 256 << 10;
+constexpr std::size_t kBlockSize = PipelineOptions::kUsualChunk;
 constexpr std::size_t kCachedBlocks = 16;
 constexpr std::size_t kMaxMarks = 64;
 
@@ -51,12 +52,39 @@ class Trail {
     return *std::prev(marks_.upper_bound(number));
   }
 
-  void add(const std::shared_ptr<const Block>& block, GzipMark after) {
+  void add(std::shared_ptr<const Block> block) {
     const std::lock_guard lock(mutex_);
     if (blocks_.size() == kCachedBlocks) blocks_.pop_front();
-    blocks_.push_back(block);
-    marks_[block->number + 1] = std::make_shared<GzipMark>(std::move(after));
-    if (marks_.size() > kMaxMarks) marks_.erase(least_missed(block->number + 1));
+    blocks_.push_back(std::move(block));
+  }
+
+  void add(std::uint64_t number, GzipMark start) {
+    const std::lock_guard lock(mutex_);
+    marks_[number] = std::make_shared<GzipMark>(std::move(start));
+    if (marks_.size() > kMaxMarks) marks_.erase(least_missed(number));
+  }
+
+  void spool(std::uint64_t number, std::string_view bytes) try {
+    const std::lock_guard lock(mutex_);
+    const std::uint64_t begin = spool_.size();
+    if (!has_room_ || begin + bytes.size() > kMaxSpooledForSpeed || spooled_.contains(number)) return;
+    has_room_ = false;
+    spool_.append(bytes);
+    spooled_[number] = {begin, spool_.size()};
+    has_room_ = true;
+  } catch (const Error&) {
+    return;  // The marks serve as well.
+  }
+
+  /// As Source::read, unless that block is not in the spool.
+  std::optional<std::size_t> read_spooled(std::uint64_t offset, std::span<char> buffer) {
+    const std::lock_guard lock(mutex_);
+    const auto block = spooled_.find(offset / kBlockSize);
+    if (block == spooled_.end()) return std::nullopt;
+    const auto [begin, end] = block->second;
+    const std::uint64_t start = begin + offset % kBlockSize;
+    if (start >= end) return 0;
+    return spool_.read_at(start, buffer.first(std::min<std::uint64_t>(buffer.size(), end - start)));
   }
 
  private:
@@ -74,6 +102,9 @@ class Trail {
   std::mutex mutex_;
   std::deque<std::shared_ptr<const Block>> blocks_;  // The one used last comes last.
   std::map<std::uint64_t, Mark> marks_;
+  Spool spool_;
+  std::map<std::uint64_t, std::pair<std::uint64_t, std::uint64_t>> spooled_;  // Where each block lies there.
+  bool has_room_ = true;
 };
 
 class Reader final : public Source {
@@ -81,17 +112,30 @@ class Reader final : public Source {
   Reader(Input& input, Trail& trail, std::uint64_t offset) : input_(input), trail_(trail), offset_(offset) {}
 
   std::size_t read(std::span<char> buffer) override {
-    const std::uint64_t number = offset_ / kBlockSize;
-    if (!block_ || block_->number != number) block_ = trail_.find(number);
-    if (!block_) inflate_until(number);
-    std::string_view rest =
-        block_->bytes.substr(std::min<std::size_t>(block_->bytes.size(), offset_ % kBlockSize));
-    const std::size_t count = move_bytes(rest, buffer);
+    if (has_ended_) return 0;
+    const std::optional<std::size_t> spooled = trail_.read_spooled(offset_, buffer);
+    const std::size_t count = spooled ? *spooled : read_inflated(buffer);
     offset_ += count;
     return count;
   }
 
  private:
+  std::size_t read_inflated(std::span<char> buffer) {
+    const std::uint64_t number = offset_ / kBlockSize;
+    // Inflating is the one step that threads cannot share, so a pipeline's takes no copy and fewer marks.
+    if (gzip_ && offset_ == next_block_ * kBlockSize && buffer.size() == kBlockSize) {
+      const std::size_t count = gzip_->fill(buffer).size();
+      if (count == kBlockSize && ++next_block_ % 4 == 0) trail_.add(next_block_, gzip_->mark());
+      has_ended_ = count < kBlockSize;
+      return count;
+    }
+    if (!block_ || block_->number != number) block_ = trail_.find(number);
+    if (!block_) inflate_until(number);
+    std::string_view rest =
+        block_->bytes.substr(std::min<std::size_t>(block_->bytes.size(), offset_ % kBlockSize));
+    return move_bytes(rest, buffer);
+  }
+
   void inflate_until(std::uint64_t number) {
     if (const auto [start, mark] = trail_.mark_before(number); !gzip_ || start > next_block_) {
       gzip_ = std::make_unique<GzipSource>(input_.stored(mark->offset), *mark);
@@ -100,7 +144,8 @@ class Reader final : public Source {
     while (next_block_ <= number) {
       const auto block = std::make_shared<Block>(Block{next_block_++});
       block->bytes = gzip_->fill(block->buffer.span());
-      trail_.add(block_ = block, gzip_->mark());
+      trail_.add(block_ = block);
+      trail_.add(next_block_, gzip_->mark());
     }
   }
 
@@ -110,6 +155,7 @@ class Reader final : public Source {
   std::shared_ptr<const Block> block_;
   std::unique_ptr<GzipSource> gzip_;
   std::uint64_t next_block_ = 0;
+  bool has_ended_ = false;
 };
 
 class SeekableInput final : public Seekable {
@@ -120,6 +166,12 @@ class SeekableInput final : public Seekable {
     return first_bytes(
         input_.gzipped() ? std::make_unique<Reader>(input_, trail_, begin) : input_.stored(begin),
         end - begin);
+  }
+
+  [[nodiscard]] bool is_compressed() const override { return input_.gzipped(); }
+
+  void keep(std::uint64_t offset, std::string_view bytes) const override {
+    if (is_compressed()) trail_.spool(offset / kBlockSize, bytes);
   }
 
  private:

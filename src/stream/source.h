@@ -42,6 +42,12 @@ class Seekable {
   /// From `begin` up to `end`, or to the last byte if that comes first.
   [[nodiscard]] virtual SourcePtr open(std::uint64_t begin, std::uint64_t end) const = 0;
   [[nodiscard]] SourcePtr whole() const { return open(0, UINT64_MAX); }
+
+  /// Whether reading a part again means inflating it again.
+  [[nodiscard]] virtual bool is_compressed() const { return false; }
+
+  /// Says that `bytes`, a chunk of a pipeline over the whole, will be read again. It only saves time.
+  virtual void keep(std::uint64_t /*offset*/, std::string_view /*bytes*/) const {}
 };
 
 /// Moves as much of `bytes` as fits into `buffer`, and returns how much that was.

@@ -10,6 +10,9 @@
 
 namespace profilt {
 
+/// How large a spool may grow that only saves time, since TMPDIR is often memory.
+inline constexpr std::uint64_t kMaxSpooledForSpeed = 128 << 20;
+
 /// Bytes kept for reading again: the first megabyte in memory, the rest in a temporary file with no name.
 class Spool final : public Seekable {
  public:

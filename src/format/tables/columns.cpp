@@ -154,6 +154,11 @@ SourcePtr print_column(const Table& table, const ColumnSpec* spec, std::string_v
   const Table::Column* column = spec != nullptr ? table.computed(*spec) : nullptr;
   if (column != nullptr && !column->indexes.empty())
     return print_indexes({std::shared_ptr<void>(), &column->indexes}, *spec, slabs);
+  const auto binary =
+      slabs != nullptr && table.rows().untouched() ? binary_array(table.object()[key]) : std::nullopt;
+  if (column == nullptr && binary && binary->type == kInt32Slab && binary->count == table.size())
+    return string_source(
+        slabs->add(kInt32Slab, sizeof(Row) * binary->count, [binary] { return binary->bytes(); }));
   if (column == nullptr && spec != nullptr && table.id() == TableId::kStacks) {
     // Every known column of this longest table holds indexes, which go many times faster than cells.
     return print_indexes(

@@ -22,9 +22,10 @@ Row checked_size(std::uint64_t rows) {
   return static_cast<Row>(rows);
 }
 
-Row count_elements(Value array) {
-  if (const auto binary = binary_array(array)) return checked_size(binary->count);
-  return array.is(Kind::kArray) ? checked_size(json::Elements(array.open()).count()) : 0;
+std::uint64_t count_elements(Value array) {
+  if (const auto binary = binary_array(array)) return binary->count;
+  if (const auto kept = array.indexes()) return kept->count;
+  return array.is(Kind::kArray) ? json::Elements(array.open()).count() : 0;
 }
 
 }  // namespace
@@ -36,7 +37,7 @@ StoredTable::StoredTable(Value table) : object(table) {
     const auto binary = binary_array(column);
     if (column.is(Kind::kArray))
       room = std::max(room, binary ? binary->count : (column.end() - column.begin() - 1) / 2);
-    if (!length.number()) size = std::max(size, count_elements(column));
+    if (!length.number()) size = std::max(size, checked_size(count_elements(column)));
   }
   if (!length.number()) return;
   size = json::to_index(length.json());
@@ -123,10 +124,12 @@ StoredCells::StoredCells(const StoredTable& table, const ColumnSpec* spec, std::
   for (const ColumnSpec& other : columns_of(spec != nullptr ? spec->table : TableId::kUnknown)) {
     if (!table.has(key_) && other.name == spec->name && table.has(other.key())) key_ = other.key();
   }
-  if (!table.has(key_) || table.size == 0) return;
-  binary_ = binary_array(table.object[key_]);
-  if (binary_ && binary_->count < table.size) binary_.reset();
-  elements_.emplace(table.object[key_].open());
+  if (table.has(key_) && table.size > 0) array_ = table.object[key_];
+}
+
+json::Elements* StoredCells::elements() {
+  if (!array_.exists()) return nullptr;
+  return elements_ ? &*elements_ : &elements_.emplace(array_.open());
 }
 
 std::string StoredCells::name() const { return fmt::format("{}.{}", table_->object.key(), key_); }
@@ -137,16 +140,16 @@ bool StoredCells::may_end_at(std::size_t row) const {
 }
 
 void StoredCells::too_short(std::size_t count) const {
-  if (!elements_) throw DamagedProfile(name() + " is missing");
+  if (!array_.exists()) throw DamagedProfile(name() + " is missing");
   throw DamagedProfile(
       fmt::format("the column {0} is short: {0}[{1}] is missing, of {2} rows", name(), count, table_->size));
 }
 
 std::string_view StoredCells::next() {
-  std::string_view cell = elements_ ? elements_->next() : "";
+  std::string_view cell = elements() != nullptr ? elements_->next() : "";
   if (cell.empty()) {
     if (!may_end_at(row_)) too_short(row_);
-    elements_.reset();
+    array_ = {};
   } else {
     ++row_;
   }
@@ -154,19 +157,21 @@ std::string_view StoredCells::next() {
 }
 
 void StoredCells::read_numbers(std::span<double> numbers) {
-  if (binary_) return binary_->read(numbers);
+  if (const auto binary = binary_array(array_); binary && binary->count >= numbers.size())
+    return binary->read(numbers);
   for (double& number : numbers) number = json::to_number(next());
 }
 
 void StoredCells::read_indexes(std::span<Row> indexes) {
-  if (binary_) return binary_->read(indexes);
-  if (elements_) row_ = static_cast<Row>(elements_->read_indexes(indexes));
+  if (const auto binary = binary_array(array_); binary && binary->count >= indexes.size())
+    return binary->read(indexes);
+  if (const auto kept = array_.indexes(); kept && kept->count >= indexes.size()) return kept->read(indexes);
+  if (elements() != nullptr) row_ = static_cast<Row>(elements_->read_indexes(indexes));
   for (Row& index : indexes.subspan(row_)) index = json::to_index(next());
 }
 
 void StoredCells::check_length() {
-  if (binary_) return;
-  const std::uint64_t count = elements_ ? elements_->count() : 0;
+  const std::uint64_t count = count_elements(array_);
   if (count < table_->size && !may_end_at(count)) too_short(count);
 }
 

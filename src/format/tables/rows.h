@@ -8,7 +8,6 @@
 #include <string_view>
 #include <vector>
 
-#include "format/slabs/slab_numbers.h"
 #include "format/tables/schema.h"
 #include "json/outline.h"
 
@@ -84,14 +83,15 @@ class StoredCells {
   [[nodiscard]] std::string name() const;
 
  private:
+  [[nodiscard]] json::Elements* elements();
   [[nodiscard]] bool may_end_at(std::size_t row) const;
   [[noreturn]] void too_short(std::size_t count) const;
 
   const StoredTable* table_;
   const ColumnSpec* spec_;
   std::string key_;
-  std::optional<json::Elements> elements_;
-  std::optional<NumberSlab> binary_;  // If it is one, with a number for every row.
+  json::Value array_;                       // Exists only until it has ended.
+  std::optional<json::Elements> elements_;  // Of its text, once that is needed.
   Row row_ = 0;
 };
 

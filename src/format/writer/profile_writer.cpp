@@ -17,8 +17,9 @@ using enum TableId;
 /// Whether the column was left empty in a table that has rows, as real writers leave optional ones.
 bool is_left_empty(const Table& table, std::string_view key) {
   const std::vector<StoredTable>& stored = table.rows().stored();
-  return stored.size() == 1 && stored.front().size > 0 &&
-         !json::Elements(table.object()[key].open()).find_next();
+  if (stored.size() != 1 || stored.front().size == 0) return false;
+  const auto kept = table.object()[key].indexes();
+  return kept ? kept->count == 0 : !json::Elements(table.object()[key].open()).find_next();
 }
 
 json::Changes changes_to(const Table& table, SlabPacker* slabs = nullptr) {
