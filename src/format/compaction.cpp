@@ -40,21 +40,32 @@ void compact(TableId id, StackTablesList stack_tables, const std::vector<Row>& n
   id == kStrings ? stack_tables.front().strings().keep(kept) : stack_tables.front().table(id).keep(kept);
 }
 
+// Nearly every stack directly follows its parent. Here and below, a branch for that case spares each step
+// the wait for what the last one stored.
+void mark_callers(std::span<const Row> parents, std::span<char> used) {
+  for (auto row = static_cast<Row>(parents.size()); row-- > 0;) {
+    if (used[row] == 0) continue;
+    while (row > 0 && parents[row] == row - 1) used[--row] = 1;
+    if (parents[row] != kNone) used[parents[row]] = 1;
+  }
+}
+
+/// Empty if all are.
 std::vector<Row> number_used(TableId id, StackTablesList stack_tables) {
-  std::vector<Row> rows(size_of(id, stack_tables.front()));
+  std::vector<char> used(size_of(id, stack_tables.front()));
   const std::vector<Row>* const parents =
       id == kStacks ? &stack_tables.front().stacks.indexes(column::kPrefix) : nullptr;
   for (const References& references : references_to(id, stack_tables)) {
     if (&references.rows == parents) continue;
-    for (const Row row : references.rows) {
-      if (row != kNone) rows[row] = 1;
+    char* const marks = used.data();
+    for (const Row row : std::span(references.rows)) {
+      if (row != kNone) marks[row] = 1;
     }
   }
-  for (std::size_t row = parents != nullptr ? rows.size() : 0; row-- > 0;) {
-    if (rows[row] != 0 && (*parents)[row] != kNone) rows[(*parents)[row]] = 1;
-  }
-  Row next = 0;
-  for (Row& row : rows) row = row != 0 ? next++ : kNone;
+  if (parents != nullptr) mark_callers(*parents, used);
+  if (std::string_view(used.data(), used.size()).find('\0') == std::string_view::npos) return {};
+  std::vector<Row> rows(used.size());
+  for (Row row = 0, next = 0; row < rows.size(); ++row) rows[row] = used[row] != 0 ? next++ : kNone;
   return rows;
 }
 
@@ -102,20 +113,25 @@ std::vector<Row> number_stacks(Table& stacks) {
   const std::vector<Row> contents = stacks.unknown_columns().empty()
                                         ? std::vector<Row>()
                                         : number_contents(stacks, {stacks.find(column::kFrame)});
-  const std::vector<Row>& frames = contents.empty() ? stacks.indexes(column::kFrame) : contents;
-  const std::vector<Row>& parents = stacks.indexes(column::kPrefix);
+  const std::span<const Row> frames = contents.empty() ? stacks.indexes(column::kFrame) : contents;
+  const std::span<const Row> parents = stacks.indexes(column::kPrefix);
   // As StackFinder does, but among the table's own rows, so as not to hold them twice.
   PairMap others;
-  std::vector<Row> rows(stacks.size());
-  for (Row row = 0; row < rows.size(); ++row) {
+  const Row size = stacks.size();
+  std::vector<Row> rows(size);
+  bool repeats = false;
+  for (Row row = 0; row < size; ++row) {
     const Row parent = parents[row] == kNone ? kNone : rows[parents[row]];
-    const Row next = parent + 1;
-    rows[row] = parents[next] == parent && frames[next] == frames[row]
-                    ? next
-                    : others.find_or_add(parent, frames[row], row);
+    Row first = parent + 1;
+    if (parents[first] != parent || frames[first] != frames[row])
+      first = others.find_or_add(parent, frames[row], row);
+    repeats |= first != row;
+    for (rows[row] = first; row + 1 < size && parents[row + 1] == row && parents[first + 1] == first &&
+                            frames[first + 1] == frames[row + 1];)
+      rows[++row] = ++first;
   }
-  for (Row row = 0, count = 0; row < rows.size(); ++row)
-    rows[row] = rows[row] == row ? count++ : rows[rows[row]];
+  if (!repeats) return {};
+  for (Row row = 0, count = 0; row < size; ++row) rows[row] = rows[row] == row ? count++ : rows[rows[row]];
   return rows;
 }
 

@@ -79,26 +79,19 @@ class Editor {
   std::optional<ThreadGroup> next() {
     if (waiting_) return std::exchange(waiting_, std::nullopt);
     if (next_batch_ == batches_.size()) return std::nullopt;
-    std::optional<ThreadGroup> joined;
     const std::vector<Row>& batch = batches_[next_batch_++];
-    std::optional<ThreadGroup> following = open(batch.front());
-    for (std::size_t done = 1; done <= batch.size(); ++done) {
-      std::optional<ThreadGroup> group = std::exchange(following, std::nullopt);
-      const auto edit = [&] {
-        edit_alone(*group);
-        if (joined) {
-          join_texts(*joined, std::move(*group));
-        } else {
-          joined.swap(group);
-        }
-        if (upgrade_) join_tables(*joined);
-      };
-      if (done < batch.size()) {
-        document_.budget().run_both(edit, [&] { following = open(batch[done]); });
-      } else {
-        edit();
-      }
+    std::optional<ThreadGroup> joined = edited_alone(batch.front());
+    // Each is joined while the next is edited.
+    std::optional<ThreadGroup> edited;
+    for (const Row number : std::span(batch).subspan(1)) {
+      std::optional<ThreadGroup> previous = std::exchange(edited, std::nullopt);
+      document_.budget().run_both(
+          [&] {
+            if (previous) join(*joined, std::move(*previous));
+          },
+          [&] { edited = edited_alone(number); });
     }
+    if (edited) join(*joined, *std::exchange(edited, std::nullopt));
     edit_joined(*joined);
     for (const Thread* thread : threads_of(joined->stack_tables)) report_.kept.add(*thread);
     const bool ended = next_batch_ == batches_.size();
@@ -132,14 +125,10 @@ class Editor {
     }
   }
 
-  [[nodiscard]] ThreadGroup open(Row number) const {
+  ThreadGroup edited_alone(Row number) {
     ThreadGroup group = document_.open(number);
     passes_.run(PassList::Stage::kOpening, group);
     for (StackTables& tables : group.stack_tables) tables.read_stacks(document_.budget());
-    return group;
-  }
-
-  void edit_alone(ThreadGroup& group) {
     passes_.run(PassList::Stage::kAlone, group);
     for (const Thread* thread : threads_of(group.stack_tables)) note_kept(*thread);
     for (StackTables& tables : group.stack_tables)
@@ -148,21 +137,29 @@ class Editor {
     group.drop_idle_tables();
     if (upgrade_) upgrade_->convert(group);
     drop_unused_rows(group);
+    return group;
   }
 
-  /// Threads mostly repeat each other's stacks, so equal rows are merged whenever the tables have grown by
-  /// half.
-  void join_tables(ThreadGroup& group) {
+  /// Threads mostly repeat each other's stacks, so equal rows are merged whenever the tables have doubled.
+  void join(ThreadGroup& joined, ThreadGroup group) {
     constexpr Row kWorthMerging = 4 << 20;
-    join_stack_tables(group);
-    const Table& stacks = group.stack_tables.front().stacks;
-    if (group.shares_strings || stacks.size() < std::max(kWorthMerging, stacks_when_merged_ / 2 * 3)) return;
-    merge_equal_rows(group);
-    stacks_when_merged_ = stacks.size();
+    const auto stacks = [&] {
+      return joined.stack_tables.empty() ? 0 : joined.stack_tables.front().stacks.size();
+    };
+    if (upgrade_ && !group.stack_tables.empty() && stacks() >= kWorthMerging &&
+        stacks() / 2 >= stacks_when_merged_) {
+      merge_equal_rows(joined);
+      stacks_when_merged_ = stacks();
+    }
+    join_texts(joined, std::move(group));
+    if (upgrade_) join_stack_tables(joined);
   }
 
   void edit_joined(ThreadGroup& group) {
-    if (upgrade_) Upgrade::share(group);
+    if (upgrade_) {
+      join_stack_tables(group);
+      Upgrade::share(group);
+    }
     passes_.run(PassList::Stage::kJoined, group);
     report_.names = passes_.demangled();
     merge_equal_rows(group);

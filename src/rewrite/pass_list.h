@@ -74,7 +74,7 @@ struct Pass {
 class PassList {
  public:
   enum class Stage {
-    kOpening,  ///< Before a group's tables are read. Threads may run it on different groups at once.
+    kOpening,  ///< Before a group's tables are read.
     kAlone,
     kJoined,  ///< After the groups that are to become one have been joined.
   };
