@@ -81,11 +81,17 @@ void LostRoots::add(const SampleBatch& batch) {
   }
   const Tally& tally = batch.tally;
   const bool has_labels = std::ranges::any_of(frames_, &Frame::is_label);
-  for (Index stack = 0; stack < batch.parents.size(); ++stack) {
-    const Index parent = batch.parents[stack];
-    Frame& frame = frames_[batch.frames[stack]];
+  const std::span<const Index> parents = batch.parents;
+  const std::span<const Index> frames = batch.frames;
+  for (Index stack = 0; stack < parents.size(); ++stack) {
+    const Index parent = parents[stack];
+    const std::uint64_t call =
+        std::uint64_t{parent == Model::kNone ? parent : frames[parent]} << 32 | frames[stack];
+    std::uint64_t& recent = recent_calls_[call * 0x9e3779b97f4a7c15 >> (64 - kRecentBits)];
+    if (recent == call) continue;
+    const Frame& frame = frames_[frames[stack]];
     if (frame.is_label) continue;
-    if (parent == Model::kNone || frames_[batch.frames[parent]].is_label) {
+    if (parent == Model::kNone || frames_[frames[parent]].is_label) {
       Function& root = functions_[frame.function];
       root.is_root |= tally.has_samples(stack);
       // A label is never lost, so what went with one did not escape --focus.
@@ -94,11 +100,12 @@ void LostRoots::add(const SampleBatch& batch) {
       if (may_be_cut.empty() || may_be_cut[stack])
         root.weight += std::abs(tally.weight_of(tally.run_of(stack)));
     } else if (tally.has_samples(stack)) {
-      // Most frames have one caller, which saves looking up the pair.
-      const Index caller = batch.frames[parent];
-      if (std::exchange(frame.last_caller, caller) != caller)
-        add_call(frames_[caller].function, frame.function);
-      if (frame.is_gap) functions_[frame.function].weight += std::abs(tally.weight_of(tally.run_of(stack)));
+      add_call(frames_[frames[parent]].function, frame.function);
+      if (frame.is_gap) {
+        functions_[frame.function].weight += std::abs(tally.weight_of(tally.run_of(stack)));
+      } else {
+        recent = call;
+      }
     }
   }
 }

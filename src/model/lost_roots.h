@@ -44,7 +44,6 @@ class LostRoots {
 
   struct Frame {
     Index function = 0;
-    Index last_caller = Model::kNone;
     bool is_label = false;  // Of a theorem or a tactic. The recorded stack starts below.
     bool is_gap = false;
   };
@@ -61,6 +60,10 @@ class LostRoots {
   std::vector<Function> functions_;
   std::vector<Frame> frames_;
   PairMap calls_;
+
+  // Pairs of frames that have nothing more to tell, by a hash. Nearly every stack ends in one.
+  static constexpr int kRecentBits = 15;
+  std::vector<std::uint64_t> recent_calls_ = std::vector<std::uint64_t>(1 << kRecentBits, UINT64_MAX);
 };
 
 }  // namespace profilt

@@ -11,18 +11,20 @@ static_assert(Model::kNone == kNone);
 
 std::vector<Row> FrameReader::add_functions(const ThreadGroup& group, StackTables& tables) {
   const std::vector<FunctionText> texts = describe_functions(tables);
-  std::vector<std::string> keys = function_details(group, tables);
+  const std::vector<std::string> details = function_details(group, tables);
   const std::vector<double>& lines = tables.funcs.numbers(column::kLineNumber);
   const std::vector<Row>& site_files = tables.funcs.indexes(column::kLeanSiteFile);
   const std::vector<double>& site_lines = tables.funcs.numbers(column::kLeanSiteLine);
   std::vector<Row> functions;
+  std::string key;
   for (Row row = 0; row < texts.size(); ++row) {
     const FunctionText& text = texts[row];
     Row function = static_cast<Row>(model_.functions.size());
-    if (!keys.empty()) {
+    if (!details.empty()) {
+      key = details[row];
       for (const std::string_view part : {text.name, text.symbol, text.lib, text.file})
-        keys[row].append(part).push_back('\0');
-      function = functions_.try_emplace(std::move(keys[row]), function).first->second;
+        key.append(part).push_back('\0');
+      function = functions_.try_emplace(key, function).first->second;
     }
     functions.push_back(function);
     if (function < model_.functions.size()) continue;

@@ -45,27 +45,27 @@ bool leaves_only_allocations(const Document& document, const PassOptions& edits,
 /// One reading of a document.
 class Reader {
  public:
-  Reader(const Document& document, const Naming& naming, const ViewOptions& reading, ExtraData need)
+  Reader(const Document& document, const Naming& naming, const ViewOptions& options, ExtraData extra)
       : document_(document),
-        selection_(reading.edits.selection),
-        on_tables_(reading.on_tables),
-        need_(need),
-        weighing_(document, selection_, reading.weight, reading.is_compared,
-                  [&] { return leaves_only_allocations(document, reading.edits, naming); }),
-        frames_(loaded_.model, *naming.demangler,
+        selection_(options.edits.selection),
+        on_tables_(options.on_tables),
+        extra_(extra),
+        weighing_(document, selection_, options.weight, options.is_compared,
+                  [&] { return leaves_only_allocations(document, options.edits, naming); }),
+        frames_(data_.model, *naming.demangler,
                 {document, naming.lean_sources,
-                 need == ExtraData::kDeclarations || need == ExtraData::kRuntimeCosts,
-                 reading.edits.scrubs_texts_later ? nullptr : reading.edits.text_scrubber.get()}),
-        passes_({document, reading.edits, naming,
+                 extra == ExtraData::kDeclarations || extra == ExtraData::kRuntimeCosts,
+                 options.edits.scrubs_texts_later ? nullptr : options.edits.text_scrubber.get()}),
+        passes_({document, options.edits, naming,
                  [this](StackTables& tables) { lost_roots_.before_selecting(tables); },
-                 need == ExtraData::kRuntimeCosts
+                 extra == ExtraData::kRuntimeCosts
                      ? decltype(PassContext::before_hiding)(std::bind_front(&Reader::find_costs, this))
                      : nullptr}) {
-    if (need == ExtraData::kActivity) timeline_ = timeline_of(document);
+    if (extra == ExtraData::kActivity) timeline_ = timeline_of(document);
   }
 
   ViewData read(const Counter& count) {
-    Model& model = loaded_.model;
+    Model& model = data_.model;
     // Growing would hold the stacks twice. Pages that stay unused cost nothing.
     const std::size_t room = count ? 0 : stack_count_of(document_);
     if (room >= kNone) throw BadInput("it has over 4 billion stacks; cut it with --thread or --range first");
@@ -82,13 +82,13 @@ class Reader {
     model.start_time_ms = document_.summary().start_time_ms;
     if (!unit_known_) model.unit = weighing_.unit_of(empty_thread(kOldestEditable));
     weighing_.describe(model);
-    loaded_.whole = loaded_.weight_after;
-    loaded_.misses_threads |= weighing_.misses_threads();
-    loaded_.weight_before = selection_.is_everything() ? loaded_.weight_after : weight_by_unit_[model.unit];
-    for (std::string& note : weighing_.notes()) loaded_.notes.push_back(std::move(note));
-    for (std::string& note : passes_.notes()) loaded_.notes.push_back(std::move(note));
-    if (need_ != ExtraData::kTheorems) lost_roots_.mark(model, loaded_.whole, loaded_.notes);
-    return std::move(loaded_);
+    data_.whole = data_.weight_after;
+    data_.misses_threads |= weighing_.misses_threads();
+    data_.weight_before = selection_.is_everything() ? data_.weight_after : weight_by_unit_[model.unit];
+    for (std::string& note : weighing_.notes()) data_.notes.push_back(std::move(note));
+    for (std::string& note : passes_.notes()) data_.notes.push_back(std::move(note));
+    if (extra_ != ExtraData::kTheorems) lost_roots_.mark(model, data_.whole, data_.notes);
+    return std::move(data_);
   }
 
   [[nodiscard]] bool saw_negative_weights() const { return saw_negative_weights_; }
@@ -125,7 +125,7 @@ class Reader {
 
   /// `frames` has the model's for each of the tables'.
   void sum_costs(std::vector<Model::Thread>& threads, const std::vector<Row>& frames) {
-    Model& model = loaded_.model;
+    Model& model = data_.model;
     model.runtime_costs.resize(model.frames.size());
     for (Model::Thread& thread : threads) {
       for (auto& [frame, costs] : thread.runtime_costs) {
@@ -136,7 +136,7 @@ class Reader {
   }
 
   void add_calls(StackTables& tables, const std::vector<Row>& frames) {
-    Model& model = loaded_.model;
+    Model& model = data_.model;
     for (Thread& thread : tables.threads) {
       for (const auto& [stack, calls] : calls_of(thread.samples))
         model.functions[model.frames[frames[stack]].function].calls += calls;
@@ -162,12 +162,12 @@ class Reader {
     add_calls(tables, frames);
     if (!costs.empty()) sum_costs(threads, numbers);
     samples_ += tally->samples().size();
-    loaded_.weight_after += magnitude_of(threads);
+    data_.weight_after += magnitude_of(threads);
     saw_negative_weights_ |= has_negative_weights(threads);
 
     const std::vector<Row>& parents = tables.stacks.indexes(column::kPrefix);
-    const SampleBatch batch{loaded_.model, parents, frames, threads, *tally};
-    if (need_ != ExtraData::kTheorems) lost_roots_.add(batch);
+    const SampleBatch batch{data_.model, parents, frames, threads, *tally};
+    if (extra_ != ExtraData::kTheorems) lost_roots_.add(batch);
     const auto consume = [&] {
       if (count && on_tables_) on_tables_(tables, weighing_);
       if (count) return count(batch);
@@ -185,20 +185,20 @@ class Reader {
   /// Their samples' stacks are still the tables' rows.
   std::vector<Model::Thread> read_threads(StackTables& tables, const std::vector<FrameCosts>& costs) {
     std::vector<Model::Thread> threads;
-    std::string& common_unit = loaded_.model.unit;
+    std::string& common_unit = data_.model.unit;
     for (Thread& thread : tables.threads) {
       Model::Thread read{thread.name, weighing_.samples_of(thread), thread.pid, thread.tid,
                          process_name_of(thread)};
       const std::string unit = weighing_.unit_of(thread);
       if (!read.samples.empty() && !std::exchange(unit_known_, true)) common_unit = unit;
       if (!read.samples.empty() && unit != common_unit) {
-        loaded_.notes.push_back(
+        data_.notes.push_back(
             fmt::format("thread {} is left out: it counts {}, not {}", thread.name, unit, common_unit));
-        loaded_.misses_threads = true;
+        data_.misses_threads = true;
         continue;
       }
       weighing_.watch_idleness(thread);
-      if (need_ == ExtraData::kActivity && document_.summary().has_times)
+      if (extra_ == ExtraData::kActivity && document_.summary().has_times)
         read.activity = weighing_.activity_of(thread, timeline_.start);
       if (!costs.empty())
         read.runtime_costs = costs[static_cast<std::size_t>(&thread - tables.threads.data())];
@@ -214,7 +214,7 @@ class Reader {
       stacks[row] = tree_.find_or_add(parents[row] == kNone ? kNone : stacks[parents[row]], stacks[row]);
     for (Model::Thread& thread : threads) {
       for (Model::Sample& sample : thread.samples) sample.stack = stacks[sample.stack];
-      loaded_.model.threads.push_back(std::move(thread));
+      data_.model.threads.push_back(std::move(thread));
     }
   }
 
@@ -222,13 +222,13 @@ class Reader {
 
   const Selection& selection_;
   const decltype(ViewOptions::on_tables)& on_tables_;
-  ExtraData need_;
+  ExtraData extra_;
   TimeSpan timeline_;
 
   Weighing weighing_;
-  ViewData loaded_;
+  ViewData data_;
   FrameReader frames_;
-  StackFinder tree_{loaded_.model.stacks};
+  StackFinder tree_{data_.model.stacks};
   LostRoots lost_roots_{selection_};
   PassList passes_;
   std::vector<std::vector<FrameCosts>> costs_;  // For each set of tables of the next group.
@@ -242,38 +242,38 @@ class Reader {
 
 }  // namespace
 
-ViewData read_opened(ProfileFile& profile, ViewOptions reading, ExtraData need, const Counter& count) {
-  Driver& driver = *reading.driver;
+ViewData read_opened(ProfileFile& profile, ViewOptions options, ExtraData extra, const Counter& count) {
+  Driver& driver = *options.driver;
   const Document document(profile.text(), profile.summary(), Document::Purpose::kViewing, driver.threads());
   const ResolvedNames resolved = driver.resolve(profile, document);
   const Naming naming = resolved.naming();
-  if (need == ExtraData::kTheorems && is_lean_trace(document) && !reading.edits.lean_trace.valid()) {
-    reading.edits.lean_trace = std::async(std::launch::deferred, [&] {
-      return std::make_shared<const LeanTrace>(read_lean_trace(document, reading.edits.options.lean_sources));
+  if (extra == ExtraData::kTheorems && is_lean_trace(document) && !options.edits.lean_trace.valid()) {
+    options.edits.lean_trace = std::async(std::launch::deferred, [&] {
+      return std::make_shared<const LeanTrace>(read_lean_trace(document, options.edits.options.lean_sources));
     });
   }
-  if (reading.on_document) reading.on_document(document, resolved);
-  Reader reader(document, naming, reading, need);
-  ViewData loaded = reader.read(count);
+  if (options.on_document) options.on_document(document, resolved);
+  Reader reader(document, naming, options, extra);
+  ViewData data = reader.read(count);
   // They cancel within a call tree's nodes, across threads.
   if (reader.saw_negative_weights())
-    loaded.whole =
-        count ? whole_of(Reader(document, naming, reading, need).read({}).model) : whole_of(loaded.model);
+    data.whole =
+        count ? whole_of(Reader(document, naming, options, extra).read({}).model) : whole_of(data.model);
   profile.input().check_not_modified();
-  loaded.is_wall_time = is_lean_trace(document);
+  data.is_wall_time = is_lean_trace(document);
 
   const RemainingNames remaining_names{reader.addresses() > 0,
-                                       reader.addresses() < loaded.model.functions.size()};
+                                       reader.addresses() < data.model.functions.size()};
   const std::vector<std::string> notes = driver.notes(resolved, remaining_names, document.summary());
-  loaded.notes.insert(loaded.notes.begin(), notes.begin(), notes.end());
-  if (!resolved.symbols.warning.empty()) loaded.notes.push_back(resolved.symbols.warning);
-  if (loaded.weight_after == 0 && !reading.edits.selection.is_everything())
-    loaded.contents = describe_contents(document);
-  return loaded;
+  data.notes.insert(data.notes.begin(), notes.begin(), notes.end());
+  if (!resolved.symbols.warning.empty()) data.notes.push_back(resolved.symbols.warning);
+  if (data.weight_after == 0 && !options.edits.selection.is_everything())
+    data.contents = describe_contents(document);
+  return data;
 }
 
-ViewData read_profile(Input& input, const ViewOptions& reading, ExtraData need, const Counter& count) {
-  return input.reading([&] { return read_opened(*open_profile(input), reading, need, count); });
+ViewData read_profile(Input& input, const ViewOptions& options, ExtraData extra, const Counter& count) {
+  return input.reading([&] { return read_opened(*open_profile(input), options, extra, count); });
 }
 
 }  // namespace profilt

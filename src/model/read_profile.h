@@ -48,12 +48,12 @@ enum class ExtraData {
 };
 
 /// As `read_profile`, for an input that has been opened. Throws BadInput.
-ViewData read_opened(ProfileFile& profile, ViewOptions reading, ExtraData need = ExtraData::kDeclarations,
+ViewData read_opened(ProfileFile& profile, ViewOptions options, ExtraData extra = ExtraData::kDeclarations,
                      const Counter& count = {});
 
 /// Reads an input of any format, through the passes that `rewrite` would run.
 /// With `count`, no call tree is built. Throws Error, which names the input.
-ViewData read_profile(Input& input, const ViewOptions& reading, ExtraData need = ExtraData::kDeclarations,
+ViewData read_profile(Input& input, const ViewOptions& options, ExtraData extra = ExtraData::kDeclarations,
                       const Counter& count = {});
 
 }  // namespace profilt

@@ -117,7 +117,9 @@ void Tally::for_each_chain(std::span<const Index> frames,
   // The next one lies far away.
   constexpr std::size_t kAhead = 4;
   for (std::size_t at = 0; at < order.size(); ++at) {
-    if (at + kAhead < order.size()) __builtin_prefetch(&frames[order[at + kAhead]->first]);
+    const Chain& ahead = *order[std::min(at + kAhead, order.size() - 1)];
+    for (const Index stack : {ahead.first, ahead.first + (ahead.last - ahead.first) / 2, ahead.last})
+      __builtin_prefetch(&frames[stack]);
     visit(*order[at]);
   }
 }
@@ -129,11 +131,13 @@ void Tally::add(std::span<const Index> frames, const std::vector<Key>& key_of_fr
   for_each_chain(frames, [&](const Chain& chain) {
     const Run run = run_of(chain);
     const double weight = weight_of(run);
-    for (Index stack = chain.first; stack <= chain.last; ++stack) {
-      const Key key = key_of_frame[frames[stack]];
-      if (!costs.counted[key].insert(run)) continue;
+    const std::span keys(key_of_frame);
+    const std::span counted(costs.counted);
+    for (const Index frame : frames.subspan(chain.first, chain.last + 1 - chain.first)) {
+      const Key key = keys[frame];
+      if (!counted[key].insert(run)) continue;
       costs.by_key[key].total += weight;
-      costs.sampled[key] = true;
+      if (!costs.sampled[key]) costs.sampled[key] = true;
     }
   });
 }
