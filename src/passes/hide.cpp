@@ -38,10 +38,10 @@ void hide_functions(StackTables& tables, const RowMask& hidden) {
 }
 
 RowMask runtime_stacks(StackTables& tables, const std::vector<FunctionText>& functions) {
-  std::vector<CodeKind> roles(functions.size());
-  std::transform(functions.begin(), functions.end(), roles.begin(), role_of);
+  std::vector<CodeKind> kinds(functions.size());
+  std::transform(functions.begin(), functions.end(), kinds.begin(), code_kind_of);
   return mark_stacks(tables, [&](Row func, bool called_by_runtime) {
-    return roles[func] == CodeKind::kRuntime || (roles[func] == CodeKind::kHelper && called_by_runtime);
+    return kinds[func] == CodeKind::kRuntime || (kinds[func] == CodeKind::kHelper && called_by_runtime);
   });
 }
 

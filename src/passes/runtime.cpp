@@ -48,7 +48,7 @@ std::string_view without_decoration(std::string_view name) {
 
 }  // namespace
 
-CodeKind role_of(const FunctionText& function) {
+CodeKind code_kind_of(const FunctionText& function) {
   if (function.is_script) return CodeKind::kProgram;
   if (function.file.ends_with(".lean")) return CodeKind::kProgram;  // Exported under a C name.
   const std::string_view name = without_decoration(function.name);

@@ -11,7 +11,7 @@ enum class CodeKind {
 };
 
 /// Goes by name and library, and knows names both mangled and demangled.
-[[nodiscard]] CodeKind role_of(const FunctionText& function);
+[[nodiscard]] CodeKind code_kind_of(const FunctionText& function);
 
 /// Of a function in lean.h, which the C compiler makes part of its Lean caller's own code.
 [[nodiscard]] inline bool is_leans_header(std::string_view file) { return file.ends_with("lean/lean.h"); }

@@ -65,7 +65,7 @@ bool is_system_library(std::string_view path) {
   static const RE2 names = at_start(kSystemLibraries);
   static const RE2 program(R"(/s?bin/[^/]+$)", RE2::Latin1);
   const std::string_view name = path.substr(path.find_last_of("/\\") + 1);
-  return is_found(names, name) || role_of({.lib = name}) != CodeKind::kProgram ||
+  return is_found(names, name) || code_kind_of({.lib = name}) != CodeKind::kProgram ||
          (is_system_path(path) && !is_found(program, path));
 }
 
@@ -113,7 +113,7 @@ bool is_system_code(const FunctionText& function, std::string_view site_file) {
   if (origin && !origin->site.empty() && !function.file.ends_with(".c"))
     return is_lean_library(origin, function.name);
   if (!function.file.empty()) return is_system_path(function.file);
-  return role_of(function) == CodeKind::kRuntime || is_native_name(function.name) ||
+  return code_kind_of(function) == CodeKind::kRuntime || is_native_name(function.name) ||
          is_lean_library(origin, function.name);
 }
 
