@@ -3,14 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <cmath>
 
 #include "cli/options/quantities.h"
 #include "cli/terminal.h"
-#include "json/spelling.h"
-#include "text/unprintable.h"
-#include "views/json_text.h"
+#include "views/figures.h"
+#include "views/json_output.h"
 
 namespace profilt::cli {
 namespace {
@@ -19,42 +17,38 @@ constexpr std::array<const char*, 4> kStatusNames{"rewritten", "unchanged", "ski
 
 std::size_t index_of(Status status) { return static_cast<std::size_t>(status); }
 
-std::string library_json(const LibraryAccount& library) {
+Json account_json(const LibraryAccount& library) {
   const auto part = [](const LibraryAccount::Part& each) {
-    return fmt::format(R"({{"addresses":{},"share":{:.4f}}})", each.addresses, each.share);
+    return Json{{"addresses", each.addresses}, {"share", std::nearbyint(each.share * 1e4) / 1e4}};
   };
-  return json_object({{"name", json::quoted(library.name)},
-                      {"named", part(library.named)},
-                      {"by_start", part(library.by_start)},
-                      {"unresolved", part(library.unresolved)},
-                      {"cause", text_or_null(library.unresolved.addresses > 0 ? library.cause()
-                                                                              : library.finding.problem)}});
+  return {{"name", library.name},
+          {"named", part(library.named)},
+          {"by_start", part(library.by_start)},
+          {"unresolved", part(library.unresolved)},
+          {"cause", or_null(library.unresolved.addresses > 0 ? library.cause() : library.finding.problem)}};
 }
 
-std::string json_line(const std::string& input, const Job& job, const TaskResult& result) {
+std::string result_json(const Json& input, const Job& job, const TaskResult& result) {
   const Outcome& outcome = result.outcome;
   const bool done = result.error.empty();
-  std::vector<std::string> libraries(outcome.libraries.size());
-  std::transform(outcome.libraries.begin(), outcome.libraries.end(), libraries.begin(), library_json);
-  std::vector<std::string> notes(outcome.notes.size());
-  std::transform(outcome.notes.begin(), outcome.notes.end(), notes.begin(), json::quoted);
   const Contents& dropped = outcome.dropped;
-  const std::string line = json_object(
-      {{"input", input},
-       {"output", text_or_null(done ? job.output : "")},
-       {"status", json::quoted(kStatusNames[index_of(result.status)])},
-       {"names", fmt::to_string(outcome.names)},
-       {"error", text_or_null(result.error)},
-       {"resolved", fmt::to_string(outcome.addresses)},
-       {"unresolved", fmt::to_string(outcome.unresolved)},
-       {"cause", text_or_null(outcome.cause)},
-       {"libraries", json_array(libraries)},
-       {"bytes_before", done ? fmt::to_string(outcome.bytes_before) : "null"},
-       {"bytes_after", done ? fmt::to_string(outcome.bytes_after) : "null"},
-       {"dropped", fmt::format(R"({{"threads":{},"samples":{},"markers":{},"allocations":{}}})",
-                               dropped.threads, dropped.samples, dropped.markers, dropped.allocations)},
-       {"notes", json_array(notes)}});
-  return json::printable_json(line) + '\n';
+  return json_line({{"input", input},
+                    {"output", done ? or_null(job.output) : Json()},
+                    {"status", kStatusNames[index_of(result.status)]},
+                    {"names", outcome.names},
+                    {"error", or_null(result.error)},
+                    {"resolved", outcome.addresses},
+                    {"unresolved", outcome.unresolved},
+                    {"cause", or_null(outcome.cause)},
+                    {"libraries", array_of(outcome.libraries, account_json)},
+                    {"bytes_before", done ? Json(outcome.bytes_before) : Json()},
+                    {"bytes_after", done ? Json(outcome.bytes_after) : Json()},
+                    {"dropped",
+                     {{"threads", dropped.threads},
+                      {"samples", dropped.samples},
+                      {"markers", dropped.markers},
+                      {"allocations", dropped.allocations}}},
+                    {"notes", outcome.notes}});
 }
 
 std::string sizes(std::uint64_t before, std::uint64_t after) {
@@ -69,7 +63,7 @@ std::string losses(const Contents& dropped) {
                                     {dropped.samples, "sample"},
                                     {dropped.markers, "marker"},
                                     {dropped.allocations, "allocation"}}) {
-    if (count > 0) parts.push_back(fmt::format("{} {}{}", count, what, count == 1 ? "" : "s"));
+    if (count > 0) parts.push_back(counted(count, what));
   }
   return parts.empty() ? "" : fmt::format("; dropped {}", fmt::join(parts, ", "));
 }
@@ -96,9 +90,7 @@ void say_outcome(const std::string& prefix, const Job& job, const Outcome& outco
 }
 
 std::string merge_json(const std::vector<std::string>& inputs, const Job& job, const Outcome& outcome) {
-  std::vector<std::string> quoted(inputs.size());
-  std::transform(inputs.begin(), inputs.end(), quoted.begin(), json::quoted);
-  return json_line(json_array(quoted), job, {Status::kRewritten, outcome, ""});
+  return result_json(inputs, job, {Status::kRewritten, outcome, ""});
 }
 
 BatchReport::BatchReport(const std::vector<Task>& tasks, bool json)
@@ -122,7 +114,7 @@ void BatchReport::report(const Task& task, const TaskResult& result) {
   worth_summing_ |= task.job.in_place || task.other_kind || result.outcome.edited;
   dropped_ += result.outcome.dropped;
   if (bar_) bar_->clear();
-  if (json_) print(json_line(json::quoted(task.job.input), task.job, result));
+  if (json_) print(result_json(task.job.input, task.job, result));
   const std::string prefix = (task.job.input == "-" ? "stdin" : task.job.input) + ": ";
   if (result.status == Status::kFailed) {
     complain(result.error);

@@ -24,10 +24,6 @@ constexpr std::size_t kLabelWidth = 11;
 constexpr std::size_t kThreadWidth = 22;
 constexpr std::size_t kBeforeTimeline = sizeof "100.0% " - 1 + kThreadWidth + 1;
 
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : noun.ends_with('s') ? "es" : "s");
-}
-
 /// As `--range` takes it.
 std::string time_text(double ms, bool in_seconds) {
   return in_seconds ? fmt::format("{:.7g}s", ms / 1000) : fmt::format("{:.7g}ms", ms);
@@ -43,11 +39,6 @@ std::string rate_text(double hertz) {
 
 std::string format_text(const Overview& overview) {
   return overview.format + (overview.version ? ' ' + std::to_string(*overview.version) : "");
-}
-
-template <typename Item>
-std::span<const Item> first(const std::vector<Item>& items, std::size_t count) {
-  return std::span(items).first(std::min(count, items.size()));
 }
 
 class OverviewText {
@@ -150,7 +141,7 @@ class OverviewText {
     constexpr std::size_t kListed = 3;
     Lines lines;
     const std::size_t digits = std::to_string(overview_.marker_count).size();
-    for (const auto& [name, use] : first(overview_.markers, kListed)) {
+    for (const auto& [name, use] : at_most(kListed, overview_.markers)) {
       const std::string lead = fmt::format("{:>{}} {:>9}  ", use.count, digits,
                                            (use.is_estimate ? "~" : "") + size_text(use.bytes));
       lines.push_back(lead + fitted(name, room_ - lead.size()));
@@ -174,7 +165,7 @@ class OverviewText {
     };
     const std::size_t listed = is_crowded() ? 3 : 5;
     Lines lines;
-    for (const Overview::Library& library : first(overview_.libraries, listed)) {
+    for (const Overview::Library& library : at_most(listed, overview_.libraries)) {
       if (library.weight == 0) break;
       const std::string lead = fmt::format("{:>6}  {:<9}  {:<9}  ", percent(library.weight, overview_.whole),
                                            has(library.named, "names"), has(library.with_lines, "lines"));
@@ -194,7 +185,7 @@ class OverviewText {
     const std::size_t listed = is_crowded() ? 2 : 4;
     if (overview_.processes.size() < 2) return {};
     Lines items;
-    for (const Overview::Process& process : first(overview_.processes, listed)) {
+    for (const Overview::Process& process : at_most(listed, overview_.processes)) {
       items.push_back(fmt::format("{} {}{}{}", percent(process.activity, activity_),
                                   fitted(process.name, kNameWidth), process.name.empty() ? "pid " : " ",
                                   process.pid));
@@ -234,7 +225,7 @@ class OverviewText {
 
   void add_threads() {
     const Overview& o = overview_;
-    const std::span shown = first(o.threads, is_crowded() ? 5 : 7);
+    const std::span shown = at_most(is_crowded() ? 5 : 7, o.threads);
     Lines heading{counted(o.thread_count, "thread") + (o.shows_cpu ? ", by CPU time" : "")};
     // Rounded outwards, so that --range keeps it all.
     if (o.sampled) {

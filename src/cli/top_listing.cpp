@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 
 #include "cli/short_name.h"
 #include "cli/terminal.h"
@@ -82,7 +81,7 @@ class FunctionListing {
       parts.push_back({"(itself, with its loops and literals)", function_.cost.self});
     std::ranges::stable_sort(parts, std::greater(), [](const auto& part) { return std::abs(part.weight); });
     std::string text = "Lean has no lines inside a declaration. Its weight was spent in:\n";
-    for (const auto& [callee, weight] : std::span(parts).first(std::min(kListed, parts.size()))) {
+    for (const auto& [callee, weight] : at_most(kListed, parts)) {
       const std::string lead = fmt::format("{:>{}} {:>6}  ", rounded(weight, listing_.unit), width_,
                                            percent(weight, function_.cost.total));
       text += lead + name(callee, lead.size()) + '\n';
@@ -126,7 +125,7 @@ void print_listing(ViewFlags& view, ListingOptions options, bool as_json) {
   if (listing.matches == 0 && listing.whole > 0)
     say(input.name() + ": --list matches nothing; the hottest are " +
         view.hottest(input, Grouping::kDeclaration, true));
-  if (as_json) return print(json::printable_json(to_json(listing)));
+  if (as_json) return print(to_json(listing));
 
   const Screen screen = Screen::of(STDOUT_FILENO);
   std::string text =

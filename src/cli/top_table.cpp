@@ -44,10 +44,10 @@ std::string indentation(std::size_t depth, std::size_t width) {
 
 std::vector<Entry> entries_of(const Ranking& ranking, std::size_t limit, std::size_t width) {
   std::vector<Entry> entries;
-  for (const Ranking::Row& row : std::span(ranking.rows).first(std::min(limit, ranking.rows.size()))) {
+  for (const Ranking::Row& row : at_most(limit, ranking.rows)) {
     entries.push_back({Entry::Kind::kRow, row.function, row.cost, row, indentation(row.depth, width)});
     for (const auto& [edges, verb] : {std::pair(&row.callers, "called by"), {&row.callees, "calls"}}) {
-      for (const auto& [key, weight] : std::span(*edges).first(std::min(limit, edges->size())))
+      for (const auto& [key, weight] : at_most(limit, *edges))
         entries.push_back(
             {Entry::Kind::kEdge, ranking.by_key[key], {0, weight}, row, fmt::format("  {} ", verb)});
       if (edges->size() > limit)
@@ -229,10 +229,8 @@ std::string headline(const Ranking& ranking, std::size_t shown) {
   const std::size_t rows = ranking.rows.size();
   if (ranking.form == Ranking::Form::kTree) return fmt::format("{}; showing {} calls\n", whole, shown);
   if (!ranking.comparison)
-    return fmt::format(
-        "{}; showing {} of {} {}{}\n", whole, shown, rows,
-        ranking.form == Ranking::Form::kWithCalls ? "matching " : "",
-        ranking.noun == "library" ? "libraries" : ranking.noun + (ranking.noun.ends_with('s') ? "es" : "s"));
+    return fmt::format("{}; showing {} of {} {}{}\n", whole, shown, rows,
+                       ranking.form == Ranking::Form::kWithCalls ? "matching " : "", plural(ranking.noun));
 
   std::string text;
   for (const std::string& line : summary_lines(*ranking.comparison, ranking.unit)) text += line + '\n';

@@ -17,8 +17,7 @@ std::string change_text(const Difference& difference, const std::string& unit) {
 }
 
 std::string runs_text(const Comparison& comparison) {
-  return fmt::format("{} run{} and the base's {}", comparison.runs, comparison.runs == 1 ? "" : "s",
-                     comparison.base_runs);
+  return fmt::format("{} and the base's {}", counted(comparison.runs, "run"), comparison.base_runs);
 }
 
 std::string too_few_text(const Comparison& comparison) {

@@ -33,4 +33,12 @@ std::string percent(double part, double whole) { return fixed(whole == 0 ? 0 : 1
 
 std::string with_sign(const std::string& number, double value) { return value > 0 ? '+' + number : number; }
 
+std::string plural(std::string_view noun) {
+  return noun == "library" ? "libraries" : std::string(noun) + (noun.ends_with('s') ? "es" : "s");
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}", count, count == 1 ? std::string(noun) : plural(noun));
+}
+
 }  // namespace profilt

@@ -1,9 +1,13 @@
 #pragma once
 
-// How the views spell numbers.
+// How the views spell numbers, and cut lists short.
 
+#include <algorithm>
+#include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace profilt {
 
@@ -21,5 +25,15 @@ namespace profilt {
 
 /// `number`, which spells `value`, with a plus if that is positive.
 [[nodiscard]] std::string with_sign(const std::string& number, double value);
+
+[[nodiscard]] std::string plural(std::string_view noun);
+
+/// "1 process", "2 libraries"
+[[nodiscard]] std::string counted(std::uint64_t count, std::string_view noun);
+
+template <typename Item>
+std::span<const Item> at_most(std::size_t count, const std::vector<Item>& items) {
+  return std::span(items).first(std::min(count, items.size()));
+}
 
 }  // namespace profilt

@@ -4,18 +4,13 @@
 
 #include <cctype>
 
-#include "json/spelling.h"
-#include "views/json_text.h"
+#include "views/json_output.h"
 
 namespace profilt {
 namespace {
 
 using llvmprof::Packet;
 using llvmprof::Type;
-
-std::string count_or(std::uint64_t count, const char* unmeasured) {
-  return count == llvmprof::kUnmeasured ? unmeasured : std::to_string(count);
-}
 
 std::string list_paths(const Packet& packet) {
   std::string text = fmt::format("\nPath profile with {} function(s)\n", packet.functions.size());
@@ -40,26 +35,30 @@ std::string list_counters(const Packet& packet) {
   std::string text = fmt::format("\n{} profile with {} counter(s)\n", name, packet.values.size());
   std::size_t number = first_number(packet.type);
   for (const std::uint64_t count : packet.values) {
-    text += fmt::format("{} no. (count): {} ({})\n", name, number++, count_or(count, "not measured"));
+    text += fmt::format("{} no. (count): {} ({})\n", name, number++,
+                        count == llvmprof::kUnmeasured ? "not measured" : std::to_string(count));
   }
   return text;
 }
 
-std::string function_json(const llvmprof::Function& function) {
-  std::vector<std::string> paths;
-  paths.reserve(function.paths.size());
-  for (const llvmprof::Path& path : function.paths)
-    paths.push_back(fmt::format("[{},{}]", path.number, path.count));
-  return json_object({{"function", std::to_string(function.number)}, {"paths", json_array(paths)}});
+Json function_paths_json(const llvmprof::Function& function) {
+  const auto path_json = [](const llvmprof::Path& path) { return Json{path.number, path.count}; };
+  return {{"function", function.number}, {"paths", array_of(function.paths, path_json)}};
 }
 
-std::pair<std::string_view, std::string> contents_json(const Packet& packet) {
-  if (packet.type == Type::kArguments) return {"text", json::quoted(packet.text)};
-  std::vector<std::string> items;
-  items.reserve(packet.functions.size() + packet.values.size());
-  for (const llvmprof::Function& function : packet.functions) items.push_back(function_json(function));
-  for (const std::uint64_t value : packet.values) items.push_back(count_or(value, "null"));
-  return {packet.type == Type::kPath ? "functions" : "values", json_array(items)};
+Json packet_json(const Packet& packet) {
+  const auto count_json = [](std::uint64_t count) {
+    return count == llvmprof::kUnmeasured ? Json() : Json(count);
+  };
+  Json out{{"type", static_cast<int>(packet.type)}, {"kind", name_of(packet.type)}};
+  if (packet.type == Type::kArguments) {
+    out["text"] = packet.text;
+  } else if (packet.type == Type::kPath) {
+    out["functions"] = array_of(packet.functions, function_paths_json);
+  } else {
+    out["values"] = array_of(packet.values, count_json);
+  }
+  return out;
 }
 
 }  // namespace
@@ -71,14 +70,7 @@ std::string to_listing(const Packet& packet) {
 }
 
 std::string to_json(const std::vector<Packet>& packets) {
-  std::vector<std::string> items;
-  items.reserve(packets.size());
-  for (const Packet& packet : packets) {
-    items.push_back(json_object({{"type", std::to_string(static_cast<int>(packet.type))},
-                                 {"kind", json::quoted(name_of(packet.type))},
-                                 contents_json(packet)}));
-  }
-  return json_object({{"packets", json_array(items)}}) + '\n';
+  return json_line({{"packets", array_of(packets, packet_json)}});
 }
 
 }  // namespace profilt

@@ -3,121 +3,95 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <span>
 #include <tuple>
 
-#include "json/spelling.h"
 #include "views/figures.h"
-#include "views/json_text.h"
+#include "views/json_output.h"
 #include "views/statistics.h"
 
 namespace profilt {
 namespace {
 
-const char* truth(bool value) { return value ? "true" : "false"; }
-
-using Members = std::vector<std::pair<std::string_view, std::string>>;
-
-Members place_members(const std::string& file, const Model::Lines& lines) {
-  Members members{{"file", text_or_null(file)},
-                  {"line", lines.line == 0 ? "null" : std::to_string(lines.line)}};
-  if (lines.last != 0)
-    members.insert(members.end(),
-                   {{"first_line", std::to_string(lines.first)}, {"last_line", std::to_string(lines.last)}});
-  return members;
+Json place_json(const std::string& file, const Model::Lines& lines) {
+  Json place{{"file", or_null(file)}, {"line", or_null(lines.line)}};
+  if (lines.last != 0) place.update({{"first_line", lines.first}, {"last_line", lines.last}});
+  return place;
 }
 
-void add_details(const Ranking::Row& row, Members& members) {
-  const Model::Function& function = row.function;
-  for (auto& member : place_members(function.file, function.lines)) members.push_back(std::move(member));
-  if (function.is_specialisation)
-    members.emplace_back("site", json_object(place_members(function.site.file, function.site)));
-  if (!row.runtime) return;
-  Members costs;
-  for (std::size_t kind = 0; kind < kCostKinds.size(); ++kind)
-    costs.emplace_back(kCostKinds[kind], exact((*row.runtime)[kind]));
-  members.emplace_back("costs", json_object(costs));
+Json thread_json(const Model::Thread& thread) {
+  const std::optional<Model::Activity>& activity = thread.activity;
+  return {{"tid", or_null(thread.tid)},
+          {"pid", or_null(thread.pid)},
+          {"process", or_null(thread.process)},
+          {"samples", activity ? Json(activity->samples) : Json()},
+          {"cpu_ms", activity ? or_null(activity->cpu_ms) : Json()},
+          {"from_ms", activity ? Json(activity->from_ms) : Json()},
+          {"to_ms", activity ? Json(activity->to_ms) : Json()}};
 }
 
-void add_thread(const Model::Thread& thread, Members& members) {
-  const Model::Activity activity = thread.activity.value_or(Model::Activity());
-  const auto known = [&](double value) { return thread.activity ? exact(value) : "null"; };
-  members.insert(members.end(), {{"tid", text_or_null(thread.tid)},
-                                 {"pid", text_or_null(thread.pid)},
-                                 {"process", text_or_null(thread.process)},
-                                 {"samples", known(activity.samples)},
-                                 {"cpu_ms", activity.cpu_ms ? exact(*activity.cpu_ms) : "null"},
-                                 {"from_ms", known(activity.from_ms)},
-                                 {"to_ms", known(activity.to_ms)}});
-}
+Json range_json(const Spread& spread) { return {spread.least, spread.most}; }
 
-std::string edges_json(const Ranking& ranking, const std::vector<Ranking::Edge>& edges) {
-  std::vector<std::string> items;
-  items.reserve(edges.size());
-  for (const auto& [key, weight] : edges) {
-    items.push_back(json_object({{"name", json::quoted(ranking.by_key[key].name)},
-                                 {"lib", text_or_null(ranking.by_key[key].lib)},
-                                 {"weight", exact(weight)}}));
-  }
-  return json_array(items);
-}
-
-std::string range_json(const Spread& spread) { return json_array({exact(spread.least), exact(spread.most)}); }
-
-void add_change(const Comparison& comparison, const Ranking::Change& change, Members& members) {
-  members.insert(members.end(), {{"base_self", exact(change.self.base.median)},
-                                 {"base_total", exact(change.total.base.median)},
-                                 {"self_is_noise", truth(change.self.is_noise)},
-                                 {"total_is_noise", truth(change.total.is_noise)}});
+void add_change(const Comparison& comparison, const Ranking::Change& change, Json& row) {
+  row["base_self"] = change.self.base.median;
+  row["base_total"] = change.total.base.median;
+  row["self_is_noise"] = change.self.is_noise;
+  row["total_is_noise"] = change.total.is_noise;
   if (!comparison.is_repeated()) return;
-  members.insert(members.end(), {{"self_range", range_json(change.self.now)},
-                                 {"total_range", range_json(change.total.now)},
-                                 {"base_self_range", range_json(change.self.base)},
-                                 {"base_total_range", range_json(change.total.base)}});
+  row["self_range"] = range_json(change.self.now);
+  row["total_range"] = range_json(change.total.now);
+  row["base_self_range"] = range_json(change.self.base);
+  row["base_total_range"] = range_json(change.total.base);
 }
 
-void add_comparison(const Comparison& comparison, Members& members) {
+void add_comparison(const Comparison& comparison, Json& top) {
   const std::optional<Difference>& wall = comparison.wall_ms;
-  members.insert(members.end(), {{"base_total", exact(comparison.whole.base.median)},
-                                 {"total_is_noise", truth(comparison.whole.is_noise)},
-                                 {"duration_ms", wall ? exact(wall->now.median) : "null"},
-                                 {"base_duration_ms", wall ? exact(wall->base.median) : "null"},
-                                 {"runs", std::to_string(comparison.runs)},
-                                 {"base_runs", std::to_string(comparison.base_runs)}});
+  top["base_total"] = comparison.whole.base.median;
+  top["total_is_noise"] = comparison.whole.is_noise;
+  top["duration_ms"] = wall ? Json(wall->now.median) : Json();
+  top["base_duration_ms"] = wall ? Json(wall->base.median) : Json();
+  top["runs"] = comparison.runs;
+  top["base_runs"] = comparison.base_runs;
   if (comparison.is_repeated()) {
-    members.insert(members.end(), {{"total_range", range_json(comparison.whole.now)},
-                                   {"base_total_range", range_json(comparison.whole.base)},
-                                   {"p_value", exact(comparison.chance)},
-                                   {"too_few_runs", truth(comparison.has_too_few_runs())}});
+    top["total_range"] = range_json(comparison.whole.now);
+    top["base_total_range"] = range_json(comparison.whole.base);
+    top["p_value"] = comparison.chance;
+    top["too_few_runs"] = comparison.has_too_few_runs();
   }
   if (comparison.fail_over)
-    members.insert(members.end(),
-                   {{"fail_over", exact(*comparison.fail_over)}, {"failed", truth(comparison.fails())}});
+    top.update({{"fail_over", *comparison.fail_over}, {"failed", comparison.fails()}});
 }
 
-std::string row_json(const Ranking& ranking, const Ranking::Row& row) {
-  Members members = {{"name", json::quoted(row.function.name)},
-                     {"lib", text_or_null(row.function.lib)},
-                     {"self", exact(row.cost.self)},
-                     {"total", exact(row.cost.total)}};
-  if (row.is_lower_bound) members.emplace_back("total_is_lower_bound", "true");
-  if (row.function.calls > 0) members.emplace_back("calls", std::to_string(row.function.calls));
-  if (ranking.comparison) add_change(*ranking.comparison, *row.change, members);
-  add_details(row, members);
-  if (row.thread) add_thread(*row.thread, members);
+Json row_json(const Ranking& ranking, const Ranking::Row& row) {
+  const Model::Function& function = row.function;
+  Json out{{"name", function.name},
+           {"lib", or_null(function.lib)},
+           {"self", row.cost.self},
+           {"total", row.cost.total}};
+  if (row.is_lower_bound) out["total_is_lower_bound"] = true;
+  if (function.calls > 0) out["calls"] = function.calls;
+  if (ranking.comparison) add_change(*ranking.comparison, *row.change, out);
+  out.update(place_json(function.file, function.lines));
+  if (function.is_specialisation) out["site"] = place_json(function.site.file, function.site);
+  for (std::size_t kind = 0; row.runtime && kind < kCostKinds.size(); ++kind)
+    out["costs"][std::string(kCostKinds[kind])] = (*row.runtime)[kind];
+  if (row.thread) out.update(thread_json(*row.thread));
   if (const auto& theorem = row.theorem) {
-    members.insert(members.end(), {{"time_ms", theorem->time_ms != 0 ? exact(theorem->time_ms) : "null"},
-                                   {"kernel", exact(theorem->in_kernel)},
-                                   {"tactic", text_or_null(theorem->tactic)},
-                                   {"tactic_weight", exact(theorem->in_tactic)}});
+    out["time_ms"] = or_null(theorem->time_ms);
+    out["kernel"] = theorem->in_kernel;
+    out["tactic"] = or_null(theorem->tactic);
+    out["tactic_weight"] = theorem->in_tactic;
   }
-  if (row.recursion > 1) members.emplace_back("recursion", std::to_string(row.recursion));
-  if (ranking.form == Ranking::Form::kTree) members.emplace_back("depth", std::to_string(row.depth));
+  if (row.recursion > 1) out["recursion"] = row.recursion;
+  if (ranking.form == Ranking::Form::kTree) out["depth"] = row.depth;
   if (ranking.form == Ranking::Form::kWithCalls) {
-    members.insert(members.end(), {{"callers", edges_json(ranking, row.callers)},
-                                   {"callees", edges_json(ranking, row.callees)}});
+    const auto edge_json = [&](const Ranking::Edge& edge) {
+      const Model::Function& other = ranking.by_key[edge.key];
+      return Json{{"name", other.name}, {"lib", or_null(other.lib)}, {"weight", edge.weight}};
+    };
+    out["callers"] = array_of(row.callers, edge_json);
+    out["callees"] = array_of(row.callees, edge_json);
   }
-  return json_object(members);
+  return out;
 }
 
 }  // namespace
@@ -158,15 +132,13 @@ void sort_rows(Ranking& ranking, double Cost::*part) {
 }
 
 std::string to_json(const Ranking& ranking, std::size_t limit) {
-  std::vector<std::string> functions;
-  for (const Ranking::Row& row : std::span(ranking.rows).first(std::min(limit, ranking.rows.size())))
-    functions.push_back(row_json(ranking, row));
-  Members members = {{"unit", json::quoted(ranking.unit)}, {"total", exact(ranking.whole)}};
-  if (ranking.is_wall_time) members.emplace_back("is_wall_time", "true");
-  if (ranking.cut_off > 0) members.emplace_back("cut_off", exact(ranking.cut_off));
-  if (ranking.comparison) add_comparison(*ranking.comparison, members);
-  members.emplace_back("functions", json_array(functions));
-  return json_object(members) + '\n';
+  Json top{{"unit", ranking.unit}, {"total", ranking.whole}};
+  if (ranking.is_wall_time) top["is_wall_time"] = true;
+  if (ranking.cut_off > 0) top["cut_off"] = ranking.cut_off;
+  if (ranking.comparison) add_comparison(*ranking.comparison, top);
+  top["functions"] =
+      array_of(at_most(limit, ranking.rows), [&](auto& row) { return row_json(ranking, row); });
+  return json_line(std::move(top));
 }
 
 }  // namespace profilt

@@ -102,7 +102,7 @@ class Info final : public Command {
     const Overview overview =
         input.reading([&] { return survey_profile(*profile, *reading_, timeline_room(screen)); });
     if (json_) {
-      print(json::printable_json(to_json(overview)) + '\n');
+      print(to_json(overview));
     } else if (is_list_) {
       print((shown_ == 0 ? overview_heading() : "") + overview_line(overview));
     } else {

@@ -2,7 +2,6 @@
 #include "cli/terminal.h"
 #include "import/llvmprof.h"
 #include "stream/input.h"
-#include "text/unprintable.h"
 #include "views/llvmprof_listing.h"
 
 namespace profilt::cli {
@@ -32,7 +31,7 @@ class Paths final : public Command {
 
  private:
   void show(const std::vector<llvmprof::Packet>& packets) const {
-    if (json_) return print(json::printable_json(to_json(packets)));
+    if (json_) return print(to_json(packets));
     for (const llvmprof::Packet& packet : packets) {
       const bool is_command = commands_ && packet.type == llvmprof::Type::kArguments;
       print(is_command ? "\nCommand line: " + printable(packet.text) + '\n' : to_listing(packet));

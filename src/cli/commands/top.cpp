@@ -14,7 +14,6 @@
 #include "cli/terminal.h"
 #include "cli/top_listing.h"
 #include "cli/top_table.h"
-#include "text/unprintable.h"
 #include "views/change_text.h"
 #include "views/figures.h"
 #include "views/top_theorems.h"
@@ -88,8 +87,7 @@ class Top final : public Command {
       ranking.remarks.emplace_back(kLeanHeatRemark);
 
     const std::size_t rows = limit_ == kUnset ? std::min(limit(), rows_worth_showing(ranking)) : limit();
-    print(json_ ? json::printable_json(to_json(ranking, rows))
-                : top_table(ranking, rows, terminal_width(STDOUT_FILENO)));
+    print(json_ ? to_json(ranking, rows) : top_table(ranking, rows, terminal_width(STDOUT_FILENO)));
     if (!json_ && ranking.form == Ranking::Form::kList && base_.empty() && !runner_ && by_ != "theorem")
       suggest_hiding_system(ranking);
     if (!ranking.comparison || !fail_over_percent_) return 0;

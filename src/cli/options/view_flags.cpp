@@ -104,7 +104,7 @@ std::string ViewFlags::hottest(Input& input, Grouping grouping, bool filtered) c
       [&](const Counter& count) { return read_profile(input, reading, ExtraData::kDeclarations, count); },
       grouping);
   std::vector<std::string> names;
-  for (const Ranking::Row& row : std::span(ranking.rows).first(std::min(kListed, ranking.rows.size())))
+  for (const Ranking::Row& row : at_most(kListed, ranking.rows))
     names.push_back(short_name(printable(row.function.name), kWidth));
   if (ranking.rows.size() > kListed)
     names.push_back(fmt::format("and {} more", ranking.rows.size() - kListed));

@@ -1,7 +1,5 @@
 #include <algorithm>
-#include <map>
 
-#include "model/grouping.h"
 #include "views/change_text.h"
 #include "views/figures.h"
 #include "views/html/assets.h"
@@ -57,11 +55,8 @@ bool has_samples(const Model& model) {
 /// What the figures can be trusted for.
 std::string remarks(const SitePlan& site) {
   const std::optional<Model>& base = site.options.base;
-  const std::map<Grouping, Medians>& medians = site.options.medians;
-  const std::optional<Comparison> runs =
-      medians.empty() ? std::nullopt : medians.begin()->second.ranking.comparison;
   std::vector<std::string> lines;
-  if (runs) {
+  if (const Comparison* const runs = site.repeated_runs()) {
     lines = summary_lines(*runs, site.model.unit);
     lines.front() = "The graph, callers and sources are of each side's median run";
     lines.emplace_back("~ marks a change that these runs cannot tell from chance");

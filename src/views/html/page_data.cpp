@@ -1,8 +1,5 @@
 #include "views/html/page_data.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -10,7 +7,6 @@
 #include <tuple>
 #include <unordered_map>
 
-#include "json/spelling.h"
 #include "model/cut_off.h"
 #include "model/grouping.h"
 #include "model/pairing.h"
@@ -19,7 +15,7 @@
 #include "views/costs.h"
 #include "views/figures.h"
 #include "views/html/stack_stream.h"
-#include "views/json_text.h"
+#include "views/json_output.h"
 
 namespace profilt {
 namespace {
@@ -49,17 +45,12 @@ Index shown_frame(const StackStream::Frame& frame, Grouping grouping) {
   return grouping == Grouping::kFunction ? frame.own : frame.grouped;
 }
 
-template <typename Numbers>
-std::string number_array(const Numbers& numbers) {
-  return fmt::format("[{}]", fmt::join(numbers, ","));
-}
-
-std::string weight_json(const Difference& difference) {
-  return json_object({{"now", exact(difference.now.median)},
-                      {"base", exact(difference.base.median)},
-                      {"isNoise", difference.is_noise ? "true" : "false"},
-                      {"spread", json::quoted(spread_text(difference.now))},
-                      {"baseSpread", json::quoted(spread_text(difference.base))}});
+Json weight_json(const Difference& difference) {
+  return {{"now", denoised(difference.now.median)},
+          {"base", denoised(difference.base.median)},
+          {"isNoise", difference.is_noise},
+          {"spread", spread_text(difference.now)},
+          {"baseSpread", spread_text(difference.base)}};
 }
 
 /// Gives the rows their figures over all runs, and adds those that the median runs lack.
@@ -82,9 +73,9 @@ class Writer {
     for (std::size_t i = 0; i < site.files.size(); ++i) pages_[site.files[i].path] = site.pages[i];
   }
 
-  std::string write() {
+  Json write() {
     const Listing functions = list(Grouping::kFunction);
-    std::vector<std::string> groupings{to_json("function", functions, Grouping::kFunction)};
+    Json groupings = Json::array({to_json("function", functions, Grouping::kFunction)});
     const auto offer = [&](std::string_view name, Grouping grouping) {
       groupings.push_back(to_json(name, list(grouping), grouping));
     };
@@ -97,30 +88,18 @@ class Writer {
     if (!site_.files.empty() || any_has(&Model::Function::file)) offer("file", Grouping::kFile);
     if (any_has(&Model::Function::lib)) offer("lib", Grouping::kLibrary);
 
-    std::vector<std::string> profiles;
-    profiles.reserve(profiles_.size());
-    for (const Profile& profile : profiles_) profiles.push_back(to_json(profile));
-    return json_object({{"unit", json::quoted(site_.model.unit)},
-                        {"sampleWeight", exact(sample_weight())},
-                        {"whole", whole_of_runs()},
-                        {"texts", json_array(texts_)},
-                        {"groupings", json_array(groupings)},
-                        {"profiles", json_array(profiles)},
-                        {"costs", runtime_costs()}});
+    const std::optional<Model>& base = site_.options.base;
+    const Comparison* const runs = site_.repeated_runs();
+    return {{"unit", site_.model.unit},
+            {"sampleWeight", base ? std::max(site_.model.sample_weight, base->sample_weight) : 0},
+            {"whole", runs != nullptr ? weight_json(runs->whole) : Json()},
+            {"texts", texts_},
+            {"groupings", std::move(groupings)},
+            {"profiles", array_of(profiles_, [this](const Profile& profile) { return to_json(profile); })},
+            {"costs", runtime_costs()}};
   }
 
  private:
-  [[nodiscard]] double sample_weight() const {
-    return site_.options.base ? std::max(site_.model.sample_weight, site_.options.base->sample_weight) : 0;
-  }
-
-  [[nodiscard]] std::string whole_of_runs() const {
-    const std::map<Grouping, Medians>& medians = site_.options.medians;
-    const std::optional<Comparison> runs =
-        medians.empty() ? std::nullopt : medians.begin()->second.ranking.comparison;
-    return runs ? weight_json(runs->whole) : "null";
-  }
-
   [[nodiscard]] std::optional<FunctionPairing> pair(Grouping grouping,
                                                     const std::vector<Groups>& groups) const {
     if (!site_.options.medians.empty()) return site_.options.medians.at(grouping).pairing;
@@ -186,36 +165,34 @@ class Writer {
   }
 
   /// Null unless the profile is Lean's.
-  [[nodiscard]] std::string runtime_costs() const {
+  [[nodiscard]] Json runtime_costs() const {
     const Model& model = site_.model;
     const auto is_lean = [](const Model::Function& function) { return !function.declaration.empty(); };
-    if (site_.options.base || std::ranges::none_of(model.functions, is_lean)) return "null";
+    if (site_.options.base || std::ranges::none_of(model.functions, is_lean)) return nullptr;
     // A frame that the filters hid is in no stack, and has no row.
-    std::vector<double> number_of_frame(model.frames.size(), -1);
+    std::vector<std::int64_t> number_of_frame(model.frames.size(), -1);
     const std::vector<StackStream::Frame>& frames = profiles_.front().stacks.frames;
-    for (std::size_t i = 0; i < frames.size(); ++i) number_of_frame[frames[i].own] = static_cast<double>(i);
+    for (std::size_t i = 0; i < frames.size(); ++i)
+      number_of_frame[frames[i].own] = static_cast<std::int64_t>(i);
 
-    std::vector<double> cells;
+    Json cells = Json::array();
     for (std::size_t thread = 0; thread < model.threads.size(); ++thread) {
       for (const auto& [frame, costs] : model.threads[thread].runtime_costs) {
         for (std::size_t kind = 0; kind < costs.size(); ++kind) {
-          if (costs[kind] == 0) continue;
-          cells.insert(cells.end(), {static_cast<double>(thread), number_of_frame[frame],
-                                     static_cast<double>(kind), costs[kind]});
+          if (costs[kind] != 0)
+            cells.insert(cells.end(), {thread, number_of_frame[frame], kind, costs[kind]});
         }
       }
     }
-    std::vector<std::string> kinds;
-    kinds.reserve(kCostKinds.size());
+    Json kinds;
     for (std::size_t kind = 0; kind < kCostKinds.size(); ++kind)
-      kinds.push_back(json_array({json::quoted(kCostKinds[kind]), json::quoted(meaning_of_cost(kind))}));
-    return json_object(
-        {{"kinds", json_array(kinds)}, {"large", exact(kLargeCost)}, {"cells", number_array(cells)}});
+      kinds.push_back(Json::array({kCostKinds[kind], meaning_of_cost(kind)}));
+    return {{"kinds", kinds}, {"large", kLargeCost}, {"cells", std::move(cells)}};
   }
 
   std::size_t number_of(const std::string& text) {
     const auto [entry, is_new] = text_numbers_.try_emplace(text, texts_.size());
-    if (is_new) texts_.push_back(json::quoted(text));
+    if (is_new) texts_.push_back(text);
     return entry->second;
   }
 
@@ -236,14 +213,13 @@ class Writer {
     return names_library ? site_.texts.library(function.name) : site_.texts.function(function.name);
   }
 
-  std::string to_json(std::string_view name, const Listing& listing, Grouping grouping) {
+  Json to_json(std::string_view name, const Listing& listing, Grouping grouping) {
     std::vector<std::uint64_t> cells;
-    std::vector<std::string> medians;
+    Json medians = Json::array();
     for (const Row& row : listing.rows) {
       if (!site_.options.medians.empty())
-        medians.push_back(row.change
-                              ? json_array({weight_json(row.change->self), weight_json(row.change->total)})
-                              : "null");
+        medians.push_back(row.change ? Json{weight_json(row.change->self), weight_json(row.change->total)}
+                                     : Json());
       const std::uint64_t kind = is_cut_off_root(row.function) ? 2 : row.is_lower_bound ? 1 : 0;
       const auto& [file, page] = describe(row.hottest.file);
       cells.insert(cells.end(),
@@ -251,31 +227,26 @@ class Writer {
                     number_of(site_.texts.library(row.function.lib)), number_of(file), row.hottest.line,
                     number_of(row.is_placed ? page : ""), site_.options.base ? 0 : row.function.calls, kind});
     }
-    return json_object({{"by", json::quoted(name)},
-                        {"cells", number_array(cells)},
-                        {"medians", json_array(medians)},
-                        {"rowOfFrame", number_array(listing.row_of_frame)}});
+    return {{"by", name},
+            {"cells", cells},
+            {"medians", std::move(medians)},
+            {"rowOfFrame", listing.row_of_frame}};
   }
 
-  [[nodiscard]] std::string to_json(const Profile& profile) const {
-    std::vector<std::string> threads;
-    threads.reserve(profile.model.threads.size());
-    for (const Model::Thread& thread : profile.model.threads) {
-      threads.push_back(
-          thread.samples.empty()
-              ? "null"
-              : json_object(
-                    {{"name", json::quoted(site_.texts.scrubbed(thread.name, TextKind::kThread))},
-                     {"process", json::quoted(site_.texts.scrubbed(thread.process, TextKind::kProcess))},
-                     {"pid", json::quoted(site_.texts.scrubbed(thread.pid, TextKind::kId))},
-                     {"tid", json::quoted(site_.texts.scrubbed(thread.tid, TextKind::kId))}}));
-    }
-    return json_object({{"threads", json_array(threads)},
-                        {"weights", number_array(profile.stacks.weights)},
-                        {"frameCount", std::to_string(profile.stacks.frames.size())},
-                        {"stackCount", std::to_string(profile.stacks.stack_count)},
-                        {"nodeCount", std::to_string(profile.stacks.node_count)},
-                        {"stacks", '"' + profile.stacks.text + '"'}});
+  [[nodiscard]] Json to_json(const Profile& profile) const {
+    const auto thread_json = [this](const Model::Thread& thread) -> Json {
+      if (thread.samples.empty()) return nullptr;
+      return {{"name", site_.texts.scrubbed(thread.name, TextKind::kThread)},
+              {"process", site_.texts.scrubbed(thread.process, TextKind::kProcess)},
+              {"pid", site_.texts.scrubbed(thread.pid, TextKind::kId)},
+              {"tid", site_.texts.scrubbed(thread.tid, TextKind::kId)}};
+    };
+    return {{"threads", array_of(profile.model.threads, thread_json)},
+            {"weights", profile.stacks.weights},
+            {"frameCount", profile.stacks.frames.size()},
+            {"stackCount", profile.stacks.stack_count},
+            {"nodeCount", profile.stacks.node_count},
+            {"stacks", profile.stacks.text}};
   }
 
   const SitePlan& site_;
@@ -288,6 +259,8 @@ class Writer {
 
 }  // namespace
 
-std::string page_data(const SitePlan& site) { return Writer(site).write(); }
+std::string page_data(const SitePlan& site) {
+  return Writer(site).write().dump(-1, ' ', false, Json::error_handler_t::replace);
+}
 
 }  // namespace profilt

@@ -27,6 +27,11 @@ struct SitePlan {
 
   [[nodiscard]] double whole() const { return frame_costs.whole; }
 
+  /// Null unless the models are the medians of such.
+  [[nodiscard]] const Comparison* repeated_runs() const {
+    return options.medians.empty() ? nullptr : &*options.medians.begin()->second.ranking.comparison;
+  }
+
   /// Of a file or a line.
   [[nodiscard]] std::string total_text(const auto& place) const {
     return (place.is_lower_bound && place.cost.total < whole() ? "≥" : "") +

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <span>
 
 #include "model/grouping.h"
 #include "text/plain_text.h"
@@ -77,7 +76,7 @@ std::string hottest_section(const SitePlan& site, const SourceFile& file) {
   if (hot.empty()) return "<p class=\"note\">No sample ends in this file.</p>";
   const bool is_lean = file.path.ends_with(".lean");
   std::string rows;
-  for (const SourceFile::Line& line : std::span(hot).first(std::min(hot.size(), kHottestLinks))) {
+  for (const SourceFile::Line& line : at_most(kHottestLinks, hot)) {
     const Model::Function& function = site.model.functions[line.function];
     const std::string& name = is_lean && !function.declaration.empty() ? function.declaration : function.name;
     rows += fill(R"(<tr{{heat}}><td>{{n}}<td>{{self}}<td>{{share}})"

@@ -83,8 +83,8 @@ std::string warnings_section(const SitePlan& site) {
   std::string html = warning_list(site, shown);
   if (!folded.empty()) {
     html +=
-        fmt::format("<details><summary>Lesser shares of unresolved addresses, in {} {}</summary>{}</details>",
-                    folded.size(), folded.size() == 1 ? "library" : "libraries", warning_list(site, folded));
+        fmt::format("<details><summary>Lesser shares of unresolved addresses, in {}</summary>{}</details>",
+                    counted(folded.size(), "library"), warning_list(site, folded));
   }
   return R"(<div id="warnings" role="note" aria-label="Warnings">)" + html + "</div>\n";
 }

@@ -57,10 +57,8 @@ class Surveyor {
     if (marker_bytes > kFewMarkerBytes) marker_share_ = kBytesSampled / marker_bytes;
     overview_.provenance = provenance_of(document);
     overview_.resolved = names.symbols.improved;
-    for (const LibraryAccount& account : names.symbols.libraries) {
+    for (const LibraryAccount& account : names.symbols.libraries)
       overview_.library_notes.push_back(account.note());
-      if (account.unresolved.addresses > 0) libraries_[account.name].cause = account.cause();
-    }
     if (selection().is_everything()) overview_.thread_count = document.thread_count();
     if (selection().has_range()) range_.emplace(document, selection().options);
     if (document.summary().has_times) lay_out(timeline_of(document));

@@ -39,7 +39,6 @@ struct Overview {
     double named = 0;   ///< The share of that, or else of its frames, which has a name, and which has a line.
     double with_lines = 0;
     std::uint64_t unresolved = 0;
-    std::string cause;  ///< Why addresses are unresolved, if they were looked up.
   };
 
   std::string input;
@@ -81,7 +80,6 @@ struct Overview {
 /// Reads the profile once, as `top` does. The timeline has at most `steps`. Throws BadInput.
 [[nodiscard]] Overview survey_profile(ProfileFile& profile, const ViewOptions& reading, std::size_t steps);
 
-/// One line, without its end.
 [[nodiscard]] std::string to_json(const Overview& overview);
 
 }  // namespace profilt

@@ -1,93 +1,73 @@
 #include <cmath>
 
-#include "json/spelling.h"
-#include "views/figures.h"
 #include "views/info/overview.h"
-#include "views/json_text.h"
+#include "views/json_output.h"
 
 namespace profilt {
 namespace {
 
-template <typename Number>
-std::string or_null(const std::optional<Number>& number) {
-  return number && std::isfinite(static_cast<double>(*number)) ? exact(*number) : "null";
+Json thread_json(const Overview::Thread& thread, bool has_cpu) {
+  return {{"name", thread.name},
+          {"tid", or_null(thread.tid)},
+          {"pid", or_null(thread.pid)},
+          {"process", or_null(thread.process)},
+          {"weight", thread.weight},
+          {"cpu_ms", has_cpu ? Json(thread.cpu_ms) : Json()},
+          {"busy", array_of(thread.busy, [](double part) { return std::round(part * 1e3) / 1e3; })}};
 }
 
-std::string unless_zero(double number) { return number > 0 ? exact(number) : "null"; }
-
-template <typename Item, typename Spell>
-std::string list_of(const std::vector<Item>& items, Spell spell) {
-  std::vector<std::string> spelled;
-  spelled.reserve(items.size());
-  for (const Item& item : items) spelled.push_back(spell(item));
-  return json_array(spelled);
+Json library_json(const Overview::Library& library) {
+  return {{"name", or_null(library.name)},
+          {"weight", library.weight},
+          {"named", library.named},
+          {"with_lines", library.with_lines},
+          {"unresolved", library.unresolved}};
 }
 
-std::string thread_json(const Overview::Thread& thread, bool has_cpu) {
-  return json_object(
-      {{"name", json::quoted(thread.name)},
-       {"tid", text_or_null(thread.tid)},
-       {"pid", text_or_null(thread.pid)},
-       {"process", text_or_null(thread.process)},
-       {"weight", exact(thread.weight)},
-       {"cpu_ms", has_cpu ? exact(thread.cpu_ms) : "null"},
-       {"busy", list_of(thread.busy, [](double part) { return exact(std::round(part * 1e3) / 1e3); })}});
+Json marker_json(const std::pair<std::string, MarkerUse>& marker) {
+  const auto& [name, use] = marker;
+  return {{"name", name},
+          {"count", use.count},
+          {"bytes", std::round(use.bytes)},
+          {"is_estimate", use.is_estimate}};
 }
 
-std::string library_json(const Overview::Library& library) {
-  return json_object({{"name", text_or_null(library.name)},
-                      {"weight", exact(library.weight)},
-                      {"named", exact(library.named)},
-                      {"with_lines", exact(library.with_lines)},
-                      {"unresolved", std::to_string(library.unresolved)}});
-}
-
-std::string marker_json(const std::pair<std::string, MarkerUse>& marker) {
-  return json_object({{"name", json::quoted(marker.first)},
-                      {"count", std::to_string(marker.second.count)},
-                      {"bytes", exact(std::round(marker.second.bytes))},
-                      {"is_estimate", marker.second.is_estimate ? "true" : "false"}});
-}
-
-std::string timeline_json(const Overview& overview) {
-  if (!overview.sampled) return "null";
-  return json_object({{"from_ms", exact(overview.from_ms)},
-                      {"step_ms", exact(overview.step_ms)},
-                      {"unit", json::quoted(overview.shows_cpu ? "ms" : overview.unit)},
-                      {"first_sample_ms", exact(overview.sampled->start)},
-                      {"last_sample_ms", exact(overview.sampled->end)}});
+Json timeline_json(const Overview& overview) {
+  if (!overview.sampled) return nullptr;
+  return {{"from_ms", overview.from_ms},
+          {"step_ms", overview.step_ms},
+          {"unit", overview.shows_cpu ? "ms" : overview.unit},
+          {"first_sample_ms", overview.sampled->start},
+          {"last_sample_ms", overview.sampled->end}};
 }
 
 }  // namespace
 
 std::string to_json(const Overview& overview) {
-  std::vector<std::pair<std::string_view, std::string>> parts;
-  parts.reserve(overview.parts.size());
-  for (const auto& [part, bytes] : overview.parts) parts.emplace_back(part, std::to_string(bytes));
   std::vector<std::string> notes = overview.library_notes;
   notes.insert(notes.end(), overview.notes.begin(), overview.notes.end());
   const auto thread = [&](const Overview::Thread& each) { return thread_json(each, overview.shows_cpu); };
-  return json_object({{"input", json::quoted(overview.input)},
-                      {"format", json::quoted(overview.format)},
-                      {"version", or_null(overview.version)},
-                      {"duration_ms", or_null(overview.duration_ms)},
-                      {"threads", std::to_string(overview.thread_count)},
-                      {"samples", or_null(overview.samples)},
-                      {"markers", std::to_string(overview.marker_count)},
-                      {"unresolved", std::to_string(overview.unresolved)},
-                      {"recorder", text_or_null(overview.provenance.recorder)},
-                      {"start_time_ms", unless_zero(overview.start_time_ms)},
-                      {"interval_ms", unless_zero(overview.interval_ms)},
-                      {"unit", json::quoted(overview.unit)},
-                      {"total", exact(overview.whole)},
-                      {"cut_off", exact(overview.cut_off)},
-                      {"bytes", std::to_string(overview.bytes)},
-                      {"parts", json_object(parts)},
-                      {"timeline", timeline_json(overview)},
-                      {"by_thread", list_of(overview.threads, thread)},
-                      {"by_library", list_of(overview.libraries, library_json)},
-                      {"by_marker", list_of(overview.markers, marker_json)},
-                      {"notes", list_of(notes, [](const std::string& note) { return json::quoted(note); })}});
+  return json_line({{"input", overview.input},
+                    {"format", overview.format},
+                    {"version", or_null(overview.version)},
+                    {"duration_ms", or_null(overview.duration_ms)},
+                    {"threads", overview.thread_count},
+                    {"samples", or_null(overview.samples)},
+                    {"markers", overview.marker_count},
+                    {"unresolved", overview.unresolved},
+                    {"recorder", or_null(overview.provenance.recorder)},
+                    {"start_time_ms", or_null(overview.start_time_ms)},
+                    {"interval_ms", overview.interval_ms > 0 ? Json(overview.interval_ms) : Json()},
+                    {"unit", overview.unit},
+                    {"total", overview.whole},
+                    {"cut_off", overview.cut_off},
+                    {"bytes", overview.bytes},
+                    {"parts", overview.parts},
+                    {"timeline", timeline_json(overview)},
+                    {"by_thread", array_of(overview.threads, thread)},
+                    {"by_library", array_of(overview.libraries, library_json)},
+                    {"by_marker", array_of(overview.markers, marker_json)},
+                    {"notes", notes}});
 }
 
 }  // namespace profilt

@@ -5,12 +5,11 @@
 #include <set>
 #include <tuple>
 
-#include "json/spelling.h"
 #include "model/cut_off.h"
 #include "text/plain_text.h"
 #include "views/costs.h"
 #include "views/figures.h"
-#include "views/json_text.h"
+#include "views/json_output.h"
 #include "views/source/source_finder.h"
 
 namespace profilt {
@@ -172,26 +171,20 @@ void add_sources(Listing& listing, const Model& model, const ListingOptions& opt
   listing.notes.assign(notes.begin(), notes.end());
 }
 
-std::string function_json(const Listing::Function& function) {
-  std::vector<std::string> lines;
-  lines.reserve(function.lines.size());
+Json function_json(const Listing::Function& function) {
+  Json out{{"name", function.name},        {"lib", or_null(function.lib)},   {"self", function.cost.self},
+           {"total", function.cost.total}, {"file", or_null(function.file)}, {"lines", Json::array()}};
   for (const auto& [number, line] : function.lines) {
-    lines.push_back(json_object({{"line", number == 0 ? "null" : std::to_string(number)},
-                                 {"self", exact(line.cost.self)},
-                                 {"total", exact(line.cost.total)},
-                                 {"text", line.text ? json::quoted(*line.text) : "null"}}));
+    out["lines"].push_back({{"line", or_null(number)},
+                            {"self", line.cost.self},
+                            {"total", line.cost.total},
+                            {"text", or_null(line.text)}});
   }
-  std::vector<std::pair<std::string_view, std::string>> members{
-      {"name", json::quoted(function.name)}, {"lib", text_or_null(function.lib)},
-      {"self", exact(function.cost.self)},   {"total", exact(function.cost.total)},
-      {"file", text_or_null(function.file)}, {"lines", json_array(lines)}};
-  if (function.is_lower_bound) members.emplace_back("total_is_lower_bound", "true");
-  std::vector<std::string> callees;
-  callees.reserve(function.callees.size());
+  if (function.is_lower_bound) out["total_is_lower_bound"] = true;
+  if (function.is_declaration) out["callees"] = Json::array();
   for (const auto& [name, weight] : function.callees)
-    callees.push_back(json_object({{"name", json::quoted(name)}, {"weight", exact(weight)}}));
-  if (function.is_declaration) members.emplace_back("callees", json_array(callees));
-  return json_object(members);
+    out["callees"].push_back({{"name", name}, {"weight", weight}});
+  return out;
 }
 
 }  // namespace
@@ -229,12 +222,9 @@ Listing list_functions(const Read& read, const ListingOptions& options, TextScru
 }
 
 std::string to_json(const Listing& listing) {
-  std::vector<std::string> functions;
-  std::ranges::transform(listing.functions, std::back_inserter(functions), function_json);
-  return json_object({{"unit", json::quoted(listing.unit)},
-                      {"total", exact(listing.whole)},
-                      {"functions", json_array(functions)}}) +
-         '\n';
+  return json_line({{"unit", listing.unit},
+                    {"total", listing.whole},
+                    {"functions", array_of(listing.functions, function_json)}});
 }
 
 }  // namespace profilt
