@@ -2,22 +2,45 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "model/sample_batch.h"
 
 namespace profilt {
+namespace {
 
 using Index = Model::Index;
 
-class CallTree::Walk {
+/// Recordings have millions of nodes, and stacks thousands deep. So a walk visits each node once instead of
+/// once per sample, never recurses, and merges as it goes instead of building a second tree.
+class Walk {
  public:
-  Walk(const CallTree& tree, const std::vector<Key>& key_of_frame)
-      : tree_(tree), key_of_frame_(key_of_frame) {}
+  Walk(const Model& model, const std::vector<Key>& key_of_frame)
+      : stacks_(model.stacks), key_of_frame_(key_of_frame), first_child_(stacks_.size(), Model::kNone) {
+    std::size_t end = stacks_.size();
+    for (const Model::Thread& thread : model.threads) end += thread.samples.size();
+    next_sibling_.resize(end);
+    sample_weights_.reserve(end - stacks_.size());
 
-  void run(const Visitor& visit) {
-    queue(tree_.first_root_, waiting_);
+    const auto link = [&](std::size_t child, Index parent) {
+      Index& first = parent == Model::kNone ? first_root_ : first_child_[parent];
+      next_sibling_[child] = std::exchange(first, static_cast<Index>(child));
+    };
+    for (const Model::Thread& thread : model.threads) {
+      for (const Model::Sample& sample : thread.samples) {
+        link(stacks_.size() + sample_weights_.size(), sample.stack);
+        sample_weights_.push_back(sample.weight);
+      }
+    }
+    // Children come after their parents, so going backwards leaves out exactly the nodes with no sample
+    // below.
+    for (std::size_t node = stacks_.size(); node-- > 0;) {
+      if (first_child_[node] != Model::kNone) link(node, stacks_[node].parent);
+    }
+  }
+
+  void run(const CallVisitor& visit) {
+    queue(first_root_, waiting_);
     std::sort(waiting_.begin(), waiting_.end(), std::greater());
     while (!waiting_.empty() || !path_.empty()) {
       if (waiting_.size() > floor()) {
@@ -40,13 +63,12 @@ class CallTree::Walk {
 
   /// Appends the stack nodes of a list of children to `nodes`, and returns the weight of its samples.
   double queue(Index child, Nodes& nodes) const {
-    const std::vector<Model::Stack>& stacks = tree_.model_.stacks;
     double weight = 0;
-    for (; child != Model::kNone; child = tree_.next_sibling_[child]) {
-      if (child < stacks.size()) {
-        nodes.push_back(std::uint64_t{key_of_frame_[stacks[child].frame]} << 32 | child);
+    for (; child != Model::kNone; child = next_sibling_[child]) {
+      if (child < stacks_.size()) {
+        nodes.push_back(std::uint64_t{key_of_frame_[stacks_[child].frame]} << 32 | child);
       } else {
-        weight += tree_.sample_weights_[child - stacks.size()];
+        weight += sample_weights_[child - stacks_.size()];
       }
     }
     return weight;
@@ -58,7 +80,7 @@ class CallTree::Walk {
     call.key = next_key();
     callees_.clear();
     for (; waiting_.size() > floor() && next_key() == call.key; waiting_.pop_back()) {
-      call.self += queue(tree_.first_child_[static_cast<Index>(waiting_.back())], callees_);
+      call.self += queue(first_child_[static_cast<Index>(waiting_.back())], callees_);
     }
     call.magnitude = std::abs(call.self);
     call.total = call.self;
@@ -68,7 +90,7 @@ class CallTree::Walk {
     for (const auto& callee : callees_) waiting_.push_back(callee);
   }
 
-  void leave(const Visitor& visit) {
+  void leave(const CallVisitor& visit) {
     visit(path_);
     if (path_.size() > 1) {
       path_[path_.size() - 2].magnitude += path_.back().magnitude;
@@ -78,70 +100,46 @@ class CallTree::Walk {
     floors_.pop_back();
   }
 
-  const CallTree& tree_;
+  const std::vector<Model::Stack>& stacks_;
   const std::vector<Key>& key_of_frame_;
+
+  // Each node's children form a list. Samples are children too, numbered after the stack nodes.
+  std::vector<Index> first_child_;
+  std::vector<Index> next_sibling_;
+  Index first_root_ = Model::kNone;
+  std::vector<double> sample_weights_;
+
   std::vector<Call> path_;
   Nodes waiting_;  // The callees not yet visited of each call in path_, the next one last.
   std::vector<std::size_t> floors_;
   Nodes callees_;
 };
 
-CallTree::CallTree(const Model& model) : model_(model), first_child_(model.stacks.size(), Model::kNone) {
-  std::size_t end = model.stacks.size();
-  for (const Model::Thread& thread : model.threads) end += thread.samples.size();
-  next_sibling_.resize(end);
-  sample_weights_.reserve(end - model.stacks.size());
+}  // namespace
 
-  const auto link = [&](std::size_t child, Index parent) {
-    Index& first = parent == Model::kNone ? first_root_ : first_child_[parent];
-    next_sibling_[child] = std::exchange(first, static_cast<Index>(child));
-  };
-  for (const Model::Thread& thread : model.threads) {
-    for (const Model::Sample& sample : thread.samples) {
-      link(model.stacks.size() + sample_weights_.size(), sample.stack);
-      sample_weights_.push_back(sample.weight);
-    }
-  }
-  // Children come after their parents, so going backwards leaves out exactly the nodes with no sample below.
-  for (std::size_t node = model.stacks.size(); node-- > 0;) {
-    if (first_child_[node] != Model::kNone) link(node, model.stacks[node].parent);
-  }
+void walk_calls(const Model& model, const std::vector<Key>& key_of_frame, const CallVisitor& visit) {
+  Walk(model, key_of_frame).run(visit);
 }
 
-void CallTree::walk(const std::vector<Key>& key_of_frame, const Visitor& visit) const {
-  Walk(*this, key_of_frame).run(visit);
-}
-
-Costs CallTree::count(const std::vector<Key>& key_of_frame, std::size_t key_count) const {
+Costs count_keys(const Model& model, const std::vector<Key>& key_of_frame, std::size_t key_count) {
   Costs costs;
   costs.resize(key_count);
-  count_whole(model_, [&](const SampleBatch& all) { all.tally.add(all.frames, key_of_frame, costs); });
-  if (has_negative_weights(model_.threads)) costs.whole = whole(function_keys());
+  count_whole(model, [&](const SampleBatch& all) { all.tally.add(all.frames, key_of_frame, costs); });
+  if (has_negative_weights(model.threads)) costs.whole = whole_of(model);
   return costs;
 }
 
-double CallTree::whole(const std::vector<Key>& key_of_frame) const {
-  double sum = 0;
-  walk(key_of_frame, [&](std::span<const Call> path) { sum += std::abs(path.back().self); });
-  return sum;
-}
-
-std::vector<Key> CallTree::keys_of_frames(const std::vector<Key>& key_of_function) const {
-  std::vector<Key> keys;
-  keys.reserve(model_.frames.size());
-  for (const Model::Frame& frame : model_.frames) keys.push_back(key_of_function[frame.function]);
+std::vector<Key> function_keys(const Model& model) {
+  std::vector<Key> keys(model.frames.size());
+  std::ranges::transform(model.frames, keys.begin(), &Model::Frame::function);
   return keys;
 }
 
-std::vector<Key> CallTree::function_keys() const {
-  std::vector<Key> identity(model_.functions.size());
-  std::iota(identity.begin(), identity.end(), 0);
-  return keys_of_frames(identity);
-}
-
 double whole_of(const Model& model) {
-  const CallTree tree(model);
-  return tree.whole(tree.function_keys());
+  double sum = 0;
+  walk_calls(model, function_keys(model),
+             [&](std::span<const Call> path) { sum += std::abs(path.back().self); });
+  return sum;
 }
 
 }  // namespace profilt

@@ -17,43 +17,18 @@ struct Call {
   double total = 0;      ///< Likewise, with their signs.
 };
 
-/// The sampled part of a model's call tree, which all views are computed from.
-///
-/// Recordings have millions of nodes, and stacks thousands deep. So a walk visits each node once instead of
-/// once per sample, never recurses, and merges as it goes instead of building a second tree.
-class CallTree {
- public:
-  /// Gets the calls from a root down to the one visited. Only that last one's weights are final.
-  using Visitor = std::function<void(std::span<const Call> path)>;
+/// Gets the calls from a root down to the one visited. Only that last one's weights are final.
+using CallVisitor = std::function<void(std::span<const Call> path)>;
 
-  /// `model` must outlive this and not change. Takes 8 bytes a node.
-  explicit CallTree(const Model& model);
+/// Visits the sampled part of a model's call tree: callees before their caller, and siblings by ascending
+/// key. Takes 8 bytes a node.
+void walk_calls(const Model& model, const std::vector<Key>& key_of_frame, const CallVisitor& visit);
 
-  [[nodiscard]] const Model& model() const { return model_; }
+[[nodiscard]] Costs count_keys(const Model& model, const std::vector<Key>& key_of_frame,
+                               std::size_t key_count);
 
-  /// Visits callees before their caller, and siblings by ascending key.
-  void walk(const std::vector<Key>& key_of_frame, const Visitor& visit) const;
-
-  [[nodiscard]] Costs count(const std::vector<Key>& key_of_frame, std::size_t key_count) const;
-
-  /// See Costs::whole.
-  [[nodiscard]] double whole(const std::vector<Key>& key_of_frame) const;
-
-  [[nodiscard]] std::vector<Key> keys_of_frames(const std::vector<Key>& key_of_function) const;
-
-  /// The keys that tell functions apart.
-  [[nodiscard]] std::vector<Key> function_keys() const;
-
- private:
-  class Walk;
-
-  // Each node's children form a list. Samples are children too, numbered after the stack nodes.
-  const Model& model_;
-  std::vector<Model::Index> first_child_;
-  std::vector<Model::Index> next_sibling_;
-  Model::Index first_root_ = Model::kNone;
-  std::vector<double> sample_weights_;
-};
+/// By frame, the keys that tell functions apart.
+[[nodiscard]] std::vector<Key> function_keys(const Model& model);
 
 /// See Costs::whole.
 [[nodiscard]] double whole_of(const Model& model);

@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "model/call_tree.h"
 #include "model/export/whole_weights.h"
 #include "text/plain_text.h"
 #include "views/figures.h"
@@ -43,29 +44,28 @@ double choose_scale(const Model& model, std::vector<std::string>& notes) {
   return 1000;
 }
 
-/// Functions that print alike get the same key, so that no stack is listed twice.
+/// By frame. Functions that print alike get the same key, so that no stack is listed twice.
 std::vector<Key> number_names(const Model& model, std::vector<std::string>& distinct) {
-  std::vector<std::string> names;
+  std::vector<std::pair<std::string, Index>> names;
   names.reserve(model.functions.size());
-  for (const Model::Function& function : model.functions) names.push_back(frame_name(function.name));
-  distinct = names;
-  std::sort(distinct.begin(), distinct.end());
-  distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
-
-  std::vector<Key> keys;
-  keys.reserve(names.size());
-  for (const std::string& name : names) {
-    keys.push_back(
-        static_cast<Key>(std::lower_bound(distinct.begin(), distinct.end(), name) - distinct.begin()));
+  for (const Model::Function& function : model.functions)
+    names.emplace_back(frame_name(function.name), static_cast<Index>(names.size()));
+  std::ranges::sort(names);
+  std::vector<Key> key_of_function(names.size());
+  for (auto& [name, function] : names) {
+    if (distinct.empty() || distinct.back() != name) distinct.push_back(std::move(name));
+    key_of_function[function] = static_cast<Key>(distinct.size() - 1);
   }
+  std::vector<Key> keys = function_keys(model);
+  for (Key& key : keys) key = key_of_function[key];
   return keys;
 }
 
-void write_lines(const CallTree& tree, std::optional<Index> mark_of_base,
+void write_lines(const Model& model, std::optional<Index> mark_of_base,
                  const std::function<void(std::string_view)>& write, std::vector<std::string>& notes) {
-  const double scale = choose_scale(tree.model(), notes);
+  const double scale = choose_scale(model, notes);
   std::vector<std::string> names;
-  std::vector<Key> keys = tree.keys_of_frames(number_names(tree.model(), names));
+  std::vector<Key> keys = number_names(model, names);
   // As the highest key, a mark is visited just before the call that it belongs to.
   const auto mark_key = static_cast<Key>(names.size());
   if (mark_of_base) keys[*mark_of_base] = mark_key;
@@ -73,7 +73,7 @@ void write_lines(const CallTree& tree, std::optional<Index> mark_of_base,
   std::string piece;
   double marked = 0;
   bool any_negative = false;
-  tree.walk(keys, [&](std::span<const Call> path) {
+  walk_calls(model, keys, [&](std::span<const Call> path) {
     const double weight = std::round(path.back().self * scale);
     const bool is_mark = path.back().key == mark_key;
     const double base = std::exchange(marked, is_mark ? weight : 0);
@@ -94,9 +94,9 @@ void write_lines(const CallTree& tree, std::optional<Index> mark_of_base,
 
 }  // namespace
 
-void write_folded(const CallTree& tree, const std::function<void(std::string_view)>& write,
+void write_folded(const Model& model, const std::function<void(std::string_view)>& write,
                   std::vector<std::string>& notes) {
-  write_lines(tree, std::nullopt, write, notes);
+  write_lines(model, std::nullopt, write, notes);
 }
 
 // One tree holds both sides. A last frame of its own marks each of the base's samples.
@@ -118,7 +118,7 @@ void write_folded_changes(const Model& base, Model model, const std::function<vo
     }
     model.threads.push_back(std::move(thread));
   }
-  if (!model.functions.empty()) write_lines(CallTree(model), mark, write, notes);
+  if (!model.functions.empty()) write_lines(model, mark, write, notes);
 }
 
 }  // namespace profilt

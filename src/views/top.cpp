@@ -95,7 +95,7 @@ Ranking rank_functions(const Read& read, Grouping grouping, const std::vector<Pa
                   .is_wall_time = loaded.is_wall_time};
   const std::vector<bool> bounds = lower_bounds(loaded.model, groups.key_of_frame(), functions.size());
   for (Key key = 0; key < functions.size(); ++key) {
-    const Cost cost{denoised(costs.by_key[key].self), denoised(costs.by_key[key].total)};
+    const Cost cost = denoised(costs.by_key[key]);
     const bool is_seen =
         cost.self != 0 || cost.total != 0 || (costs.sampled[key] && functions[key].calls > 0);
     if (!is_seen || (!peek.empty() && !edges.matches(key))) continue;

@@ -81,7 +81,7 @@ void add_recursion(const Model& model, std::vector<Model::Index> depths, std::ve
 }
 
 /// Callees come before their callers. The last is a root above all others.
-std::vector<Node> heavy_calls(const CallTree& tree, double least) {
+std::vector<Node> heavy_calls(const Model& model, double least) {
   std::vector<Node> nodes;
   std::vector<std::size_t> orphans;
   const auto add = [&](const Call& call, std::size_t depth) {
@@ -91,7 +91,7 @@ std::vector<Node> heavy_calls(const CallTree& tree, double least) {
     orphans.push_back(nodes.size());
     nodes.push_back(std::move(node));
   };
-  tree.walk(tree.function_keys(), [&](std::span<const Call> path) {
+  walk_calls(model, function_keys(model), [&](std::span<const Call> path) {
     if (path.back().magnitude > 0 && path.back().magnitude >= least) add(path.back(), path.size());
   });
   add({.magnitude = HUGE_VAL}, 0);
@@ -106,8 +106,7 @@ Ranking rank_calls(ViewData loaded, double least_share, std::size_t limit) {
   const double whole = loaded.whole;
   gather_cut_off(model);
   std::vector<Model::Index> depths = fold_recursion(model, loaded.is_wall_time);
-  const CallTree tree(model);
-  std::vector<Node> nodes = heavy_calls(tree, least_share * whole * (1 - kRounding));
+  std::vector<Node> nodes = heavy_calls(model, least_share * whole * (1 - kRounding));
 
   // A caller is at least as heavy as its callee and less deep, so it comes first.
   const auto order = [&](std::size_t index) {
@@ -126,7 +125,7 @@ Ranking rank_calls(ViewData loaded, double least_share, std::size_t limit) {
                   .form = Ranking::Form::kTree,
                   .cut_off = model.cut_off,
                   .is_wall_time = loaded.is_wall_time};
-  const std::vector<bool> bounds = lower_bounds(model, tree.function_keys(), model.functions.size());
+  const std::vector<bool> bounds = lower_bounds(model, function_keys(model), model.functions.size());
   std::size_t cut_at = SIZE_MAX;  // The depth of the row for the stacks that were cut off, while below it.
   for (std::vector<std::size_t> waiting{nodes.size() - 1}; !waiting.empty();) {
     Node& node = nodes[waiting.back()];

@@ -20,9 +20,8 @@ inline void fuzz_importer(bool (*recognises)(std::string_view), Imported (*impor
     for (const Model::Function& function : model.functions) {
       if (!json::is_utf8(function.name) || !json::is_utf8(function.file)) std::abort();
     }
-    const CallTree tree(model);
     (void)to_json(rank_functions(reading_of(model)));
-    (void)count_lines(tree);
+    (void)count_lines(model);
   } catch (const BadInput&) {
     return;
   } catch (const WrongKindOfInput&) {

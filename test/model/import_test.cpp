@@ -30,7 +30,7 @@ void check_lines(const std::string& profile, const std::string& table) {
   using Times = std::map<std::string, double>;
   const Model model = gprof(read_bytes(profile));
   Times actual;
-  for (const SourceFile& file : count_lines(CallTree(model))) {
+  for (const SourceFile& file : count_lines(model)) {
     for (const auto& line : file.lines)
       actual[file.path + ':' + std::to_string(line.number)] = line.cost.self;
   }

@@ -60,7 +60,7 @@ std::string folded(const Stacks& stacks, const SelectOptions& filters = {}) {
   std::string text;
   std::vector<std::string> notes;
   write_folded(
-      CallTree(model), [&](std::string_view piece) { text += piece; }, notes);
+      model, [&](std::string_view piece) { text += piece; }, notes);
   return text;
 }
 
@@ -91,8 +91,7 @@ TEST_CASE("counting by node equals counting by sample") {
       distinct.insert(model.stacks[i].frame);
     for (const Index function : distinct) expected[function].total += sample.weight;
   }
-  const CallTree tree(model);
-  const Costs costs = tree.count(tree.function_keys(), 6);
+  const Costs costs = count_keys(model, function_keys(model), 6);
   for (std::size_t i = 0; i < 6; ++i) {
     CHECK(costs.by_key[i].self == expected[i].self);
     CHECK(costs.by_key[i].total == expected[i].total);

@@ -25,7 +25,7 @@ class Folded final : public Command {
     if (base_.empty()) {
       Input input = view_.open();
       const Model model = view_.load(input, ExtraData::kNothingElse).model;
-      write_folded(CallTree(model), print, notes);
+      write_folded(model, print, notes);
     } else {
       const Runs runs = view_.open_runs(base_, guard);
       if (runs.has_directory())

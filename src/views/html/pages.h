@@ -46,7 +46,7 @@ struct SourceText {
 };
 
 /// With each frame as its own key.
-[[nodiscard]] Costs count_frames(const CallTree& tree);
+[[nodiscard]] Costs count_frames(const Model& model);
 
 [[nodiscard]] std::string index_page(const SitePlan& site);
 

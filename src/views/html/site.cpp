@@ -20,12 +20,11 @@ namespace {
 namespace fs = std::filesystem;
 
 SitePlan plan_site(const Model& model, const SiteOptions& options, TextScrubber& scrubber) {
-  const CallTree tree(model);
   SitePlan site{.model = model,
                 .options = options,
                 .texts = ShownTexts(scrubber, options.source_directories),
-                .frame_costs = count_frames(tree),
-                .files = count_lines(tree)};
+                .frame_costs = count_frames(model),
+                .files = count_lines(model)};
   site.pages.resize(site.files.size());
   for (const SourceFile& file : site.files) {
     for (const SourceFile::Line& line : file.lines)
@@ -121,10 +120,10 @@ std::optional<std::string> original_text(const SitePlan& site, const TextScrubbe
 
 }  // namespace
 
-Costs count_frames(const CallTree& tree) {
-  std::vector<Key> frames(tree.model().frames.size());
+Costs count_frames(const Model& model) {
+  std::vector<Key> frames(model.frames.size());
   std::iota(frames.begin(), frames.end(), 0);
-  return tree.count(frames, frames.size());
+  return count_keys(model, frames, frames.size());
 }
 
 void write_site(const Model& model, const SiteOptions& options, TextScrubber& scrubber,

@@ -22,30 +22,16 @@ struct Stack {
   double weight = 0;
 };
 
-/// Each node's place in a walk that visits callees before their caller.
-std::vector<Index> walking_order(const Model& model) {
-  std::vector<Index> order(model.stacks.size(), 1);
-  for (std::size_t node = order.size(); node-- > 0;) {
-    if (const Index parent = model.stacks[node].parent; parent != Model::kNone) order[parent] += order[node];
-  }
-  // A subtree's size gives way to its first place, which each callee then moves on by its own size.
-  Index next_root = 0;
-  for (std::size_t node = 0; node < order.size(); ++node) {
-    const Index parent = model.stacks[node].parent;
-    Index& next = parent == Model::kNone ? next_root : order[parent];
-    order[node] = std::exchange(next, next + order[node]);
-  }
-  return order;
-}
-
 /// One for each node and thread that has samples, in depth-first order.
 std::vector<Stack> sampled_stacks(const Model& model) {
-  const std::vector<Index> order = walking_order(model);
-  std::vector<std::pair<Index, Stack>> samples;
-  for (Index thread = 0; thread < model.threads.size(); ++thread) {
-    for (const Model::Sample& sample : model.threads[thread].samples)
-      samples.push_back({order[sample.stack], {sample.stack, thread, sample.weight}});
-  }
+  std::vector<std::pair<std::uint64_t, Stack>> samples;
+  count_whole(model, [&](const SampleBatch& all) {
+    // A run ends with the stack's own samples, after its callees'.
+    for (Index thread = 0; thread < model.threads.size(); ++thread) {
+      for (const auto& [stack, weight] : model.threads[thread].samples)
+        samples.push_back({all.tally.run_of(stack).end, {stack, thread, weight}});
+    }
+  });
   std::stable_sort(samples.begin(), samples.end(), [](auto& a, auto& b) { return a.first < b.first; });
   std::vector<Stack> stacks;
   for (const auto& [place, sample] : samples) {

@@ -22,7 +22,7 @@ std::set<std::string> sampled_libraries(const SitePlan& site) {
   std::set<std::string> libraries;
   add_sampled_libraries(site.model, site.frame_costs, libraries);
   if (const std::optional<Model>& base = site.options.base)
-    add_sampled_libraries(*base, count_frames(CallTree(*base)), libraries);
+    add_sampled_libraries(*base, count_frames(*base), libraries);
   return libraries;
 }
 

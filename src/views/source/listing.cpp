@@ -8,7 +8,6 @@
 #include "model/cut_off.h"
 #include "text/plain_text.h"
 #include "views/costs.h"
-#include "views/figures.h"
 #include "views/json_output.h"
 #include "views/source/source_finder.h"
 
@@ -43,13 +42,13 @@ class LineCounter {
       const Model::Function& function = model.functions[of_function_.size()];
       const bool matches = any_found_in(patterns_, function.name);
       of_function_.push_back(
-          matches ? key_of(functions_, {function.name, function.lib, normal_path(function.file)}) : 0);
+          matches ? key_from_one(functions_, {function.name, function.lib, normal_path(function.file)}) : 0);
       if (matches && function.lines.line != 0) starts_.try_emplace(of_function_.back(), function.lines.line);
     }
     while (line_keys_.size() < model.frames.size()) {
       const Model::Frame& frame = model.frames[line_keys_.size()];
       const Key function = function_keys_.emplace_back(of_function_[frame.function]);
-      line_keys_.push_back(function == 0 ? 0 : key_of(lines_, {function, frame.line}));
+      line_keys_.push_back(function == 0 ? 0 : key_from_one(lines_, {function, frame.line}));
     }
     by_function_.resize(functions_.size() + 1);
     by_line_.resize(lines_.size() + 1);
@@ -61,17 +60,14 @@ class LineCounter {
   [[nodiscard]] std::vector<Listing::Function> functions(const Model& model, double whole) const {
     const std::vector<bool> short_functions = lower_bounds(model, function_keys_, functions_.size() + 1);
     const std::vector<bool> short_lines = lower_bounds(model, line_keys_, lines_.size() + 1);
-    const auto cost_of = [](const Costs& costs, Key key) {
-      return Cost{denoised(costs.by_key[key].self), denoised(costs.by_key[key].total)};
-    };
     std::vector<Listing::Function> listed;
     for (const auto& [texts, key] : functions_) {
       const auto& [name, lib, file] = texts;
-      Listing::Function function{name, lib, file, cost_of(by_function_, key)};
+      Listing::Function function{name, lib, file, denoised(by_function_.by_key[key])};
       if (function.cost.self == 0 && function.cost.total == 0) continue;
       function.is_lower_bound = short_functions[key] && function.cost.total < whole;
       for (auto line = lines_.lower_bound({key, 0}); line != lines_.lower_bound({key + 1, 0}); ++line) {
-        const Cost cost = cost_of(by_line_, line->second);
+        const Cost cost = denoised(by_line_.by_key[line->second]);
         if (by_line_.sampled[line->second])
           function.lines[line->first.second] = {cost, {}, short_lines[line->second] && cost.total < whole};
       }
@@ -82,12 +78,6 @@ class LineCounter {
   }
 
  private:
-  /// From 1. What does not match shares key 0.
-  template <typename Value>
-  static Key key_of(std::map<Value, Key>& keys, const Value& value) {
-    return keys.try_emplace(value, static_cast<Key>(keys.size() + 1)).first->second;
-  }
-
   const std::vector<Pattern>& patterns_;
   std::map<std::tuple<std::string, std::string, std::string>, Key> functions_;
   std::map<std::pair<Key, std::uint32_t>, Key> lines_;

@@ -8,25 +8,16 @@
 #include "model/grouping.h"
 #include "passes/theorems/labels.h"
 #include "text/plain_text.h"
-#include "views/figures.h"
+#include "views/costs.h"
 
 namespace profilt {
 namespace {
-
-/// Gives each distinct value a key, from 1. Frames that have no such value share key 0.
-template <typename Value>
-Key key_of(std::map<Value, Key>& keys, const Value& value) {
-  return keys.try_emplace(value, static_cast<Key>(keys.size() + 1)).first->second;
-}
-
-Cost denoised(const Cost& cost) { return {profilt::denoised(cost.self), profilt::denoised(cost.total)}; }
 
 bool costlier(const Cost& a, const Cost& b) {
   return std::pair(std::abs(a.self), std::abs(a.total)) > std::pair(std::abs(b.self), std::abs(b.total));
 }
 
-std::vector<SourceFile> count_by_place(const CallTree& tree) {
-  const Model& model = tree.model();
+std::vector<SourceFile> count_by_place(const Model& model) {
   std::map<std::string, Key> file_keys;
   std::map<std::string, Key> recorded_keys;  // Normalising a path for each frame would be slow.
   std::map<std::pair<Key, std::uint32_t>, Key> line_keys;
@@ -36,15 +27,15 @@ std::vector<SourceFile> count_by_place(const CallTree& tree) {
   for (const Model::Frame& frame : model.frames) {
     const Model::Place place = place_of(model, frame);
     const auto [recorded, fresh] = recorded_keys.try_emplace(place.file, 0);
-    if (fresh && !place.file.empty()) recorded->second = key_of(file_keys, normal_path(place.file));
+    if (fresh && !place.file.empty()) recorded->second = key_from_one(file_keys, normal_path(place.file));
     const Key file = file_of_frame.emplace_back(recorded->second);
-    line_of_frame.push_back(file == 0 || place.line == 0 ? 0 : key_of(line_keys, {file, place.line}));
+    line_of_frame.push_back(file == 0 || place.line == 0 ? 0 : key_from_one(line_keys, {file, place.line}));
     lines[line_of_frame.back()] = {place.line, {}, frame.function, place};
   }
   if (line_keys.empty()) return {};
 
-  const Costs by_file = tree.count(file_of_frame, file_keys.size() + 1);
-  const Costs by_line = tree.count(line_of_frame, line_keys.size() + 1);
+  const Costs by_file = count_keys(model, file_of_frame, file_keys.size() + 1);
+  const Costs by_line = count_keys(model, line_of_frame, line_keys.size() + 1);
   const std::vector<bool> short_files = lower_bounds(model, file_of_frame, file_keys.size() + 1);
   const std::vector<bool> short_lines = lower_bounds(model, line_of_frame, line_keys.size() + 1);
   std::vector<SourceFile> files(file_keys.size() + 1);
@@ -79,11 +70,11 @@ std::vector<SourceFile::Line> SourceFile::hot_lines() const {
   return hot;
 }
 
-std::vector<SourceFile> count_lines(const CallTree& tree) {
-  if (!has_leans_header(tree.model())) return count_by_place(tree);
-  Model folded = tree.model();
+std::vector<SourceFile> count_lines(const Model& model) {
+  if (!has_leans_header(model)) return count_by_place(model);
+  Model folded = model;
   fold_leans_header(folded);
-  return count_by_place(CallTree(folded));
+  return count_by_place(folded);
 }
 
 }  // namespace profilt

@@ -30,6 +30,6 @@ struct SourceFile {
 };
 
 /// The files in which the profile has lines, the costliest first.
-[[nodiscard]] std::vector<SourceFile> count_lines(const CallTree& tree);
+[[nodiscard]] std::vector<SourceFile> count_lines(const Model& model);
 
 }  // namespace profilt
