@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <array>
 #include <cmath>
+#include <optional>
 
 #include "cli/options/quantities.h"
+#include "cli/progress.h"
 #include "cli/terminal.h"
 #include "views/figures.h"
 #include "views/json_output.h"
@@ -51,13 +54,9 @@ std::string result_json(const Json& input, const Job& job, const TaskResult& res
                     {"notes", outcome.notes}});
 }
 
-std::string sizes(std::uint64_t before, std::uint64_t after) {
-  return fmt::format("{} to {}", size_text(static_cast<double>(before)),
-                     size_text(static_cast<double>(after)));
-}
-
-/// "; dropped 2 threads and 10 markers", or nothing.
-std::string losses(const Contents& dropped) {
+/// "3.0 MB to 1.0 MB; dropped 2 threads, 10 markers"
+std::string shrinkage(const Outcome& outcome) {
+  const Contents& dropped = outcome.dropped;
   std::vector<std::string> parts;
   for (const auto& [count, what] : {std::pair(dropped.threads, "thread"),
                                     {dropped.samples, "sample"},
@@ -65,7 +64,9 @@ std::string losses(const Contents& dropped) {
                                     {dropped.allocations, "allocation"}}) {
     if (count > 0) parts.push_back(counted(count, what));
   }
-  return parts.empty() ? "" : fmt::format("; dropped {}", fmt::join(parts, ", "));
+  return fmt::format("{} to {}{}{}", size_text(static_cast<double>(outcome.bytes_before)),
+                     size_text(static_cast<double>(outcome.bytes_after)), parts.empty() ? "" : "; dropped ",
+                     fmt::join(parts, ", "));
 }
 
 }  // namespace
@@ -84,56 +85,47 @@ void say_outcome(const std::string& prefix, const Job& job, const Outcome& outco
   } else if (job.output != "-") {
     say(fmt::format("Demangled {} names, wrote {}", outcome.names, job.output));
   }
-  if (outcome.edited || job.in_place)
-    say(fmt::format("{}{}{}", prefix, sizes(outcome.bytes_before, outcome.bytes_after),
-                    losses(outcome.dropped)));
+  if (outcome.edited || job.in_place) say(prefix + shrinkage(outcome));
 }
 
 std::string merge_json(const std::vector<std::string>& inputs, const Job& job, const Outcome& outcome) {
   return result_json(inputs, job, {Status::kRewritten, outcome, ""});
 }
 
-BatchReport::BatchReport(const std::vector<Task>& tasks, bool json)
-    : json_(json), several_(tasks.size() > 1) {
-  std::uint64_t total = 0;
-  for (const Task& task : tasks) total += task.size;
-  if (!quiet && terminal_width(STDERR_FILENO) > 0) bar_.emplace(total);
-}
-
-BatchObserver BatchReport::observer() {
-  BatchObserver observer{[this](const Task& task, const TaskResult& result) { report(task, result); },
-                         nullptr};
-  if (bar_) observer.advanced = [this](std::uint64_t bytes) { bar_->advance(bytes); };
-  return observer;
-}
-
-void BatchReport::report(const Task& task, const TaskResult& result) {
-  ++counts_[index_of(result.status)];
-  bytes_before_ += result.outcome.bytes_before;
-  bytes_after_ += result.outcome.bytes_after;
-  worth_summing_ |= task.job.in_place || task.other_kind || result.outcome.edited;
-  dropped_ += result.outcome.dropped;
-  if (bar_) bar_->clear();
-  if (json_) print(result_json(task.job.input, task.job, result));
-  const std::string prefix = (task.job.input == "-" ? "stdin" : task.job.input) + ": ";
-  if (result.status == Status::kFailed) {
-    complain(result.error);
-  } else if (result.status != Status::kSkipped) {
-    say_outcome(prefix, task.job, result.outcome);
-  } else {
-    say("Skipped " + result.error);
+int run_and_report(Rewriter& rewriter, const std::vector<Task>& tasks, bool as_json) {
+  std::optional<ProgressBar> bar;
+  std::array<std::size_t, kStatusNames.size()> counts{};
+  Outcome sum;
+  bool worth_summing = false;  // Even off a terminal, since the lines for each file do not say it all.
+  BatchObserver observer;
+  observer.finished = [&](const Task& task, const TaskResult& result) {
+    ++counts[index_of(result.status)];
+    sum.bytes_before += result.outcome.bytes_before;
+    sum.bytes_after += result.outcome.bytes_after;
+    sum.dropped += result.outcome.dropped;
+    worth_summing |= task.job.in_place || task.other_kind || result.outcome.edited;
+    if (bar) bar->clear();
+    if (as_json) print(result_json(task.job.input, task.job, result));
+    if (result.status == Status::kFailed) return complain(result.error);
+    if (result.status == Status::kSkipped) return say("Skipped " + result.error);
+    say_outcome((task.job.input == "-" ? "stdin" : task.job.input) + ": ", task.job, result.outcome);
+  };
+  if (!quiet && terminal_width(STDERR_FILENO) > 0) {
+    std::uint64_t total = 0;
+    for (const Task& task : tasks) total += task.size;
+    bar.emplace(total);
+    observer.advanced = [&](std::uint64_t bytes) { bar->advance(bytes); };
   }
-}
+  run_batch(rewriter, tasks, observer);
 
-int BatchReport::finish() {
-  if (several_ && (bar_ || worth_summing_)) {
-    std::vector<std::string> counts(counts_.size());
-    for (std::size_t i = 0; i < counts_.size(); ++i)
-      counts[i] = fmt::format("{} {}", counts_[i], kStatusNames[i]);
-    say(fmt::format("{}{}; {}{}", fmt::join(counts, ", "), bar_ ? "; read " + bar_->summary() : "",
-                    sizes(bytes_before_, bytes_after_), losses(dropped_)));
+  if (tasks.size() > 1 && (bar || worth_summing)) {
+    std::vector<std::string> parts(counts.size());
+    for (std::size_t i = 0; i < counts.size(); ++i)
+      parts[i] = fmt::format("{} {}", counts[i], kStatusNames[i]);
+    say(fmt::format("{}{}; {}", fmt::join(parts, ", "), bar ? "; read " + bar->summary() : "",
+                    shrinkage(sum)));
   }
-  return counts_[index_of(Status::kFailed)] > 0 ? 1 : 0;
+  return counts[index_of(Status::kFailed)] > 0 ? 1 : 0;
 }
 
 }  // namespace profilt::cli

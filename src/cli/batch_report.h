@@ -1,11 +1,8 @@
 #pragma once
 
-#include <array>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "cli/progress.h"
 #include "rewrite/batch.h"
 
 namespace profilt::cli {
@@ -19,29 +16,7 @@ void say_outcome(const std::string& prefix, const Job& job, const Outcome& outco
 /// What `--json` prints for a merge: as for one file, but `input` is a list.
 std::string merge_json(const std::vector<std::string>& inputs, const Job& job, const Outcome& outcome);
 
-/// Tells the user how each file of a batch went.
-class BatchReport {
- public:
-  BatchReport(const std::vector<Task>& tasks, bool json);
-
-  /// Refers to this object.
-  [[nodiscard]] BatchObserver observer();
-
-  /// Closes the report, and returns the exit status.
-  int finish();
-
- private:
-  void report(const Task& task, const TaskResult& result);
-
-  bool json_;
-
-  bool several_;
-  bool worth_summing_ = false;  // Even off a terminal, since the lines for each file do not say it all.
-  std::array<std::size_t, 4> counts_{};  // By Status.
-  std::uint64_t bytes_before_ = 0;
-  std::uint64_t bytes_after_ = 0;
-  Contents dropped_;
-  std::optional<ProgressBar> bar_;
-};
+/// Runs a batch, tells the user how each file went, and returns the exit status.
+int run_and_report(Rewriter& rewriter, const std::vector<Task>& tasks, bool as_json);
 
 }  // namespace profilt::cli

@@ -47,9 +47,7 @@ OutputGuard guard_for(const Usage& parsed) {
   OutputGuard guard;
   for (const Option& option : parsed.options) {
     if (!option.is_input) continue;
-    const auto* const list = std::get_if<std::vector<std::string>*>(&option.target);
-    for (const std::string& path :
-         list != nullptr ? **list : std::vector{*std::get<std::string*>(option.target)}) {
+    for (const std::string& path : texts_given(option)) {
       guard.add_input(path);
       for (const std::filesystem::path& sidecar : sidecars_beside(path)) guard.add_input(sidecar);
     }

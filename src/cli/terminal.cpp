@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
 
 #include "os/file.h"
+#include "os/process.h"
 #include "text/pattern.h"
 
 namespace profilt::cli {
@@ -31,17 +31,14 @@ std::size_t terminal_width(int descriptor) {
 }
 
 Screen Screen::of(int descriptor) {
-  const auto variable = [](const char* name) {
-    const char* const value = std::getenv(name);
-    return std::string_view(value != nullptr ? value : "");
-  };
-  std::string_view locale;
-  for (const char* name : {"LC_ALL", "LC_CTYPE", "LANG"}) locale = locale.empty() ? variable(name) : locale;
+  std::string locale;
+  for (const char* name : {"LC_ALL", "LC_CTYPE", "LANG"})
+    locale = locale.empty() ? environment(name) : locale;
   const std::size_t width = terminal_width(descriptor);
-  const bool is_dumb = width > 0 && variable("TERM") == "dumb";
+  const bool is_dumb = width > 0 && environment("TERM") == "dumb";
   return {.columns = width == 0 ? Screen().columns : std::max<std::size_t>(width, 50),
           .is_terminal = width > 0,
-          .has_colour = width > 0 && !is_dumb && variable("NO_COLOR").empty(),
+          .has_colour = width > 0 && !is_dumb && environment("NO_COLOR").empty(),
           .has_blocks = !is_dumb && (locale.empty() || Pattern("(?i)utf-?8").found_in(locale))};
 }
 

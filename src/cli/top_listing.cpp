@@ -111,15 +111,15 @@ class FunctionListing {
 }  // namespace
 
 void print_listing(ViewFlags& view, ListingOptions options, bool as_json) {
-  constexpr double kTimeToCopyTogether = 60;
   Input input = view.open();
   TextScrubber& scrubber = view.scrub_texts_later();
   options.source_directories = shown_directories(view.sources());
-  if (S_ISREG(input.status().st_mode))
-    options.written_ms = 1e3 * (static_cast<double>(modified(input.status()).tv_sec) + kTimeToCopyTogether);
-  const Listing listing =
-      list_functions([&](const Counter& count) { return view.load(input, ExtraData::kRuntimeCosts, count); },
-                     options, scrubber);
+  const Read read = [&](const Counter& count) {
+    ViewData loaded = view.load(input, ExtraData::kRuntimeCosts, count);
+    assume_start_time(loaded.model, input);
+    return loaded;
+  };
+  const Listing listing = list_functions(read, options, scrubber);
   for (const std::string& note : listing.notes) say(note);
   for (const std::string& note : scrubber.notes()) say(note);
   if (listing.matches == 0 && listing.whole > 0)

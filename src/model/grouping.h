@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <string>
 #include <string_view>
@@ -12,6 +13,10 @@
 namespace profilt {
 
 enum class Grouping { kFunction, kDeclaration, kLine, kFile, kLibrary };
+
+/// Functions come first, since counting any other group changes the stacks.
+inline constexpr std::array kGroupings{Grouping::kFunction, Grouping::kDeclaration, Grouping::kLine,
+                                       Grouping::kFile, Grouping::kLibrary};
 
 inline constexpr std::string_view kLeanHeatRemark =
     "Lean's weight is by declaration, not by line. A specialisation counts for its site, though other "

@@ -80,14 +80,12 @@ ViewData read_labels(const Read& read, const std::string& input) {
   return loaded;
 }
 
-Read by_theorem(Read read, std::string input) {
-  return [read = std::move(read), input = std::move(input)](const Counter& count) {
-    ViewData loaded = read_labels(read, input);
-    for (Model::Sample& sample : loaded.model.threads.front().samples)
-      sample.stack = root_of(loaded.model, sample.stack);
-    count_whole(loaded.model, count);
-    return loaded;
-  };
+ViewData count_theorems(const Read& read, const std::string& input, const Counter& count) {
+  ViewData loaded = read_labels(read, input);
+  for (Model::Sample& sample : loaded.model.threads.front().samples)
+    sample.stack = root_of(loaded.model, sample.stack);
+  count_whole(loaded.model, count);
+  return loaded;
 }
 
 Ranking rank_theorems(const Read& read, const std::string& input) {

@@ -9,7 +9,7 @@ namespace profilt {
 [[nodiscard]] ViewData read_labels(const Read& read, const std::string& input);
 
 /// As `read`, but each sample has only its theorem's frame.
-[[nodiscard]] Read by_theorem(Read read, std::string input);
+[[nodiscard]] ViewData count_theorems(const Read& read, const std::string& input, const Counter& count);
 
 /// What is no theorem comes last.
 [[nodiscard]] Ranking rank_theorems(const Read& read, const std::string& input);

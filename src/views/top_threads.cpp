@@ -63,12 +63,10 @@ ViewData read_runners(const Read& read, Runner runner) {
 
 }  // namespace
 
-Read by_runner(Read read, Runner runner) {
-  return [read = std::move(read), runner](const Counter& count) {
-    ViewData loaded = read_runners(read, runner);
-    count_whole(loaded.model, count);
-    return loaded;
-  };
+ViewData count_runners(const Read& read, Runner runner, const Counter& count) {
+  ViewData loaded = read_runners(read, runner);
+  count_whole(loaded.model, count);
+  return loaded;
 }
 
 Ranking rank_runners(const Read& read, Runner runner) {

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "cli/options/view_flags.h"
+#include "cli/options/flags.h"
 #include "cli/terminal.h"
 #include "import/open_profile.h"
 #include "rewrite/rewriter.h"
@@ -18,18 +18,14 @@ class Import final : public Command {
         join({{{"", "INPUT", "The file to convert; - is stdin", &path_, true, true},
                {"-o,--output", "FILE", "Write here, gzipped if it ends in .gz; - is stdout", &output_, true},
                quiet_option()},
-              names_.options(),
-              symbols_.options(),
-              sources_.options()}),
+              flags_.names(),
+              flags_.symbols_and_sources()}),
         {{"profilt import perf.data -o profile.json.gz", "Make a profile that the viewer opens"},
          {"gprof -b ./a.out | profilt import - -o profile.json.gz", "Likewise from gprof"}}};
   }
 
   int run(OutputGuard& guard) override {
-    const RewriteOptions options{.names = names_.resolve(),
-                                 .symbols = symbols_.resolve(),
-                                 .edit = sources_.with_trace({}),
-                                 .sources = sources_.resolve()};
+    const RewriteOptions options = flags_.resolve();
     Input input(path_);
     if (input.reading([&] { return foreign_format_of(input); }).empty()) {
       input.reading([&] { return open_profile(input); });
@@ -45,9 +41,7 @@ class Import final : public Command {
  private:
   std::string path_;
   std::string output_;
-  NameFlags names_;
-  SymbolFlags symbols_;
-  SourceFlags sources_;
+  ProfileFlags flags_;
 };
 
 }  // namespace

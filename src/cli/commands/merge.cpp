@@ -3,6 +3,7 @@
 #include "cli/batch_report.h"
 #include "cli/command.h"
 #include "cli/options/flags.h"
+#include "cli/progress.h"
 #include "cli/terminal.h"
 #include "stream/gzip.h"
 
@@ -23,10 +24,10 @@ class MergeCommand final : public Command {
                {"--gzip", "", "Compress stdout", &gzip_},
                {"--level", "N", "Compress from 1 (fastest, the default) to 9 (smallest)",
                 Number{&level_, 1, 9}},
-               jobs_option(jobs_),
+               flags_.jobs(),
                {"--json", "", "Print a line of JSON", &json_},
                quiet_option()},
-              flags_.options()}),
+              flags_.for_rewriting()}),
         {{"profilt merge before.json.gz after.json.gz -o both.json.gz", "See two runs side by side"},
          {"profilt merge runs/*.json.gz -o all.json.gz --merge-threads", "Sum many runs in one call tree"}}};
   }
@@ -34,7 +35,6 @@ class MergeCommand final : public Command {
   int run(OutputGuard& guard) override {
     RewriteOptions options = flags_.resolve();
     options.level = level_;
-    options.threads = jobs_;
     if (std::count(inputs_.begin(), inputs_.end(), "-") > 1) throw UsageError("stdin can be read only once");
     if (json_ && job_.output == "-" && !job_.dry_run)
       throw UsageError("--json and the profile cannot both go to stdout; give -o a file");
@@ -59,9 +59,8 @@ class MergeCommand final : public Command {
 
   std::vector<std::string> inputs_;
   Job job_;
-  RewriteFlags flags_;
+  ProfileFlags flags_;
   int level_ = 1;
-  int jobs_ = 0;
   bool gzip_ = false;
   bool json_ = false;
 };

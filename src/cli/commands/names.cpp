@@ -31,13 +31,13 @@ class NamesCommand final : public Command {
     return {"names",
             "[NAME...]",
             "Demangle the arguments, or every symbol in the text on standard input",
-            join({{{"", "NAME", "Symbols to demangle, one to a line of output", &names_}}, flags_.options()}),
+            join({{{"", "NAME", "Symbols to demangle, one to a line of output", &names_}}, flags_.names()}),
             {{"profilt names l_Lean_Meta_whnf___boxed", "Read one symbol"},
              {"perf report --stdio | profilt names", "Read a report, a backtrace or any other text"}}};
   }
 
   int run(OutputGuard& guard) override {
-    const DemangleOptions options = flags_.resolve();
+    const DemangleOptions options = flags_.resolve_names();
     if (names_.empty()) {
       guard.add_input("-");
       guard.check({"-"});
@@ -55,7 +55,7 @@ class NamesCommand final : public Command {
 
  private:
   std::vector<std::string> names_;
-  NameFlags flags_;
+  ProfileFlags flags_;
 };
 
 }  // namespace

@@ -52,7 +52,7 @@ class RecordCommand final : public Command {
                {"--no-serve", "", "Only write the profile", &no_serve_},
                quiet_option()},
               viewer_.options(),
-              flags_.options()}),
+              flags_.for_rewriting()}),
         {{"profilt record -- .lake/build/bin/myprogram", "Profile a Lean program"},
          {"profilt record --no-serve -o slow.json.gz -- lean Slow.lean", "Profile Lean itself, for later"},
          {"profilt record --theorems -- lake lean Slow.lean", "Then profilt top --by theorem on the result"},
@@ -173,7 +173,7 @@ class RecordCommand final : public Command {
   Sampling sampling_;
   bool no_serve_ = false;
   ViewerFlags viewer_;
-  RewriteFlags flags_;
+  ProfileFlags flags_;
   bool theorems_ = false;
   RewriteOptions options_;
 };

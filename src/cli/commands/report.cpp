@@ -65,7 +65,7 @@ class Report final : public Command {
     std::shared_ptr<Input> input(runs ? nullptr : new Input(view_.open()));
     TextScrubber& scrubber = view_.scrub_texts_later();
     site_.source_directories = shown_directories(view_.sources());
-    site_.filters = view_.describe_filters();
+    site_.filters = view_.flags().describe_filters();
     const bool in_time = runs && runs->has_directory() && count_runs(*runs);
     if (runs) input = runs->median_run(Side::kNew);
     Model model = load(*input);
@@ -101,19 +101,12 @@ class Report final : public Command {
     if (input.reading([&] { return foreign_format_of(input); }) == "gprof") site_.original = input.contents();
     Model model = base_.empty() ? read(input, ExtraData::kRuntimeCosts, "")
                                 : read(input, ExtraData::kDeclarations, "New");
-    if (model.start_time_ms <= 0 && S_ISREG(input.status().st_mode)) {
-      constexpr double kTimeToCopyTogether = 60;
-      model.start_time_ms =
-          1e3 * (static_cast<double>(modified(input.status()).tv_sec) + kTimeToCopyTogether);
-    }
+    assume_start_time(model, input);
     return model;
   }
 
   /// Returns whether they are compared in time.
   bool count_runs(Runs& runs) {
-    // Functions come first, since counting any other group changes the stacks.
-    constexpr std::array kGroupings{Grouping::kFunction, Grouping::kDeclaration, Grouping::kLine,
-                                    Grouping::kFile, Grouping::kLibrary};
     std::vector<Changes> counters(kGroupings.begin(), kGroupings.end());
     const bool in_time = runs.count(
         [this](Input& input, const Counter& count) {

@@ -45,10 +45,10 @@ class RewriteCommand final : public Command {
                {"--gzip", "", "Compress stdout", &gzip_},
                {"--level", "N", "Compress from 1 (fastest, the default) to 9 (smallest)",
                 Number{&level_, 1, 9}},
-               jobs_option(jobs_),
+               flags_.jobs(),
                {"--json", "", "Print a line of JSON for each input", &json_},
                quiet_option()},
-              flags_.options()}),
+              flags_.for_rewriting()}),
         {{"profilt profile.json.gz -o readable.json.gz", "Make one recording readable"},
          {"profilt archive/ --in-place", "Convert every profile below a directory"},
          {"profilt big.json.gz -o small.json.gz --range 12s..20s --no-markers", "Cut out eight seconds"},
@@ -58,7 +58,6 @@ class RewriteCommand final : public Command {
   int run(OutputGuard& guard) override {
     RewriteOptions options = flags_.resolve();
     options.level = std::max(level_, 1);
-    options.threads = jobs_;
     if (const std::string why = why_input_stays(options.select); batch_.in_place && !why.empty())
       throw UsageError("--in-place would replace the inputs, but " + why);
     batch_.leaves_none_out = options.edit.scrub || !options.edit.redact.empty();
@@ -79,9 +78,7 @@ class RewriteCommand final : public Command {
 
     if (tasks.size() == 1) share_heap();
     Rewriter rewriter(options, guard, level_ == 0 ? Level::kAsInput : Level::kRecompress);
-    BatchReport report(tasks, json_);
-    run_batch(rewriter, tasks, report.observer());
-    return report.finish();
+    return run_and_report(rewriter, tasks, json_);
   }
 
  private:
@@ -119,9 +116,8 @@ class RewriteCommand final : public Command {
   std::string output_;
   std::string list_;
   BatchOptions batch_;
-  RewriteFlags flags_;
+  ProfileFlags flags_;
   int level_ = 0;
-  int jobs_ = 0;
   bool dry_run_ = false;
   bool gzip_ = false;
   bool json_ = false;

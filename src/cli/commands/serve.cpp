@@ -18,7 +18,7 @@ class ServeCommand final : public Command {
             join({{{"", "PROFILE", "A profile, which is not changed; - is stdin", &input_, true, true},
                    quiet_option()},
                   viewer_.options(),
-                  flags_.options()}),
+                  flags_.for_rewriting()}),
             {{"profilt serve profile.json.gz", "Open a recording in the browser"},
              {"profilt serve profile.json.gz -n -P 3757",
               "Only print the link, with a port to forward over SSH"}}};
@@ -40,7 +40,7 @@ class ServeCommand final : public Command {
  private:
   std::string input_;
   ViewerFlags viewer_;
-  RewriteFlags flags_;
+  ProfileFlags flags_;
 };
 
 }  // namespace

@@ -97,8 +97,6 @@ class Top final : public Command {
 
  private:
   void resolve() {
-    constexpr std::array kGroupings{Grouping::kFunction, Grouping::kDeclaration, Grouping::kLine,
-                                    Grouping::kFile, Grouping::kLibrary};
     const std::size_t choice = choice_of(
         "--by", by_, {"function", "declaration", "line", "file", "lib", "thread", "process", "theorem"});
     if (choice < kGroupings.size()) grouping_ = kGroupings[choice];
@@ -139,7 +137,7 @@ class Top final : public Command {
                                {tree, {"--sort self", sort_ == "self"}}}) {
       if (a.second && b.second) throw UsageError(fmt::format("{} cannot go with {}", a.first, b.first));
     }
-    if (costs_) view_.hide_runtime();
+    if (costs_) view_.flags().hide_runtime();
   }
 
   [[nodiscard]] std::size_t limit() const {
@@ -148,17 +146,19 @@ class Top final : public Command {
     return limit_ == 0 ? SIZE_MAX : static_cast<std::size_t>(limit_);
   }
 
-  [[nodiscard]] ExtraData need() const {
-    if (runner_) return ExtraData::kActivity;
-    if (by_ == "theorem") return ExtraData::kTheorems;
-    if (costs_) return ExtraData::kRuntimeCosts;
-    return grouping_ == Grouping::kFunction ? ExtraData::kNothingElse : ExtraData::kDeclarations;
+  [[nodiscard]] Read reader_of(Input& input) {
+    const ExtraData need = runner_             ? ExtraData::kActivity
+                           : by_ == "theorem"  ? ExtraData::kTheorems
+                           : costs_            ? ExtraData::kRuntimeCosts
+                           : by_ == "function" ? ExtraData::kNothingElse
+                                               : ExtraData::kDeclarations;
+    return [this, &input, need](const Counter& count) { return view_.load(input, need, count); };
   }
 
   [[nodiscard]] double Cost::*sorted_part() const { return sort_ == "total" ? &Cost::total : &Cost::self; }
 
   Ranking rank(Input&& input) {
-    const Read read = [&](const Counter& count) { return view_.load(input, need(), count); };
+    const Read read = reader_of(input);
     if (runner_) return rank_runners(read, *runner_);
     if (by_ == "theorem") return rank_theorems(read, input.name());
     Ranking ranking = rank_functions(read, grouping_, patterns_);
@@ -169,7 +169,7 @@ class Top final : public Command {
   }
 
   Ranking rank_tree(Input&& input) {
-    const Read read = [&](const Counter& count) { return view_.load(input, need(), count); };
+    const Read read = reader_of(input);
     ViewData loaded = by_ == "theorem" ? read_labels(read, input.name()) : read({});
     regroup(loaded.model, grouping_);
     Ranking ranking = rank_calls(std::move(loaded), least_percent_ / 100, limit());
@@ -183,10 +183,10 @@ class Top final : public Command {
   }
 
   ViewData load_run(Input& input, const Counter& count) {
-    const Read read = [&](const Counter& each) { return view_.load(input, need(), each); };
-    ViewData loaded = (runner_            ? by_runner(read, *runner_)
-                       : by_ == "theorem" ? by_theorem(read, input.name())
-                                          : read)(count);
+    const Read read = reader_of(input);
+    ViewData loaded = runner_            ? count_runners(read, *runner_, count)
+                      : by_ == "theorem" ? count_theorems(read, input.name(), count)
+                                         : read(count);
     if (fail_over_percent_ && denoised(loaded.whole) == 0)
       throw Error(input.name() + ": nothing in it counts, so --fail-over has nothing to compare");
     if (fail_over_percent_ && loaded.misses_threads)

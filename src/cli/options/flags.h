@@ -12,82 +12,43 @@
 
 namespace profilt::cli {
 
-class NameFlags {
+/// The options that say how a profile is read and changed. A command lists those that it takes, and the rest
+/// keep their defaults.
+class ProfileFlags {
  public:
-  [[nodiscard]] std::vector<Option> options();
+  [[nodiscard]] Option jobs();
+  [[nodiscard]] std::vector<Option> names();
+  [[nodiscard]] std::vector<Option> symbols_and_sources();
 
-  /// Throws UsageError for an unknown language.
-  [[nodiscard]] DemangleOptions resolve() const;
+  // Each of these two has all the groups that suit such a command.
+  [[nodiscard]] std::vector<Option> for_viewing();
+  [[nodiscard]] std::vector<Option> for_rewriting();
+
+  // These throw UsageError.
+  [[nodiscard]] DemangleOptions resolve_names() const;
+  [[nodiscard]] RewriteOptions resolve() const;
+
+  /// As if --hide-runtime were given.
+  void hide_runtime() { chosen_.select.hide_runtime = true; }
+
+  /// As they were given; empty if there are none.
+  [[nodiscard]] std::string describe_filters();
 
  private:
-  DemangleOptions chosen_;
-};
+  [[nodiscard]] std::vector<Option> filters();
+  [[nodiscard]] Option scrub();
+  [[nodiscard]] Option redact();
 
-class SymbolFlags {
- public:
-  [[nodiscard]] std::vector<Option> options();
-
-  /// Throws UsageError for a missing directory or a malformed URL.
-  [[nodiscard]] SymbolOptions resolve() const;
-
- private:
-  SymbolOptions chosen_;
-  bool disabled_ = false;
-};
-
-class SourceFlags {
- public:
-  [[nodiscard]] std::vector<Option> options();
-
-  /// Throws UsageError for a missing directory.
-  [[nodiscard]] SourceOptions resolve() const;
-
-  /// `edit`, with Lean's trace and where to look for its source.
-  [[nodiscard]] EditOptions with_trace(EditOptions edit) const;
-
- private:
-  SourceOptions chosen_;
-  std::string lean_trace_;
-  bool disabled_ = false;
+  RewriteOptions chosen_;
+  bool no_symbols_ = false;
+  bool no_sources_ = false;
+  std::string range_;
+  std::string min_marker_;
+  std::string max_size_;
 };
 
 /// Inside which sources may be shown: those that were named, or else the current one.
 std::vector<std::string> shown_directories(const SourceOptions& sources);
-
-class SelectFlags {
- public:
-  [[nodiscard]] std::vector<Option> options();
-
-  /// Throws UsageError for a bad expression or range.
-  [[nodiscard]] SelectOptions resolve() const;
-
-  void hide_runtime() { chosen_.hide_runtime = true; }
-
-  /// As they were given; empty if there are none.
-  [[nodiscard]] std::string describe() const;
-
- private:
-  SelectOptions chosen_;
-  std::string range_;
-};
-
-/// All that decides what a written profile holds.
-class RewriteFlags {
- public:
-  [[nodiscard]] std::vector<Option> options();
-
-  /// Throws UsageError.
-  [[nodiscard]] RewriteOptions resolve() const;
-
- private:
-  NameFlags names_;
-  SymbolFlags symbols_;
-  SourceFlags sources_;
-  SelectFlags select_;
-  EditOptions edit_;
-  std::string min_marker_;
-  std::string max_size_;
-};
 
 /// Returns `work()`, for which an Error means that the command line is wrong.
 template <typename Work>
@@ -101,10 +62,6 @@ auto as_usage(Work work) {
 
 /// -q, for every command that prints progress or notes.
 Option quiet_option();
-Option jobs_option(int& jobs);
-
-/// `options`, listed under `heading`.
-std::vector<Option> under(std::string_view heading, std::vector<Option> options);
 
 std::vector<Option> join(std::initializer_list<std::vector<Option>> groups);
 

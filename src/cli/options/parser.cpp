@@ -142,6 +142,12 @@ std::string nearest(const std::string& word, const std::vector<std::string>& kno
   return best;
 }
 
+std::vector<std::string> texts_given(const Option& option) {
+  if (const auto* list = std::get_if<std::vector<std::string>*>(&option.target)) return **list;
+  const auto* text = std::get_if<std::string*>(&option.target);
+  return text != nullptr && !(*text)->empty() ? std::vector{**text} : std::vector<std::string>();
+}
+
 std::vector<std::string> spellings(const Option& option) {
   std::vector<std::string> names;
   std::istringstream list{std::string(option.names)};

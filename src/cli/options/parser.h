@@ -13,6 +13,9 @@ bool parse(const Usage& usage, std::vector<std::string> arguments);
 /// Throws UsageError, which calls the value `name`, unless `text` is a number in the range.
 int parse_number(const std::string& name, const std::string& text, int min, int max);
 
+/// What was given for an option that takes a text, or several.
+std::vector<std::string> texts_given(const Option& option);
+
 /// The option's names, one by one.
 std::vector<std::string> spellings(const Option& option);
 

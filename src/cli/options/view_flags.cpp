@@ -24,29 +24,25 @@ std::string note_on_filters(const ViewData& loaded) {
                      percent(loaded.weight_after, loaded.weight_before));
 }
 
+void assume_start_time(Model& model, const Input& input) {
+  constexpr double kTimeToCopyTogether = 60;
+  if (model.start_time_ms <= 0 && S_ISREG(input.status().st_mode))
+    model.start_time_ms = 1e3 * (static_cast<double>(modified(input.status()).tv_sec) + kTimeToCopyTogether);
+}
+
 std::vector<Option> ViewFlags::options() {
   return join(
       {{{"", "INPUT", "A profile, perf.data, folded stacks, gprof's output or llvmprof.out; - is stdin",
          &path_, true, true},
         {"--weight", "KIND", "Count samples, cpu time or allocations", &weight_},
-        jobs_option(jobs_),
+        flags_.jobs(),
         quiet_option()},
-       select_flags_.options(),
-       under("Sharing", {{"--scrub", "", "Remove all text that is not known to be harmless", &sharing_.scrub},
-                         {"--redact", "REGEX", "Black out matches in any text", &sharing_.redact}}),
-       name_flags_.options(),
-       symbol_flags_.options(),
-       source_flags_.options()});
+       flags_.for_viewing()});
 }
 
 const ViewOptions& ViewFlags::resolve() {
-  reading_ = {
-      std::make_shared<Driver>(RewriteOptions{.names = name_flags_.resolve(),
-                                              .symbols = symbol_flags_.resolve(),
-                                              .threads = jobs_,
-                                              .select = select_flags_.resolve(),
-                                              .sources = source_flags_.resolve()}),
-      as_usage([&] { return PassOptions(select_flags_.resolve(), source_flags_.with_trace(sharing_)); })};
+  const RewriteOptions options = flags_.resolve();
+  reading_ = {std::make_shared<Driver>(options), PassOptions(options.select, options.edit)};
   reading_.edits.text_scrubber = std::make_shared<TextScrubber>(reading_.edits.scrub);
   constexpr std::array kWeights{Weight::kSamples, Weight::kCpu, Weight::kAllocations};
   if (!weight_.empty())

@@ -15,6 +15,9 @@ namespace profilt::cli {
 /// How much the filters keep; empty if that is all.
 [[nodiscard]] std::string note_on_filters(const ViewData& loaded);
 
+/// If the profile does not say when it was recorded, takes the time of its file, to compare sources' with.
+void assume_start_time(Model& model, const Input& input);
+
 /// What the views and `export` share: the input, how it is read, and the filters.
 class ViewFlags {
  public:
@@ -39,9 +42,7 @@ class ViewFlags {
   /// For a view that needs the recorded paths, and so scrubs each text as it shows it. Call `open` first.
   [[nodiscard]] TextScrubber& scrub_texts_later();
 
-  /// As if --hide-runtime were given. Call it before `open`.
-  void hide_runtime() { select_flags_.hide_runtime(); }
-
+  [[nodiscard]] ProfileFlags& flags() { return flags_; }
   [[nodiscard]] const std::string& path() const { return path_; }
 
   /// Call `open` first.
@@ -49,18 +50,10 @@ class ViewFlags {
 
   [[nodiscard]] ThreadBudget& threads() const { return reading_.driver->threads(); }
 
-  /// The filters as they were given; empty if there are none.
-  [[nodiscard]] std::string describe_filters() const { return select_flags_.describe(); }
-
  private:
   std::string path_;
-  NameFlags name_flags_;
-  SymbolFlags symbol_flags_;
-  SourceFlags source_flags_;
-  SelectFlags select_flags_;
-  EditOptions sharing_;
   std::string weight_;
-  int jobs_ = 0;
+  ProfileFlags flags_;
   ViewOptions reading_;
   std::set<std::string> said_;
 };

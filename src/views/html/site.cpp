@@ -53,8 +53,7 @@ std::optional<SourceText> read_source(const std::string& path, double recorded_m
   if (path.empty()) return std::nullopt;
   try {
     Input input(path);
-    const bool is_newer =
-        recorded_ms > 0 && static_cast<double>(modified(input.status()).tv_sec) * 1e3 > recorded_ms;
+    const bool is_newer = was_changed_since(recorded_ms, input);
     if (is_newer) {
       notes.push_back(fs::proximate(path).string() +
                       " was changed after the recording, so its lines may have moved");

@@ -148,9 +148,7 @@ void add_sources(Listing& listing, const Model& model, const ListingOptions& opt
     if (path.empty()) continue;
     try {
       Input input(path);
-      const double recorded_ms = model.start_time_ms > 0 ? model.start_time_ms : options.written_ms;
-      const bool is_newer = !is_verified && recorded_ms > 0 &&
-                            static_cast<double>(modified(input.status()).tv_sec) * 1e3 > recorded_ms;
+      const bool is_newer = !is_verified && was_changed_since(model.start_time_ms, input);
       if (is_newer) notes.insert(path + " was changed after the recording, so its lines may have moved");
       if (!is_newer || !outdated.contains(function.file))
         add_text(function, split_lines(input.contents()), scrubber);

@@ -52,7 +52,6 @@ struct ListingOptions {
   std::vector<std::string> source_directories;
   std::size_t limit = SIZE_MAX;
   double Cost::*sorted_by = &Cost::self;
-  double written_ms = 0;  ///< When the profile was written, for one that does not say when it was recorded.
 };
 
 /// `read` must give runtime costs, and leave texts for `scrubber`.

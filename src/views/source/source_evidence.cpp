@@ -79,4 +79,8 @@ Agreement compare_with_source(const FileFunctions& functions, const std::string&
   return agreement;
 }
 
+bool was_changed_since(double recorded_ms, const Input& source) {
+  return recorded_ms > 0 && static_cast<double>(modified(source.status()).tv_sec) * 1e3 > recorded_ms;
+}
+
 }  // namespace profilt

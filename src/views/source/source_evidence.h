@@ -7,6 +7,7 @@
 #include <string>
 
 #include "model/model.h"
+#include "stream/input.h"
 
 namespace profilt {
 
@@ -25,5 +26,8 @@ struct Agreement {
 
 /// Which of `functions` the file at `path` has, as whole words and with enough lines.
 [[nodiscard]] Agreement compare_with_source(const FileFunctions& functions, const std::string& path);
+
+/// False if `recorded_ms` is 0, for unknown.
+[[nodiscard]] bool was_changed_since(double recorded_ms, const Input& source);
 
 }  // namespace profilt
