@@ -12,6 +12,7 @@
 #include "passes/system_code.h"
 #include "text/pattern.h"
 #include "views/figures.h"
+#include "views/markup.h"
 
 namespace profilt::cli {
 namespace {
@@ -19,12 +20,9 @@ namespace {
 /// A smaller file is no trouble to open or to share.
 constexpr double kLargeFile = 1e6;
 
-std::string shell_word(std::string text) {
+std::string shell_word(const std::string& text) {
   static const Pattern special(R"([^\w./+@%:,=-])");
-  static const Pattern quote("'");
-  if (!special.found_in(text)) return text;
-  quote.replace_all(text, R"('\'')");
-  return '\'' + text + '\'';
+  return special.found_in(text) ? '\'' + escaped(text, {{'\'', R"('\'')"}}) + '\'' : text;
 }
 
 std::string path_word(const std::string& path) {

@@ -1,5 +1,3 @@
-#include "cli/top_listing.h"
-
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -8,6 +6,7 @@
 
 #include "cli/short_name.h"
 #include "cli/terminal.h"
+#include "cli/top_text.h"
 #include "views/figures.h"
 
 namespace profilt::cli {

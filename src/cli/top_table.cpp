@@ -1,14 +1,14 @@
-#include "cli/top_table.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
 #include <span>
 
 #include "cli/short_name.h"
 #include "cli/terminal.h"
+#include "cli/top_text.h"
 #include "views/change_text.h"
 #include "views/figures.h"
 
@@ -61,30 +61,34 @@ std::vector<Entry> entries_of(const Ranking& ranking, std::size_t limit, std::si
   return entries;
 }
 
-template <typename Cell>
-Column make_column(std::string heading, Rows rows, Cell cell) {
-  Column column{std::move(heading)};
-  for (const Entry& row : rows) column.push_back(row.kind == Entry::Kind::kText ? "" : cell(row));
-  return column;
-}
-
 enum class Align { kLeft, kRight };
 
-/// A leading kAtLeast may stand in the gap before the column.
-void append_aligned(Column& lines, const Column& column, Align side) {
-  const auto overhang = [&](const std::string& cell) {
-    return side == Align::kRight && cell.starts_with(kAtLeast);
-  };
-  const auto size = [&](const std::string& cell) { return width_of(cell) - (overhang(cell) ? 1 : 0); };
-  std::size_t width = 0;
-  for (const std::string& cell : column) width = std::max(width, size(cell));
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    const std::string padding(width - size(column[i]), ' ');
-    if (side == Align::kRight) lines[i] += padding;
-    if (overhang(column[i]) && !lines[i].empty()) lines[i].pop_back();
-    lines[i].append(column[i]).append(side == Align::kLeft ? padding : "").append(kGap);
+/// The columns before the names.
+struct Columns {
+  /// Leaves out a column in which every cell is empty. A leading kAtLeast may stand in the gap before it.
+  void add(std::string_view heading, Align side, const std::function<std::string(const Entry&)>& cell_of) {
+    Column column{std::string(heading)};
+    for (const Entry& row : rows) column.push_back(row.kind == Entry::Kind::kText ? "" : cell_of(row));
+    if (std::all_of(column.begin() + 1, column.end(), [](const std::string& cell) { return cell.empty(); }))
+      return;
+
+    const auto overhang = [&](const std::string& cell) {
+      return side == Align::kRight && cell.starts_with(kAtLeast);
+    };
+    const auto size = [&](const std::string& cell) { return width_of(cell) - (overhang(cell) ? 1 : 0); };
+    std::size_t width = 0;
+    for (const std::string& cell : column) width = std::max(width, size(cell));
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      const std::string padding(width - size(column[i]), ' ');
+      if (side == Align::kRight) lines[i] += padding;
+      if (overhang(column[i]) && !lines[i].empty()) lines[i].pop_back();
+      lines[i].append(column[i]).append(side == Align::kLeft ? padding : "").append(kGap);
+    }
   }
-}
+
+  Rows rows;
+  Column lines = Column(rows.size() + 1);
+};
 
 /// What stands before a weight.
 std::string_view mark_of(const Entry& row, double Cost::*part) {
@@ -94,7 +98,7 @@ std::string_view mark_of(const Entry& row, double Cost::*part) {
   return row.row.change ? "?" : kAtLeast;
 }
 
-void append_weights(Column& lines, const Ranking& ranking, Rows rows, const std::string& heading,
+void append_weights(Columns& columns, const Ranking& ranking, const std::string& heading,
                     double Cost::*part) {
   const double whole = ranking.comparison ? ranking.comparison->whole.base.median : ranking.whole;
   const auto spell = [&](const std::string& number, const Entry& row) {
@@ -107,50 +111,42 @@ void append_weights(Column& lines, const Ranking& ranking, Rows rows, const std:
   const auto share = [&](const Entry& row) {
     return whole == 0 ? "-" : spell(percent(row.cost.*part, whole), row);
   };
-  append_aligned(lines, make_column(heading, rows, weight), Align::kRight);
-  append_aligned(lines, make_column(heading + '%', rows, share), Align::kRight);
+  columns.add(heading, Align::kRight, weight);
+  columns.add(heading + '%', Align::kRight, share);
 }
 
-void append_spreads(Column& lines, const Ranking& ranking, Rows rows, double Cost::*part) {
+void append_spreads(Columns& columns, const Ranking& ranking, double Cost::*part) {
   const std::string weight = part == &Cost::self ? "self" : "total";
   for (const auto& [heading, side] : {std::pair("old ", &Difference::base), {"new ", &Difference::now}}) {
     const auto cell = [&, member = side](const Entry& row) {
       const Spread& spread = difference_of(row.row, part).*member;
       return fmt::format("{} {:>4}", rounded(spread.median, ranking.unit), spread_text(spread));
     };
-    append_aligned(lines, make_column(heading + weight, rows, cell), Align::kRight);
+    columns.add(heading + weight, Align::kRight, cell);
   }
 }
 
-/// Leaves out a column in which every cell is empty.
-template <typename Cell>
-void append_if_known(Column& lines, const std::string& heading, Rows rows, Align side, Cell cell) {
-  const Column column = make_column(heading, rows, cell);
-  if (std::any_of(column.begin() + 1, column.end(), [](const std::string& text) { return !text.empty(); }))
-    append_aligned(lines, column, side);
-}
-
-void append_counts(Column& lines, const Ranking& ranking, Rows rows) {
-  append_if_known(lines, "calls", rows, Align::kRight, [](const Entry& row) {
+void append_counts(Columns& columns, const Ranking& ranking) {
+  columns.add("calls", Align::kRight, [](const Entry& row) {
     return row.function.calls > 0 ? std::to_string(row.function.calls) : "";
   });
   for (std::size_t kind = 0; kind < kCostKinds.size(); ++kind) {
-    append_if_known(lines, std::string(kCostKinds[kind]), rows, Align::kRight, [&](const Entry& row) {
+    columns.add(kCostKinds[kind], Align::kRight, [&](const Entry& row) {
       const double cost = row.kind == Entry::Kind::kRow && row.row.runtime ? (*row.row.runtime)[kind] : 0;
       return cost == 0 ? "" : with_sign(rounded(cost, ranking.unit), ranking.comparison ? cost : 0);
     });
   }
 }
 
-void append_theorems(Column& lines, const Ranking& ranking, Rows rows, std::size_t width) {
-  append_if_known(lines, "time", rows, Align::kRight, [&](const Entry& row) {
+void append_theorems(Columns& columns, const Ranking& ranking, std::size_t width) {
+  columns.add("time", Align::kRight, [&](const Entry& row) {
     const double time = row.row.theorem->time_ms;
     return time == 0 || ranking.unit == "ms" ? "" : fmt::format("{:.3f}s", time / 1000);
   });
-  append_if_known(lines, "kernel", rows, Align::kRight, [](const Entry& row) {
+  columns.add("kernel", Align::kRight, [](const Entry& row) {
     return row.row.theorem->in_kernel == 0 ? "" : percent(row.row.theorem->in_kernel, row.cost.total);
   });
-  append_if_known(lines, "costliest tactic", rows, Align::kLeft, [&](const Entry& row) {
+  columns.add("costliest tactic", Align::kLeft, [&](const Entry& row) {
     const Ranking::Theorem& theorem = *row.row.theorem;
     if (theorem.tactic.empty()) return std::string();
     const std::string tactic = printable(theorem.tactic);
@@ -159,10 +155,10 @@ void append_theorems(Column& lines, const Ranking& ranking, Rows rows, std::size
   });
 }
 
-void append_threads(Column& lines, const Ranking& ranking, Rows rows) {
+void append_threads(Columns& columns, const Ranking& ranking) {
   using Activity = Model::Activity;
   const auto append_activity = [&](const std::string& heading, std::string (*cell)(const Activity&)) {
-    append_if_known(lines, heading, rows, Align::kRight, [&](const Entry& row) {
+    columns.add(heading, Align::kRight, [&](const Entry& row) {
       return row.row.thread->activity ? cell(*row.row.thread->activity) : "";
     });
   };
@@ -179,20 +175,20 @@ void append_threads(Column& lines, const Ranking& ranking, Rows rows) {
                                       {"pid", &Model::Thread::pid},
                                       {"process", &Model::Thread::process}}) {
     if (heading == ranking.noun) continue;
-    append_if_known(lines, heading, rows, part == &Model::Thread::process ? Align::kLeft : Align::kRight,
-                    [member = part](const Entry& row) { return printable((*row.row.thread).*member); });
+    columns.add(heading, part == &Model::Thread::process ? Align::kLeft : Align::kRight,
+                [member = part](const Entry& row) { return printable((*row.row.thread).*member); });
   }
 }
 
 std::string base_name(const std::string& path) { return printable(path.substr(path.rfind('/') + 1)); }
 
 /// For rows that have a line, which says more than their library. Returns whether there are any.
-bool append_lines(Column& lines, const Ranking& ranking, Rows rows) {
+bool append_lines(Columns& columns, const Ranking& ranking) {
   const auto is_shown = [&](const Entry& row) {
     const std::string& file = row.function.file;
     return file.ends_with(".lean") || (ranking.noun == "declaration" && !file.empty());
   };
-  if (std::none_of(rows.begin(), rows.end(), is_shown)) return false;
+  if (std::ranges::none_of(columns.rows, is_shown)) return false;
   const auto spell = [](const std::string& file, std::uint32_t line) {
     return base_name(file) + (line != 0 ? ':' + std::to_string(line) : "");
   };
@@ -203,24 +199,20 @@ bool append_lines(Column& lines, const Ranking& ranking, Rows rows) {
     return spell(function.file, function.lines.line) +
            (site.file.empty() ? "" : " at " + spell(site.file, site.line));
   };
-  append_aligned(lines, make_column("source", rows, source), Align::kLeft);
+  columns.add("source", Align::kLeft, source);
   return true;
 }
 
 /// The library, or else the file. It is left out if the names need the room.
-void append_places(Column& lines, Rows rows, std::size_t width) {
+void append_places(Columns& columns, std::size_t width) {
   const bool has_libs =
-      std::any_of(rows.begin(), rows.end(), [](const auto& row) { return !row.function.lib.empty(); });
-  const Column places = make_column(has_libs ? "library" : "file", rows, [&](const Entry& row) {
-    const std::string& place = has_libs ? row.function.lib : row.function.file;
-    const std::string name = base_name(place);
+      std::ranges::any_of(columns.rows, [](const Entry& row) { return !row.function.lib.empty(); });
+  Columns wider = columns;
+  wider.add(has_libs ? "library" : "file", Align::kLeft, [&](const Entry& row) {
+    const std::string name = base_name(has_libs ? row.function.lib : row.function.file);
     return width == 0 ? name : without_middle(name, kMaxPlaceWidth);
   });
-  if (std::all_of(places.begin() + 1, places.end(), [](const std::string& place) { return place.empty(); }))
-    return;
-  Column wider = lines;
-  append_aligned(wider, places, Align::kLeft);
-  if (width == 0 || width_of(wider[0]) + kMinNameWidth <= width) lines = wider;
+  if (width == 0 || width_of(wider.lines[0]) + kMinNameWidth <= width) columns = std::move(wider);
 }
 
 std::string headline(const Ranking& ranking, std::size_t shown) {
@@ -287,7 +279,8 @@ std::string telling_path(const ByName& functions, const Model::Function& functio
   return function.file.substr(function.file.rfind('/', function.file.size() - alike - 1) + 1);
 }
 
-std::string with_names(const Column& lines, const Ranking& ranking, Rows rows, std::size_t width) {
+std::string with_names(const Columns& columns, const Ranking& ranking, std::size_t width) {
+  const auto& [rows, lines] = columns;
   std::string text;
   text.append(lines[0]).append(ranking.noun).push_back('\n');
   const std::size_t used = width_of(lines[0]);
@@ -320,23 +313,23 @@ std::string top_table(const Ranking& ranking, std::size_t limit, std::size_t wid
   std::string text = headline(ranking, std::min(limit, ranking.rows.size()));
   if (rows.empty()) return text;
 
-  Column lines(rows.size() + 1);
-  append_weights(lines, ranking, rows, "self", &Cost::self);
+  Columns columns{rows};
+  append_weights(columns, ranking, "self", &Cost::self);
   // Without stacks, as from gprof, totals would only repeat the self weights.
   const auto has_callees = [](const Ranking::Row& row) { return row.cost.total != row.cost.self; };
   if (ranking.form == Ranking::Form::kWithCalls ||
       std::any_of(ranking.rows.begin(), ranking.rows.end(), has_callees))
-    append_weights(lines, ranking, rows, "total", &Cost::total);
+    append_weights(columns, ranking, "total", &Cost::total);
   if (ranking.comparison && ranking.comparison->is_repeated())
-    append_spreads(lines, ranking, rows, ranking.sorted_by);
-  append_counts(lines, ranking, rows);
-  if (rows.front().row.thread) append_threads(lines, ranking, rows);
-  if (rows.front().row.theorem) append_theorems(lines, ranking, rows, width);
-  if (ranking.noun == "theorem") append_lines(lines, ranking, rows);
+    append_spreads(columns, ranking, ranking.sorted_by);
+  append_counts(columns, ranking);
+  if (rows.front().row.thread) append_threads(columns, ranking);
+  if (rows.front().row.theorem) append_theorems(columns, ranking, width);
+  if (ranking.noun == "theorem") append_lines(columns, ranking);
   const bool is_code = ranking.noun == "function" || ranking.noun == "declaration";
-  if (is_code && !append_lines(lines, ranking, rows)) append_places(lines, rows, width);
+  if (is_code && !append_lines(columns, ranking)) append_places(columns, width);
 
-  text += with_names(lines, ranking, rows, width);
+  text += with_names(columns, ranking, width);
   const std::vector<std::string> remarks = remarks_on(ranking, rows);
   if (!remarks.empty()) text += '\n';
   for (const std::string& remark : remarks) text.append(remark).push_back('\n');

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "model/call_tree.h"
-#include "model/export/whole_weights.h"
+#include "model/export/exporters.h"
 #include "text/plain_text.h"
 #include "views/figures.h"
 

@@ -1,5 +1,3 @@
-#include "views/top_theorems.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 
 #include "passes/theorems/labels.h"
 #include "views/figures.h"
+#include "views/top.h"
 
 namespace profilt {
 namespace {

@@ -1,9 +1,8 @@
-#include "views/top_threads.h"
-
 #include <algorithm>
 #include <map>
 
 #include "views/figures.h"
+#include "views/top.h"
 
 namespace profilt {
 namespace {

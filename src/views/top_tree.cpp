@@ -1,5 +1,3 @@
-#include "views/top_tree.h"
-
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -10,6 +8,7 @@
 #include "model/call_tree.h"
 #include "model/cut_off.h"
 #include "views/figures.h"
+#include "views/top.h"
 
 namespace profilt {
 namespace {

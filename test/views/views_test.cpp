@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "cli/short_name.h"
-#include "cli/top_table.h"
+#include "cli/top_text.h"
 #include "format/profile_builder.h"
 #include "model/read_profile.h"
 #include "support/catch.h"

@@ -3,8 +3,7 @@
 #include "cli/options/parser.h"
 #include "cli/options/view_flags.h"
 #include "cli/terminal.h"
-#include "model/export/callgrind.h"
-#include "model/export/pprof.h"
+#include "model/export/exporters.h"
 #include "stream/gzip.h"
 #include "stream/pipeline.h"
 

@@ -12,13 +12,9 @@
 #include "cli/options/quantities.h"
 #include "cli/options/view_flags.h"
 #include "cli/terminal.h"
-#include "cli/top_listing.h"
-#include "cli/top_table.h"
+#include "cli/top_text.h"
 #include "views/change_text.h"
 #include "views/figures.h"
-#include "views/top_theorems.h"
-#include "views/top_threads.h"
-#include "views/top_tree.h"
 
 namespace profilt::cli {
 namespace {

@@ -3,6 +3,7 @@
 
 #include "cli/options/manual.h"
 #include "cli/options/parser.h"
+#include "views/markup.h"
 
 namespace profilt::cli {
 namespace {
@@ -32,15 +33,9 @@ case $words[2] in
 {}esac
 )";
 
-/// `text` with a backslash before each of `special`, and with no apostrophe to end a shell's quotation.
-std::string escaped(std::string_view text, std::string_view special) {
-  std::string result;
-  for (const char c : text) {
-    if (special.find(c) != std::string_view::npos) result += '\\';
-    result += c == '\'' ? "'\\''" : std::string(1, c);
-  }
-  return result;
-}
+constexpr std::pair<char, std::string_view> kApostrophe('\'',
+                                                        R"('\'')");  // It would end a shell's quotation.
+constexpr std::pair<char, std::string_view> kBackslash('\\', R"(\\)");
 
 std::string command_names(const std::vector<Usage>& commands, std::size_t from = 0) {
   std::string names;
@@ -67,7 +62,7 @@ std::string fish_option(const Option& option) {
     words += name.starts_with("--") ? " -l " + name.substr(2) : " -s " + name.substr(1);
   }
   if (!option.value.empty()) words += option.value == "FILE" || option.value == "DIR" ? " -r" : " -x";
-  return fmt::format("{} -d '{}'", words, escaped(option.help, "\\"));
+  return fmt::format("{} -d '{}'", words, escaped(option.help, {kApostrophe, kBackslash}));
 }
 
 }  // namespace
@@ -84,15 +79,16 @@ std::string bash_completion(const std::vector<Usage>& commands) {
 std::string zsh_completion(const std::vector<Usage>& commands) {
   std::string summaries;
   for (const Usage& command : commands) {
-    summaries += fmt::format("  '{}:{}'\n", command.name, escaped(command.summary, ""));
+    summaries += fmt::format("  '{}:{}'\n", command.name, escaped(command.summary, {kApostrophe}));
   }
   std::string branches;
   for (auto command = commands.rbegin(); command != commands.rend(); ++command) {
     branches += fmt::format("  {}) _arguments -S '--help[Show help]'", pattern(commands, *command));
     for (const Option& option : command->options) {
       for (const std::string& name : spellings(option)) {
-        branches +=
-            fmt::format(" \\\n    '*{}[{}]{}'", name, escaped(option.help, "[]\\"), zsh_value(option));
+        branches += fmt::format(" \\\n    '*{}[{}]{}'", name,
+                                escaped(option.help, {kApostrophe, kBackslash, {'[', "\\["}, {']', "\\]"}}),
+                                zsh_value(option));
       }
     }
     branches += " \\\n    '*:file:_files' ;;\n";
@@ -104,7 +100,7 @@ std::string fish_completion(const std::vector<Usage>& commands) {
   std::string script;
   for (const Usage& command : commands) {
     script += fmt::format("complete -c profilt -n __fish_use_subcommand -a {} -d '{}'\n", command.name,
-                          escaped(command.summary, "\\"));
+                          escaped(command.summary, {kApostrophe, kBackslash}));
     const std::string condition = &command == &commands.front()
                                       ? "not __fish_seen_subcommand_from " + command_names(commands, 1)
                                       : "__fish_seen_subcommand_from " + std::string(command.name);

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "cli/options/parser.h"
+#include "views/markup.h"
 
 namespace profilt::cli {
 namespace {
@@ -99,11 +100,7 @@ std::string example_rows(std::span<const Example> examples) {
 }
 
 std::string roff(std::string_view text) {
-  std::string escaped = "\\&";
-  for (const char c : text) {
-    escaped += c == '\\' ? "\\e" : c == '-' ? "\\-" : c == '\'' ? "\\(aq" : std::string(1, c);
-  }
-  return escaped + '\n';
+  return "\\&" + escaped(text, {{'\\', "\\e"}, {'-', "\\-"}, {'\'', "\\(aq"}}) + '\n';
 }
 
 std::string man_examples(std::span<const Example> examples) {

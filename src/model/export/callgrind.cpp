@@ -1,11 +1,10 @@
-#include "model/export/callgrind.h"
-
 #include <fmt/format.h>
 
 #include <cctype>
 #include <map>
 #include <unordered_map>
 
+#include "model/export/exporters.h"
 #include "model/sample_batch.h"
 #include "stream/bad_input.h"
 #include "text/plain_text.h"

@@ -1,11 +1,10 @@
-#include "model/export/pprof.h"
-
 #include <algorithm>
 #include <map>
 #include <protozero/pbf_builder.hpp>
 #include <unordered_map>
 
 #include "format/stack_finder.h"
+#include "model/export/exporters.h"
 
 namespace profilt {
 namespace {

@@ -1,7 +1,6 @@
-#include "model/export/whole_weights.h"
-
 #include <algorithm>
 
+#include "model/export/exporters.h"
 #include "model/tally.h"
 #include "stream/bad_input.h"
 

@@ -3,10 +3,9 @@
 #include "views/change_text.h"
 #include "views/figures.h"
 #include "views/html/assets.h"
-#include "views/html/markup.h"
-#include "views/html/page_data.h"
 #include "views/html/pages.h"
-#include "views/html/warnings.h"
+#include "views/html/site_directory.h"
+#include "views/markup.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -15,11 +14,7 @@ namespace profilt {
 namespace {
 
 /// Inside a script element, only `<` can start markup.
-std::string safe_in_script(std::string_view json) {
-  std::string safe;
-  for (const char c : json) c == '<' ? safe += "\\u003c" : safe += c;
-  return safe;
-}
+std::string safe_in_script(std::string_view json) { return escaped(json, {{'<', "\\u003c"}}); }
 
 std::string file_row(const SitePlan& site, const SourceFile& file, const std::string& page) {
   const std::string name = escape_html(site.texts.path(file.path));
@@ -95,7 +90,7 @@ std::string summary(const SitePlan& site, bool is_empty) {
   } else if (!filters.empty()) {
     html = fmt::format(", with <code>{}</code>", filters);
   }
-  if (!site.original.empty()) html += fmt::format(R"( · <a href="{}">original text</a>)", site.original);
+  if (site.has_original) html += fmt::format(R"( · <a href="{}">original text</a>)", kOriginalText);
   return html;
 }
 

@@ -1,5 +1,3 @@
-#include "views/html/page_data.h"
-
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -14,6 +12,7 @@
 #include "views/change_text.h"
 #include "views/costs.h"
 #include "views/figures.h"
+#include "views/html/pages.h"
 #include "views/html/stack_stream.h"
 #include "views/json_output.h"
 

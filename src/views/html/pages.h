@@ -23,7 +23,7 @@ struct SitePlan {
   std::vector<SourceFile> files;
   std::vector<std::string> pages;  ///< The name of each file's page; empty if it gets none.
   double hottest_line = 0;         ///< The self weight that is shown as full red.
-  std::string original;            ///< The name of the copy of the input; empty if none.
+  bool has_original = false;       ///< Whether the report holds a copy of the input.
 
   [[nodiscard]] double whole() const { return frame_costs.whole; }
 
@@ -53,5 +53,11 @@ struct SourceText {
 /// Without `source`, the page lists just the lines that the profile mentions.
 [[nodiscard]] std::string source_page(const SitePlan& site, const SourceFile& file,
                                       const std::optional<SourceText>& source);
+
+/// As JSON, the `Data` that assets/data.js declares.
+[[nodiscard]] std::string page_data(const SitePlan& site);
+
+/// What the command warned of, as HTML for those who have only the report. Empty if there was nothing.
+[[nodiscard]] std::string warnings_section(const SitePlan& site);
 
 }  // namespace profilt

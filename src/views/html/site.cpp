@@ -108,15 +108,6 @@ std::string readable_copy(std::string_view text) {
   return std::string(json::kByteOrderMark) + valid_utf8(json::without_byte_order_mark(text));
 }
 
-/// The input's text, if the report is to have a copy.
-std::optional<std::string> original_text(const SitePlan& site, const TextScrubber& scrubber,
-                                         std::vector<std::string>& notes) {
-  if (!site.options.original) return std::nullopt;
-  if (!scrubber.options().any()) return readable_copy(*site.options.original);
-  notes.emplace_back("The report has no copy of the input, which may hold any text");
-  return std::nullopt;
-}
-
 }  // namespace
 
 Costs count_frames(const Model& model) {
@@ -129,27 +120,28 @@ void write_site(const Model& model, const SiteOptions& options, TextScrubber& sc
                 std::vector<std::string>& notes) {
   SitePlan site = plan_site(model, options, scrubber);
   const std::vector<std::optional<SourceText>> sources = plan_source_pages(site, notes);
-  const std::optional<std::string> original = original_text(site, scrubber, notes);
-  if (original) site.original = kOriginalText;
-  std::set<std::string> names(site.pages.begin(), site.pages.end());
-  names.insert({kIndexPage, site.original});
-  names.erase("");
+  site.has_original = options.original && !scrubber.options().any();
+  if (options.original && !site.has_original)
+    notes.emplace_back("The report has no copy of the input, which may hold any text");
 
-  const SiteDirectory directory(options.directory, names, *options.guard, options.audience);
+  std::vector<ReportFile> files;
   for (std::size_t i = 0; i < sources.size(); ++i) {
     if (site.pages[i].empty()) continue;
-    directory.write(site.pages[i], source_page(site, site.files[i], sources[i]),
-                    sources[i] ? sources[i]->audience : options.audience);
+    files.push_back({site.pages[i], sources[i] ? sources[i]->audience : options.audience,
+                     [&, i] { return source_page(site, site.files[i], sources[i]); }});
   }
   // After the pages that it links to, but before the copy, which nothing else marks as a report's.
-  directory.write(kIndexPage, index_page(site), options.audience);
-  if (original) directory.write(kOriginalText, *original, options.audience);
+  files.push_back({kIndexPage, options.audience, [&] { return index_page(site); }});
+  if (site.has_original)
+    files.push_back({kOriginalText, options.audience, [&] { return readable_copy(*options.original); }});
+  const std::set<std::string> others =
+      replace_report(options.directory, files, *options.guard, options.audience);
   if (scrubber.options().scrub &&
       std::ranges::any_of(sources, [](const auto& source) { return source.has_value(); }))
     notes.emplace_back("The report holds source files, less their paths and URLs; --files 0 leaves them out");
-  if (scrubber.options().any() && !directory.other_files().empty()) {
+  if (scrubber.options().any() && !others.empty()) {
     notes.push_back(fmt::format("{} holds other files, such as {}, which are not scrubbed", options.directory,
-                                *directory.other_files().begin()));
+                                *others.begin()));
   }
 }
 

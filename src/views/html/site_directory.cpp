@@ -56,39 +56,40 @@ std::string page_name(std::size_t rank, const std::string& path) {
   return fmt::format("{}-{}.html", rank, name);
 }
 
-SiteDirectory::SiteDirectory(fs::path path, const std::set<std::string>& names, const OutputGuard& guard,
-                             const Audience& audience)
-    : path_(std::move(path)), guard_(guard) {
+std::set<std::string> replace_report(const fs::path& directory, const std::vector<ReportFile>& files,
+                                     const OutputGuard& guard, const Audience& audience) {
+  std::set<std::string> names;
+  for (const ReportFile& file : files) names.insert(file.name);
   // The copy of the input cannot be signed, so the index speaks for it.
   const bool has_original =
-      has(read_own_page(path_ / kIndexPage), fmt::format(R"(href="{}")", kOriginalText));
+      has(read_own_page(directory / kIndexPage), fmt::format(R"(href="{}")", kOriginalText));
+  std::set<std::string> own;
+  std::set<std::string> others;
   std::error_code absent;
-  for (const fs::directory_entry& entry : fs::directory_iterator(path_, absent)) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(directory, absent)) {
     const std::string name = entry.path().filename();
     const bool is_own = name == kOriginalText ? has_original && fs::is_regular_file(entry.symlink_status())
                                               : !read_own_page(entry).empty();
-    if (is_own) own_.insert(name);
-    if (!is_own && !names.contains(name)) others_.insert(name);
+    if (is_own) own.insert(name);
+    if (!is_own && !names.contains(name)) others.insert(name);
   }
-  for (const std::string& name : own_) guard.check(destination(name));
-  for (const std::string& name : names) guard.check(destination(name));
+  const auto destination = [&](const std::string& name, const Audience& readers) {
+    return Destination{.path = directory / name,
+                       .audience = readers,
+                       .is_own_result = [is_own = own.contains(name)](const std::string&) { return is_own; }};
+  };
+  for (const std::string& name : own) guard.check(destination(name, {}));
+  for (const std::string& name : names) guard.check(destination(name, {}));
 
-  make_directories(path_, audience);
-  for (const std::string& name : own_) {
-    if (!names.contains(name) && unlink((path_ / name).c_str()) != 0)
-      throw_system_error(path_ / name, "remove");
+  make_directories(directory, audience);
+  for (const std::string& name : own) {
+    if (!names.contains(name) && unlink((directory / name).c_str()) != 0)
+      throw_system_error(directory / name, "remove");
   }
-}
-
-Destination SiteDirectory::destination(const std::string& name, const Audience& audience) const {
-  return {.path = path_ / name,
-          .audience = audience,
-          .is_own_result = [is_own = own_.contains(name)](const std::string&) { return is_own; }};
-}
-
-void SiteDirectory::write(const std::string& name, std::string contents, const Audience& audience) const {
-  if (name != kOriginalText) contents += signature(name) + '\n';
-  write_file(guard_, destination(name, audience), contents);
+  for (const auto& [name, readers, contents] : files)
+    write_file(guard, destination(name, readers),
+               contents() + (name == kOriginalText ? "" : signature(name) + '\n'));
+  return others;
 }
 
 }  // namespace profilt

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <set>
 #include <string>
-#include <string_view>
+#include <vector>
 
 #include "stream/output_guard.h"
 
@@ -15,28 +16,19 @@ inline constexpr const char* kOriginalText = "original.txt";
 /// Of the page for a source file. It needs no escaping in a file name, a URL or an attribute.
 [[nodiscard]] std::string page_name(std::size_t rank, const std::string& path);
 
-/// The directory of a report, which may also hold its user's files. A file there is a report's only if it
-/// says so itself, under the name that it has: a renamed copy is its user's.
-class SiteDirectory {
- public:
-  /// Makes way for the files in `names`, and removes the rest of any earlier report. Throws Error, with
-  /// nothing changed, if that would touch an input or a file of someone else's.
-  SiteDirectory(std::filesystem::path path, const std::set<std::string>& names, const OutputGuard& guard,
-                const Audience& audience);
-
-  /// Throws Error.
-  void write(const std::string& name, std::string contents, const Audience& audience) const;
-
-  /// What else the directory holds.
-  [[nodiscard]] const std::set<std::string>& other_files() const { return others_; }
-
- private:
-  [[nodiscard]] Destination destination(const std::string& name, const Audience& audience = {}) const;
-
-  std::filesystem::path path_;
-  const OutputGuard& guard_;
-  std::set<std::string> own_;
-  std::set<std::string> others_;
+struct ReportFile {
+  std::string name;
+  Audience audience;
+  std::function<std::string()> contents;
 };
+
+/// Writes `files` in their order, and removes the rest of any earlier report. Returns what else the directory
+/// holds. Throws Error; with nothing changed, if that would touch an input or a file of someone else's.
+///
+/// A file there is a report's only if it says so itself, under the name that it has: a renamed copy is its
+/// user's.
+std::set<std::string> replace_report(const std::filesystem::path& directory,
+                                     const std::vector<ReportFile>& files, const OutputGuard& guard,
+                                     const Audience& audience);
 
 }  // namespace profilt

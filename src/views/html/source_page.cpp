@@ -5,8 +5,8 @@
 #include "text/plain_text.h"
 #include "views/figures.h"
 #include "views/html/assets.h"
-#include "views/html/markup.h"
 #include "views/html/pages.h"
+#include "views/markup.h"
 
 #include <fmt/format.h>
 

@@ -1,5 +1,3 @@
-#include "views/html/warnings.h"
-
 #include <fmt/format.h>
 #include <re2/re2.h>
 
@@ -7,7 +5,8 @@
 #include <set>
 #include <span>
 
-#include "views/html/markup.h"
+#include "views/html/pages.h"
+#include "views/markup.h"
 
 namespace profilt {
 namespace {

@@ -1,33 +1,27 @@
-#include "views/html/markup.h"
+#include "views/markup.h"
+
+#include <algorithm>
 
 #include "text/plain_text.h"
 
 namespace profilt {
 
-std::string escape_html(std::string_view text) {
-  std::string html;
-  for (const char c : valid_utf8(text)) {
-    switch (c) {
-      case '&':
-        html += "&amp;";
-        break;
-      case '<':
-        html += "&lt;";
-        break;
-      case '>':
-        html += "&gt;";
-        break;
-      case '"':
-        html += "&quot;";
-        break;
-      case '\0':
-        html += "\uFFFD";
-        break;
-      default:
-        html += c;
+std::string escaped(std::string_view text, Escapes escapes) {
+  std::string result;
+  for (const char c : text) {
+    const auto* const escape = std::ranges::find(escapes, c, &Escapes::value_type::first);
+    if (escape == escapes.end()) {
+      result += c;
+    } else {
+      result += escape->second;
     }
   }
-  return html;
+  return result;
+}
+
+std::string escape_html(std::string_view text) {
+  return escaped(valid_utf8(text),
+                 {{'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}, {'\0', "\uFFFD"}});
 }
 
 std::string fill(std::string_view page,

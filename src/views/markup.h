@@ -7,6 +7,11 @@
 
 namespace profilt {
 
+using Escapes = std::initializer_list<std::pair<char, std::string_view>>;
+
+/// `text`, with the escape in place of each character that has one.
+[[nodiscard]] std::string escaped(std::string_view text, Escapes escapes);
+
 /// `text`, safe in an element or a double-quoted attribute.
 [[nodiscard]] std::string escape_html(std::string_view text);
 
