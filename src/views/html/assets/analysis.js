@@ -4,15 +4,11 @@ import { data, isComparison } from "./data.js";
 import { amount, denoised, isSamplingNoise } from "./figures.js";
 import { allThreads } from "./threads.js";
 
-/** @typedef {import("./figures.js").Weight} Weight */
-/** @typedef {import("./grouping.js").Grouping} Grouping */
-/** @typedef {import("./grouping.js").Row} Row */
-/** @typedef {import("./stacks.js").Samples} Samples */
 /** @typedef {{row: Row, weight: Weight}} Edge */
 /**
  * @typedef {object} Search
  * @property {Uint8Array} matches By key: 0 for no match, and more for a better one.
- * @property {import("./counting.js").Finds} finds
+ * @property {Finds} finds
  * @property {Weight} weight Of the stacks that have a match.
  * @property {boolean} isExpression
  */

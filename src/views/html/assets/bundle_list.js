@@ -5,12 +5,10 @@ import { weightPhrase } from "./figures.js";
 import { addressOf } from "./flame_address.js";
 import { nameOfBox } from "./flame_painter.js";
 
-/** @typedef {import("./grouping.js").Row} Row */
-
 /**
- * @param {import("./flame_tree.js").FlameTree} tree
- * @param {import("./flame_tree.js").Box} zoomed
- * @param {import("./analysis.js").Search | undefined} search
+ * @param {FlameTree} tree
+ * @param {Box} zoomed
+ * @param {Search | undefined} search
  */
 export function showBundle(tree, zoomed, search) {
   const list = byId("bundle-calls");

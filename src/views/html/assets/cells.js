@@ -5,11 +5,7 @@ import { amount, amountText, percent, rounded, shareText } from "./figures.js";
 import { shortNames } from "./names.js";
 import { leadTo, leadToSource } from "./view_state.js";
 
-/** @typedef {import("./analysis.js").Analysis} Analysis */
-/** @typedef {import("./figures.js").Weight} Weight */
-/** @typedef {import("./grouping.js").Row} Row */
-/** @typedef {import("./grouping.js").Grouping} Grouping */
-/** @typedef {Partial<import("./view_state.js").View>} Changes */
+/** @typedef {Partial<View>} Changes */
 
 /**
  * @param {HTMLElement} cell

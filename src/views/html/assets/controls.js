@@ -6,11 +6,6 @@ import { groupings, nounOf } from "./grouping.js";
 import { allThreads, scopeOf, threadChoices } from "./threads.js";
 import { currentView, go, leadToSource, linkTo } from "./view_state.js";
 
-/** @typedef {import("./analysis.js").Analysis} Analysis */
-/** @typedef {import("./analysis.js").Search} Search */
-/** @typedef {import("./grouping.js").Row} Row */
-/** @typedef {import("./view_state.js").View} View */
-
 const searchBox = /** @type {HTMLInputElement} */ (byId("search"));
 const threadMenu = /** @type {HTMLSelectElement} */ (byId("thread"));
 const groupingMenu = /** @type {HTMLSelectElement} */ (byId("by"));
@@ -22,7 +17,7 @@ const TABLE_IN_VIEW_PIXELS = 150;
 /** The view that the last key in the search box led to. Back undoes a run of keys at once. */
 let typedLink = "";
 
-/** @param {import("./stacks.js").Samples} samples */
+/** @param {Samples} samples */
 function fillThreadMenu({ threads, weights }) {
   const byThread = new Float64Array(allThreads.length);
   threads.forEach((thread, stack) => (byThread[thread] += Math.abs(weights[stack])));
@@ -51,7 +46,7 @@ function searchAsTyped() {
   if (!isInView) table.scrollIntoView();
 }
 
-/** @param {import("./stacks.js").Samples} samples */
+/** @param {Samples} samples */
 export function connectControls(samples) {
   fillThreadMenu(samples);
   for (const link of byId("files").querySelectorAll("a")) {
@@ -93,7 +88,7 @@ function searchPhrase(analysis, { matches, weight, isExpression }) {
 /**
  * @param {View} view
  * @param {Analysis} analysis
- * @param {{search?: Search, merged?: Row, threads?: import("./threads.js").ThreadChoice}} found
+ * @param {{search?: Search, merged?: Row, threads?: ThreadChoice}} found
  */
 export function showControls(view, analysis, { search, merged, threads }) {
   const { whole, rows, grouping } = analysis;

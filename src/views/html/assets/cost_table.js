@@ -4,8 +4,6 @@ import { data } from "./data.js";
 import { append, byId, refill } from "./dom.js";
 import { percent, rounded } from "./figures.js";
 
-/** @typedef {import("./analysis.js").Analysis} Analysis */
-/** @typedef {import("./analysis.js").Search} Search */
 /** @typedef {ReturnType<typeof countCosts>} Costs */
 
 const CELLS_IN_COST = 4;

@@ -1,7 +1,5 @@
 // Sums over stacks. Each takes one pass, and counts a stack once for a key however often it recurs.
 
-/** @typedef {import("./stacks.js").Stacks} Stacks */
-
 /** Weighs the things that the current stack has. A weight goes to the deepest, which hands it on as it ends. */
 class OpenSpans {
   /**

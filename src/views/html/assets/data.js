@@ -1,7 +1,6 @@
 // What page_data.cpp writes.
 import { byId } from "./dom.js";
 
-/** @typedef {import("./figures.js").Weight} Weight */
 /**
  * @typedef {object} Data
  * @property {string} unit

@@ -2,9 +2,6 @@
 // again finds the same calls or none. An address is one of the box's stacks, which is only a hint, its level, the hash
 // of its row and that of its path. A bundle has its first member's, and its size.
 
-/** @typedef {import("./flame_tree.js").Box} Box */
-/** @typedef {import("./flame_tree.js").FlameTree} FlameTree */
-
 const RADIX = 36;
 
 /**

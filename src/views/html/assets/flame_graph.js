@@ -6,12 +6,6 @@ import { FlameLayout } from "./flame_layout.js";
 import { FlamePainter, LEVEL_HEIGHT, darkTheme, nameOfBox } from "./flame_painter.js";
 import { go } from "./view_state.js";
 
-/** @typedef {import("./analysis.js").Search} Search */
-/** @typedef {import("./flame_layout.js").Tile} Tile */
-/** @typedef {import("./flame_tree.js").Box} Box */
-/** @typedef {import("./flame_tree.js").FlameTree} FlameTree */
-/** @typedef {import("./grouping.js").Row} Row */
-
 const CALLERS_IN_VIEW = 2;
 const LEVELS_BEYOND_VIEW = 3;
 const MIN_LEVELS = 3;

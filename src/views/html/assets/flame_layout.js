@@ -1,8 +1,6 @@
 // Where the boxes of a flame graph go, for one zoom and one width.
 import { MAX_BUNDLE } from "./flame_tree.js";
 
-/** @typedef {import("./flame_tree.js").Box} Box */
-/** @typedef {import("./flame_tree.js").FlameTree} FlameTree */
 /** In pixels. */
 /** @typedef {{box: Box, left: number, width: number}} Tile */
 

@@ -4,12 +4,6 @@ import { isComparison } from "./data.js";
 import { append, byId } from "./dom.js";
 import { amount, amountText, counted } from "./figures.js";
 
-/** @typedef {import("./analysis.js").Search} Search */
-/** @typedef {import("./flame_layout.js").FlameLayout} FlameLayout */
-/** @typedef {import("./flame_layout.js").Tile} Tile */
-/** @typedef {import("./flame_tree.js").Box} Box */
-/** @typedef {import("./grouping.js").Row} Row */
-
 export const LEVEL_HEIGHT = 19;
 const MIN_LABEL_PIXELS = 30;
 /** A change is given only where this much of the name fits after it, at about this width. */

@@ -2,9 +2,6 @@
 // through it. Sorting that run by the next key gives its callees, or in an inverted graph its callers.
 import { findKeys } from "./counting.js";
 
-/** @typedef {import("./analysis.js").Analysis} Analysis */
-/** @typedef {import("./analysis.js").Search} Search */
-/** @typedef {import("./grouping.js").Row} Row */
 /**
  * @typedef {object} Box
  * @property {Row} [row] None for the root, and for a bundle.

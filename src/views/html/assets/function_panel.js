@@ -4,9 +4,6 @@ import { append, byId, focusAddedRow, isShortcut, refill } from "./dom.js";
 import { weightPhrase } from "./figures.js";
 import { go, leadTo } from "./view_state.js";
 
-/** @typedef {import("./analysis.js").Analysis} Analysis */
-/** @typedef {import("./analysis.js").Edge} Edge */
-/** @typedef {import("./grouping.js").Row} Row */
 /** @typedef {{analysis: Analysis, row: Row, callers: Edge[], callees: Edge[]}} Peek */
 
 const FIRST_EDGES = 10;
@@ -71,7 +68,7 @@ function appendFacts(panel, { analysis, row }) {
  * @param {Peek} peek
  */
 function appendActions(panel, { analysis: { grouping }, row }) {
-  /** @type {[string, import("./cells.js").Changes][]} */
+  /** @type {[string, Changes][]} */
   const choices = row.asFunction
     ? [["Show its tactics and calls", { by: "function", merged: row.asFunction, fn: row.asFunction, inverted: "" }]]
     : [["Merge its calls", { inverted: "" }], ["Merge its callers", { inverted: "1" }]];

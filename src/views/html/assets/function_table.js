@@ -6,9 +6,6 @@ import { counted, newText, oldText } from "./figures.js";
 import { comparatorFor, firstRows } from "./row_order.js";
 import { go } from "./view_state.js";
 
-/** @typedef {import("./analysis.js").Analysis} Analysis */
-/** @typedef {import("./analysis.js").Search} Search */
-/** @typedef {import("./grouping.js").Row} Row */
 /**
  * @typedef {object} Column
  * @property {string} title

@@ -5,7 +5,6 @@ import { Stacks } from "./stacks.js";
 import { THEOREM_LIB, Theorems } from "./theorems.js";
 import { allThreads, processes, threads } from "./threads.js";
 
-/** @typedef {import("./stacks.js").Samples} Samples */
 /**
  * @typedef {object} Row
  * @property {number} key
@@ -20,7 +19,7 @@ import { allThreads, processes, threads } from "./threads.js";
  * @property {string} [asFunction] A theorem's id among the functions.
  * @property {boolean} [comesLast] It is no theorem, but the rest of the time.
  * @property {string} [meaning] Of such a row.
- * @property {import("./data.js").Listing["medians"][0]} [medians]
+ * @property {Listing["medians"][0]} [medians]
  */
 
 const CELLS_IN_ROW = 7;
@@ -64,7 +63,7 @@ function groupTheorems(functions) {
 /**
  * @param {Samples} samples
  * @param {string} by
- * @param {import("./threads.js").ThreadChoice[]} sets
+ * @param {ThreadChoice[]} sets
  */
 function groupThreads(samples, by, sets) {
   const keyOfThread = new Uint32Array(allThreads.length);
@@ -79,7 +78,7 @@ function groupThreads(samples, by, sets) {
 /**
  * Calls within a group are no calls, so only functions can follow themselves.
  * @param {Samples} samples
- * @param {import("./data.js").Listing} listing
+ * @param {Listing} listing
  */
 function groupFrames(samples, { by, cells, medians, rowOfFrame }) {
   const { texts } = data;

@@ -1,5 +1,6 @@
 // Draws index.html from its URL. Each figure is worked out, and each table drawn, again only when what it depends on
 // has changed.
+/// <reference path="./types.d.ts" />
 import { Analysis } from "./analysis.js";
 import { showBundle } from "./bundle_list.js";
 import { connectControls, showControls } from "./controls.js";
@@ -15,10 +16,6 @@ import { groupings } from "./grouping.js";
 import { unpack } from "./stacks.js";
 import { scopeOf, threadChoices } from "./threads.js";
 import { watchView } from "./view_state.js";
-
-/** @typedef {import("./grouping.js").Grouping} Grouping */
-/** @typedef {import("./threads.js").ThreadChoice} ThreadChoice */
-/** @typedef {import("./view_state.js").View} View */
 
 /**
  * Makes a function that keeps its latest results.
@@ -49,7 +46,7 @@ function showDoubts(doubts) {
 
 /**
  * @param {Analysis} analysis
- * @param {import("./grouping.js").Row | undefined} merged
+ * @param {Row | undefined} merged
  * @param {ThreadChoice | undefined} threads
  */
 function whyEmpty({ weights }, merged, threads) {
@@ -58,7 +55,7 @@ function whyEmpty({ weights }, merged, threads) {
 }
 
 class Page {
-  /** @param {import("./stacks.js").Samples} samples */
+  /** @param {Samples} samples */
   constructor(samples) {
     /** @type {(by: string) => Grouping} */
     this.groupingFor = remembering((by) => /** @type {Grouping} */ (groupings.get(by)?.(samples, this.groupingFor)), groupings.size);
@@ -90,7 +87,7 @@ class Page {
 
   /**
    * @param {View} view
-   * @param {import("./positions.js").Position} [position]
+   * @param {Position} [position]
    */
   draw(view, position) {
     const by = groupings.has(view.by) ? view.by : "function";

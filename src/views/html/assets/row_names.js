@@ -2,8 +2,6 @@
 import { data } from "./data.js";
 import { byText, hashOf, shortPaths } from "./names.js";
 
-/** @typedef {import("./grouping.js").Row} Row */
-
 /** Rows that are alike in all but their order can be known again only in a report of the same stacks. */
 const fingerprint = hashOf(data.profiles.map(({ stacks }) => stacks.length + stacks.slice(-16)).join()).toString(36);
 

@@ -2,8 +2,6 @@
 import { isRepeated } from "./data.js";
 import { amount } from "./figures.js";
 
-/** @typedef {import("./analysis.js").Analysis} Analysis */
-/** @typedef {import("./grouping.js").Row} Row */
 /** @typedef {(row: Row) => number | string} Value The least comes first. */
 
 /**
@@ -29,7 +27,7 @@ const valuesIn = (analysis) => new Map(Object.entries(/** @type {Record<string, 
  * Ties are broken as `top` breaks them, and as there the real changes of repeated runs come first.
  * @param {Analysis} analysis
  * @param {string} sort
- * @param {import("./analysis.js").Search | undefined} search
+ * @param {Search | undefined} search
  * @returns {(a: Row, b: Row) => number}
  */
 export function comparatorFor(analysis, sort, search) {

@@ -1,8 +1,6 @@
 // All sampled stacks, in depth-first order. Each holds only the keys that it does not share with the one before, so
 // that a pass over them all takes a step for each node of the call tree, however deep that is.
 
-/** @typedef {import("./data.js").Profile} Profile */
-
 export class Stacks {
   /**
    * @param {Uint32Array} shared By stack: how many keys it starts with that the one before also starts with.

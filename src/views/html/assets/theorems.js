@@ -1,7 +1,6 @@
 // Reads the frames that a join with Lean's trace puts at the root of each stack: see passes/theorems/labels.h.
 import { denoised } from "./figures.js";
 
-/** @typedef {import("./grouping.js").Row} Row */
 /** @typedef {{kernel: number, tactic: string, inTactic: number}} Parts Of a theorem's weight. */
 
 export const THEOREM_LIB = "(theorem)";
@@ -19,7 +18,7 @@ const MEANINGS = new Map([
 const isFixed = (name) => name.startsWith("[");
 
 export class Theorems {
-  /** @param {import("./grouping.js").Grouping} functions */
+  /** @param {Grouping} functions */
   constructor({ rows, stacks, names }) {
     const theorems = rows.filter(({ lib }) => lib === THEOREM_LIB);
     const unlabelled = { key: -1, name: NO_THEOREM, lib: "", file: "", line: 0, page: "", calls: 0 };

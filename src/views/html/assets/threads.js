@@ -2,7 +2,6 @@
 import { data, isComparison, isRepeated } from "./data.js";
 import { byText } from "./names.js";
 
-/** @typedef {import("./data.js").Thread} Thread */
 /**
  * @typedef {object} ThreadChoice
  * @property {string} id For the URL. It holds the label, and so never means other threads in another report.

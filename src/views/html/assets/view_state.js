@@ -85,7 +85,7 @@ function updateLinks() {
   }
 }
 
-/** @typedef {(view: View, position?: import("./positions.js").Position) => void} Draw */
+/** @typedef {(view: View, position?: Position) => void} Draw */
 
 /** @type {Draw} */
 let drawView = () => {};
