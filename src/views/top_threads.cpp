@@ -7,56 +7,48 @@
 namespace profilt {
 namespace {
 
-/// Each process as one thread, which is named for it.
-std::vector<Model::Thread> processes_of(const std::vector<Model::Thread>& threads) {
-  std::vector<Model::Thread> processes;
-  std::map<std::string, Model::Index> by_pid;
-  for (const Model::Thread& thread : threads) {
-    const auto [entry, added] = by_pid.try_emplace(thread.pid, processes.size());
-    if (added) {
-      processes.push_back({thread.process.empty() ? thread.name : thread.process,
-                           {{entry->second, 0}},
-                           thread.pid,
-                           "",
-                           thread.process,
-                           thread.activity});
-    }
-    Model::Thread& process = processes[entry->second];
-    process.samples.front().weight += thread.samples.front().weight;
-    if (added || !process.activity || !thread.activity) continue;
-    Model::Activity& sum = *process.activity;
-    sum.samples += thread.activity->samples;
-    if (thread.activity->cpu_ms) sum.cpu_ms = sum.cpu_ms.value_or(0) + *thread.activity->cpu_ms;
-    sum.from_ms = std::min(sum.from_ms, thread.activity->from_ms);
-    sum.to_ms = std::max(sum.to_ms, thread.activity->to_ms);
-  }
-  return processes;
+void add_activity(Model::Activity& sum, const Model::Activity& more) {
+  sum.samples += more.samples;
+  if (more.cpu_ms) sum.cpu_ms = sum.cpu_ms.value_or(0) + *more.cpu_ms;
+  sum.from_ms = std::min(sum.from_ms, more.from_ms);
+  sum.to_ms = std::max(sum.to_ms, more.to_ms);
 }
 
+/// A process becomes one thread, which is named for it.
 ViewData read_runners(const Read& read, Runner runner) {
-  std::vector<Model::Thread> threads;
+  const bool by_process = runner == Runner::kProcess;
+  std::vector<Model::Thread> runners;
+  std::map<std::string, Model::Index> by_pid;
   ViewData loaded = read([&](const SampleBatch& batch) {
-    for (Model::Thread thread : batch.threads) {
+    for (const Model::Thread& thread : batch.threads) {
       if (thread.samples.empty()) continue;
-      Model::Sample sum{static_cast<Model::Index>(threads.size()), 0};
-      for (const Model::Sample& sample : thread.samples) sum.weight += sample.weight;
-      thread.samples = std::vector{sum};
-      threads.push_back(std::move(thread));
+      const auto fresh = static_cast<Model::Index>(runners.size());
+      const Model::Index index = by_process ? by_pid.try_emplace(thread.pid, fresh).first->second : fresh;
+      if (index == fresh) {
+        runners.push_back({by_process && !thread.process.empty() ? thread.process : thread.name,
+                           {{index, 0}},
+                           thread.pid,
+                           by_process ? "" : thread.tid,
+                           thread.process,
+                           thread.activity});
+      } else if (runners[index].activity && thread.activity) {
+        add_activity(*runners[index].activity, *thread.activity);
+      }
+      for (const Model::Sample& sample : thread.samples)
+        runners[index].samples.front().weight += sample.weight;
     }
   });
-  if (runner == Runner::kProcess) threads = processes_of(threads);
   Model& summed = loaded.model;
   summed.functions.clear();
   summed.frames.clear();
   summed.stacks.clear();
   summed.cut_off = 0;
-  for (Model::Index index = 0; index < threads.size(); ++index) {
-    summed.functions.push_back({threads[index].name});
+  for (Model::Index index = 0; index < runners.size(); ++index) {
+    summed.functions.push_back({runners[index].name});
     summed.frames.push_back({index});
     summed.stacks.push_back({Model::kNone, index});
   }
-  summed.threads = std::move(threads);
-
+  summed.threads = std::move(runners);
   return loaded;
 }
 
