@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <nlohmann/json.hpp>
 #include <optional>
 #include <tuple>
 #include <unordered_map>
@@ -14,12 +15,12 @@
 #include "views/figures.h"
 #include "views/html/pages.h"
 #include "views/html/stack_stream.h"
-#include "views/json_output.h"
 
 namespace profilt {
 namespace {
 
 using Index = Model::Index;
+using PageJson = nlohmann::json;  // An ordered object would copy its long arrays as it grows.
 
 struct Profile {
   const Model& model;
@@ -44,7 +45,7 @@ Index shown_frame(const StackStream::Frame& frame, Grouping grouping) {
   return grouping == Grouping::kFunction ? frame.own : frame.grouped;
 }
 
-Json weight_json(const Difference& difference) {
+PageJson weight_json(const Difference& difference) {
   return {{"now", denoised(difference.now.median)},
           {"base", denoised(difference.base.median)},
           {"isNoise", difference.is_noise},
@@ -72,9 +73,9 @@ class Writer {
     for (std::size_t i = 0; i < site.files.size(); ++i) pages_[site.files[i].path] = site.pages[i];
   }
 
-  Json write() {
+  PageJson write() {
     const Listing functions = list(Grouping::kFunction);
-    Json groupings = Json::array({to_json("function", functions, Grouping::kFunction)});
+    PageJson groupings = PageJson::array({to_json("function", functions, Grouping::kFunction)});
     const auto offer = [&](std::string_view name, Grouping grouping) {
       groupings.push_back(to_json(name, list(grouping), grouping));
     };
@@ -87,14 +88,16 @@ class Writer {
     if (!site_.files.empty() || any_has(&Model::Function::file)) offer("file", Grouping::kFile);
     if (any_has(&Model::Function::lib)) offer("lib", Grouping::kLibrary);
 
+    PageJson profiles;
+    for (const Profile& profile : profiles_) profiles.push_back(to_json(profile));
     const std::optional<Model>& base = site_.options.base;
     const Comparison* const runs = site_.repeated_runs();
     return {{"unit", site_.model.unit},
             {"sampleWeight", base ? std::max(site_.model.sample_weight, base->sample_weight) : 0},
-            {"whole", runs != nullptr ? weight_json(runs->whole) : Json()},
+            {"whole", runs != nullptr ? weight_json(runs->whole) : PageJson()},
             {"texts", texts_},
             {"groupings", std::move(groupings)},
-            {"profiles", array_of(profiles_, [this](const Profile& profile) { return to_json(profile); })},
+            {"profiles", std::move(profiles)},
             {"costs", runtime_costs()}};
   }
 
@@ -164,7 +167,7 @@ class Writer {
   }
 
   /// Null unless the profile is Lean's.
-  [[nodiscard]] Json runtime_costs() const {
+  [[nodiscard]] PageJson runtime_costs() const {
     const Model& model = site_.model;
     const auto is_lean = [](const Model::Function& function) { return !function.declaration.empty(); };
     if (site_.options.base || std::ranges::none_of(model.functions, is_lean)) return nullptr;
@@ -174,7 +177,7 @@ class Writer {
     for (std::size_t i = 0; i < frames.size(); ++i)
       number_of_frame[frames[i].own] = static_cast<std::int64_t>(i);
 
-    Json cells = Json::array();
+    PageJson cells = PageJson::array();
     for (std::size_t thread = 0; thread < model.threads.size(); ++thread) {
       for (const auto& [frame, costs] : model.threads[thread].runtime_costs) {
         for (std::size_t kind = 0; kind < costs.size(); ++kind) {
@@ -183,9 +186,9 @@ class Writer {
         }
       }
     }
-    Json kinds;
+    PageJson kinds;
     for (std::size_t kind = 0; kind < kCostKinds.size(); ++kind)
-      kinds.push_back(Json::array({kCostKinds[kind], meaning_of_cost(kind)}));
+      kinds.push_back(PageJson::array({kCostKinds[kind], meaning_of_cost(kind)}));
     return {{"kinds", kinds}, {"large", kLargeCost}, {"cells", std::move(cells)}};
   }
 
@@ -212,13 +215,13 @@ class Writer {
     return names_library ? site_.texts.library(function.name) : site_.texts.function(function.name);
   }
 
-  Json to_json(std::string_view name, const Listing& listing, Grouping grouping) {
+  PageJson to_json(std::string_view name, const Listing& listing, Grouping grouping) {
     std::vector<std::uint64_t> cells;
-    Json medians = Json::array();
+    PageJson medians = PageJson::array();
     for (const Row& row : listing.rows) {
       if (!site_.options.medians.empty())
-        medians.push_back(row.change ? Json{weight_json(row.change->self), weight_json(row.change->total)}
-                                     : Json());
+        medians.push_back(row.change ? PageJson{weight_json(row.change->self), weight_json(row.change->total)}
+                                     : PageJson());
       const std::uint64_t kind = is_cut_off_root(row.function) ? 2 : row.is_lower_bound ? 1 : 0;
       const auto& [file, page] = describe(row.hottest.file);
       cells.insert(cells.end(),
@@ -232,15 +235,17 @@ class Writer {
             {"rowOfFrame", listing.row_of_frame}};
   }
 
-  [[nodiscard]] Json to_json(const Profile& profile) const {
-    const auto thread_json = [this](const Model::Thread& thread) -> Json {
-      if (thread.samples.empty()) return nullptr;
-      return {{"name", site_.texts.scrubbed(thread.name, TextKind::kThread)},
-              {"process", site_.texts.scrubbed(thread.process, TextKind::kProcess)},
-              {"pid", site_.texts.scrubbed(thread.pid, TextKind::kId)},
-              {"tid", site_.texts.scrubbed(thread.tid, TextKind::kId)}};
-    };
-    return {{"threads", array_of(profile.model.threads, thread_json)},
+  [[nodiscard]] PageJson to_json(const Profile& profile) const {
+    PageJson threads = PageJson::array();
+    for (const Model::Thread& thread : profile.model.threads) {
+      threads.push_back(thread.samples.empty()
+                            ? PageJson()
+                            : PageJson{{"name", site_.texts.scrubbed(thread.name, TextKind::kThread)},
+                                       {"process", site_.texts.scrubbed(thread.process, TextKind::kProcess)},
+                                       {"pid", site_.texts.scrubbed(thread.pid, TextKind::kId)},
+                                       {"tid", site_.texts.scrubbed(thread.tid, TextKind::kId)}});
+    }
+    return {{"threads", std::move(threads)},
             {"weights", profile.stacks.weights},
             {"frameCount", profile.stacks.frames.size()},
             {"stackCount", profile.stacks.stack_count},
@@ -259,7 +264,7 @@ class Writer {
 }  // namespace
 
 std::string page_data(const SitePlan& site) {
-  return Writer(site).write().dump(-1, ' ', false, Json::error_handler_t::replace);
+  return Writer(site).write().dump(-1, ' ', false, PageJson::error_handler_t::replace);
 }
 
 }  // namespace profilt

@@ -27,7 +27,7 @@ struct SitePlan {
 
   [[nodiscard]] double whole() const { return frame_costs.whole; }
 
-  /// Null unless the models are the medians of such.
+  /// Null unless the models are the median runs of their sides.
   [[nodiscard]] const Comparison* repeated_runs() const {
     return options.medians.empty() ? nullptr : &*options.medians.begin()->second.ranking.comparison;
   }
