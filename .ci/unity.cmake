@@ -1,6 +1,7 @@
 # For CMAKE_PROJECT_INCLUDE: compiles several sources at a time, since most of a file's time goes on its headers.
+set(PROFILT_UNITED "profilt;profilt_commands;profilt_tests" CACHE STRING "The targets that are compiled so")
 function(unite_sources)
-  foreach(target profilt profilt_commands profilt_tests)
+  foreach(target ${PROFILT_UNITED})
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
     get_target_property(sources ${target} SOURCES)
     list(FILTER sources INCLUDE REGEX "^${PROJECT_SOURCE_DIR}/(src|test)/.*cpp$")

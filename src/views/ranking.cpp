@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <tuple>
 
 #include "views/figures.h"
@@ -119,14 +118,14 @@ void sort_rows(Ranking& ranking, double Cost::*part) {
                       -size(part == &Cost::self ? row.cost.total : row.cost.self),
                       std::string_view(row.function.name), std::string_view(row.function.lib), row.key);
   };
-  // Rows are large, so each is moved once.
-  std::vector<Ranking::Row*> places(rows.size());
-  std::iota(places.begin(), places.end(), rows.data());
-  std::sort(places.begin(), places.end(),
-            [&](const auto* a, const auto* b) { return order(*a) < order(*b); });
+  // Rows are large, so each is read once and moved once.
+  std::vector<std::pair<decltype(order(rows.front())), Ranking::Row*>> places;
+  places.reserve(rows.size());
+  for (Ranking::Row& row : rows) places.emplace_back(order(row), &row);
+  std::sort(places.begin(), places.end());
   std::vector<Ranking::Row> sorted;
   sorted.reserve(rows.size());
-  for (Ranking::Row* row : places) sorted.push_back(std::move(*row));
+  for (const auto& place : places) sorted.push_back(std::move(*place.second));
   rows = std::move(sorted);
   ranking.sorted_by = part;
 }
