@@ -7,6 +7,7 @@
 #include <array>
 #include <utility>
 
+#include "json/compose.h"
 #include "json/elements.h"
 #include "profilt/error.h"
 
@@ -72,7 +73,7 @@ void pack(std::span<const Index> indexes, std::string& out) {
   }
 }
 
-/// Returns how many there were. `indexes` has room for a piece.
+/// Returns how many there were, which is 0 at the end. `indexes` has room for a piece.
 Index unpack(Source& packed, Index* indexes) {
   Header header{};
   read_bytes(packed, &header, 1);
@@ -106,6 +107,15 @@ void IndexStore::Array::read(std::span<Index> indexes) const {
   }
 }
 
+SourcePtr IndexStore::Array::print() const {
+  return generated_array([packed = std::shared_ptr<Source>(spool->open(begin, end))](std::string& out) {
+    std::array<Index, kPiece> piece;
+    const Index size = unpack(*packed, piece.data());
+    append_indexes(out, {piece.data(), size}, "null");
+    return size > 0;
+  });
+}
+
 void IndexStore::begin(std::uint64_t offset) {
   open_ = {offset, {&spool_, spool_.size(), 0, 0}};
   text_.clear();
@@ -126,6 +136,9 @@ void IndexStore::add(std::string_view json) try {
 }
 
 bool IndexStore::add_elements(std::string_view array) {
+  for (const char sign : {'-', '.', 'e', 'E'}) {
+    if (array.find(sign) != std::string_view::npos) return false;
+  }
   Elements elements(array);
   std::string packed;
   std::array<Index, kPiece> room;

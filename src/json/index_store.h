@@ -14,7 +14,8 @@ namespace profilt::json {
 
 /// Parses arrays of indexes as they stream past, and spools them, so that their text need not be inflated
 /// again. A stack table then takes about two bytes a row, since its parents count up and its categories
-/// repeat. This only saves time: an array that holds anything else, or finds no room, is simply not kept.
+/// repeat. This only saves time: an array that holds anything but plain indexes and nulls, or finds no room,
+/// is simply not kept.
 class IndexStore {
  public:
   /// Where one array lies in the spool.
@@ -26,6 +27,9 @@ class IndexStore {
 
     /// Fills at most `count` indexes as `to_index` would.
     void read(std::span<std::uint32_t> indexes) const;
+
+    /// As it was written, but for spacing.
+    [[nodiscard]] SourcePtr print() const;
   };
 
   /// The array at `offset` of a text starts, and `add` gets its valid JSON in pieces.

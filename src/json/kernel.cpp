@@ -3,9 +3,13 @@
 
 #include "json/kernel.h"
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <functional>
+#include <numeric>
+#include <utility>
 
 #if defined(__x86_64__)
 #include <immintrin.h>
@@ -105,6 +109,13 @@ const char* read_indexes(const char* at, const char* end, std::uint32_t*& out, c
     const Mask bad = ~(digit | comma) | nine_digits | (comma & ~(digit << 1));
     Mask ends = comma & ~bad & (bad - 1);
     if (ends == 0) break;
+    if (ends ==
+        0xaaaaaaaaaaaaaaaa) {  // Single digits, as categories and the offsets of parents nearly all are.
+      std::array<std::uint16_t, kIndexesPerStep> pairs;
+      std::memcpy(pairs.data(), std::exchange(at, at + kBlock), kBlock);
+      for (const std::uint16_t pair : pairs) *next++ = pair & 0xfU;
+      continue;
+    }
     int start = 0;
     for (; ends != 0; ends &= ends - 1) {
       const int stop = std::countr_zero(ends);
@@ -120,7 +131,14 @@ const char* read_indexes(const char* at, const char* end, std::uint32_t*& out, c
 /// The reverse: each step divides every lane of a word at once, by multiplying.
 char* write_indexes(const std::uint32_t*& at, const std::uint32_t* end, char* out) {
   const std::uint32_t* next = at;
-  for (; next != end && *next < 100'000'000; ++next) {
+  for (; next != end; ++next) {
+    while (*next < 8 && end - next > 8 &&
+           std::reduce(next, next + 8, 0U, std::bit_or()) < 8) {  // Single digits again.
+      std::array<std::uint16_t, 8> pairs;
+      for (std::uint16_t& pair : pairs) pair = static_cast<std::uint16_t>(*next++ | '0' | ',' << 8);
+      std::memcpy(std::exchange(out, out + sizeof pairs), pairs.data(), sizeof pairs);
+    }
+    if (*next >= 100'000'000) break;
     const std::uint64_t fours = *next / 10'000 | std::uint64_t{*next % 10'000} << 32;
     const std::uint64_t hundreds = (fours * 10'486) >> 20 & 0x0000007f0000007f;
     const std::uint64_t pairs = hundreds | (fours - 100 * hundreds) << 16;

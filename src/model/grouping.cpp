@@ -95,13 +95,16 @@ void Groups::extend(const Model& model) {
     key_of_frame_.push_back(key_of(model, model.frames[key_of_frame_.size()]));
 }
 
-void Groups::extend(const SampleBatch& batch) {
+SampleBatch Groups::take_in(const SampleBatch& batch) {
   extend(batch.model);
-  const std::span<Model::Index> frames = batch.frames;
-  for (std::size_t stack = 0; has_leans_header_ && stack < frames.size(); ++stack) {
+  if (!has_leans_header_) return batch;
+  std::vector<Model::Index>& frames = folded_frames_;
+  frames.assign(batch.frames.begin(), batch.frames.end());
+  for (std::size_t stack = 0; stack < frames.size(); ++stack) {
     if (const Model::Index parent = batch.parents[stack]; parent != Model::kNone)
       frames[stack] = folded_frame(batch.model, frames[parent], frames[stack]);
   }
+  return {batch.model, batch.parents, frames, batch.threads, batch.tally};
 }
 
 void regroup(Model& model, Grouping grouping) {

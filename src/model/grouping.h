@@ -40,8 +40,9 @@ class Groups {
   /// Takes in the frames that are new.
   void extend(const Model& model);
 
-  /// Also folds Lean's header in the batch's stacks, unless the groups are functions.
-  void extend(const SampleBatch& batch);
+  /// Also gives the batch with Lean's header folded, unless the groups are functions. It is valid until the
+  /// next call.
+  [[nodiscard]] SampleBatch take_in(const SampleBatch& batch);
 
   [[nodiscard]] const std::vector<Key>& key_of_frame() const { return key_of_frame_; }
 
@@ -55,6 +56,7 @@ class Groups {
 
   Grouping grouping_;
   bool has_leans_header_ = false;
+  std::vector<Model::Index> folded_frames_;
   std::vector<Key> key_of_frame_;
   std::vector<Model::Function> groups_;
   std::map<std::tuple<std::string, std::string, std::string, std::uint32_t, Model::Index>, Key> keys_;

@@ -167,7 +167,10 @@ class Reader {
 
     const std::vector<Row>& parents = tables.stacks.indexes(column::kPrefix);
     const SampleBatch batch{data_.model, parents, frames, threads, *tally};
-    if (extra_ != ExtraData::kTheorems) lost_roots_.add(batch);
+    const auto find_roots = [&] {
+      if (extra_ != ExtraData::kTheorems) lost_roots_.add(batch);
+    };
+    if (!count) find_roots();
     const auto consume = [&] {
       if (count && on_tables_) on_tables_(tables, weighing_);
       if (count) return count(batch);
@@ -178,6 +181,7 @@ class Reader {
     constexpr Row kWorthAThread = 20'000;
     ThreadBudget alone(1);
     (parents.size() < kWorthAThread ? alone : document_.budget()).run_both(consume, [&] {
+      if (count) find_roots();
       if (ends_group) open_next();
     });
   }

@@ -12,7 +12,7 @@ namespace profilt {
 struct SampleBatch {
   const Model& model;  ///< Has the functions and frames so far. Later batches only add some.
   std::span<const Model::Index> parents;  ///< By stack.
-  std::span<Model::Index> frames;         ///< By stack. Whoever counts them may change them.
+  std::span<const Model::Index> frames;   ///< By stack.
   std::span<const Model::Thread> threads;
   const Tally& tally;
 };

@@ -7,13 +7,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
 #include <utility>
 
 #include "format/upgrade/upgrade.h"
 #include "rewrite/drafts.h"
-#include "stream/gzip.h"
 #include "stream/pipeline.h"
 
 namespace profilt {
@@ -46,19 +44,18 @@ class CappedSink final : public Sink {
 
 /// The size at the quickest level, scaled by what the encoding's level gains on an eighth of the chunks.
 double estimated_size(Source& json, const Encoding& encoding) {
-  std::atomic<std::size_t> quick = 0;
-  std::atomic<std::size_t> thorough = 0;
-  const auto sample = [&, number = 0U](std::string_view chunk, bool /*last*/) mutable -> ChunkTask {
-    if (number++ % 8 != 0) return nullptr;
-    return [&, chunk](std::string& /*scratch*/) {
-      quick += GzipCompressor(1).compress(chunk).deflated.size();
-      thorough += GzipCompressor(encoding.gzip_level).compress(chunk).deflated.size();
-      return chunk;
-    };
+  const auto size_at = [&](int level, Source& source, ChunkFilter filter = nullptr) {
+    CountingSink sink;
+    run_pipeline(source, sink,
+                 {.filter = std::move(filter), .gzip_level = level, .threads = encoding.threads});
+    return static_cast<double>(sink.size());
   };
-  CountingSink sink;
-  run_pipeline(json, sink, {.filter = sample, .gzip_level = 1, .threads = encoding.threads});
-  return static_cast<double>(sink.size()) * static_cast<double>(thorough) / static_cast<double>(quick);
+  Spool sample;
+  const double quick = size_at(1, json, [&, number = 0U](std::string_view chunk, bool /*last*/) mutable {
+    if (number++ % 8 == 0) sample.append(chunk);
+    return ChunkTask();
+  });
+  return quick * size_at(encoding.gzip_level, *sample.whole()) / size_at(1, *sample.whole());
 }
 
 class Fitter {

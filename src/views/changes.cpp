@@ -10,9 +10,9 @@
 
 namespace profilt {
 
-void Changes::Counting::add(const SampleBatch& batch,
+void Changes::Counting::add(const SampleBatch& as_read,
                             const std::function<Key(const Model::Function&)>& key_of) {
-  groups.extend(batch);
+  const SampleBatch batch = groups.take_in(as_read);
   const std::vector<Model::Function>& functions = groups.functions(batch.model);
   std::size_t key_count = costs.by_key.size();
   while (key_of_group.size() < functions.size()) {

@@ -76,8 +76,8 @@ Ranking rank_functions(const Read& read, Grouping grouping, const std::vector<Pa
   Costs costs;
   Edges edges(peek);
   ThreadBudget threads(0);
-  const ViewData loaded = read([&](const SampleBatch& batch) {
-    groups.extend(batch);
+  const ViewData loaded = read([&](const SampleBatch& as_read) {
+    const SampleBatch batch = groups.take_in(as_read);
     costs.resize(groups.functions(batch.model).size());
     const auto add_costs = [&] { batch.tally.add(batch.frames, groups.key_of_frame(), costs); };
     if (peek.empty()) return add_costs();

@@ -20,7 +20,7 @@ nlohmann::json random_column(Dice& dice) {
     for (int left = dice.among({1, 7, 4'095, 4'096, 5'000}); left > 0; --left) {
       index = step == 2 ? static_cast<std::uint32_t>(dice.below(limit))
                         : index + static_cast<std::uint32_t>(step);
-      column.push_back(dice.one_in(rarity) ? dice.among({nullptr, -1, 2.0}) : nlohmann::json(index));
+      column.push_back(dice.one_in(rarity) ? nlohmann::json() : nlohmann::json(index));
     }
   }
   return column;
@@ -42,10 +42,11 @@ TEST_CASE("kept indexes read as their text does, however that was split") {
     std::vector<std::uint32_t> expected;
     expected.reserve(columns[number].size());
     for (const nlohmann::json& cell : columns[number])
-      expected.push_back(cell.is_null() || cell == -1 ? json::kNoIndex : cell.get<std::uint32_t>());
+      expected.push_back(cell.is_null() ? json::kNoIndex : cell.get<std::uint32_t>());
     const auto kept = store.find(number);
     REQUIRE(kept);
     REQUIRE(kept->count == expected.size());
+    CHECK((kept->print()->read_all() == columns[number].dump()));
     if (dice.one_in(2)) expected.resize(expected.size() / 3);  // A column may be longer than its table.
     std::vector<std::uint32_t> indexes(expected.size());
     kept->read(indexes);
@@ -53,9 +54,10 @@ TEST_CASE("kept indexes read as their text does, however that was split") {
   }
 }
 
-TEST_CASE("an array with anything but indexes is not kept") {
-  const std::string array = GENERATE(as<std::string>(), "[1,2.5]", "[1,-2]", "[true]", "[1,4294967295]",
-                                     R"([1,"2,3]",4])", "[[1],2]", "[[],2]", R"([{"a":1,"b":2}])");
+TEST_CASE("an array with anything but plain indexes is not kept") {
+  const std::string array =
+      GENERATE(as<std::string>(), "[1,2.0]", "[1e2]", "[1E2]", "[1,-1]", "[true]", "[1,4294967295]",
+               R"([1,"2,3]",4])", "[[1],2]", "[[],2]", R"([{"a":1,"b":2}])");
   for (std::size_t piece = 1; piece <= array.size(); ++piece) {
     json::IndexStore store;
     feed(store, 0, array, piece);

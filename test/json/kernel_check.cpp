@@ -39,8 +39,11 @@ std::size_t scalar_skip_text(std::string_view text) {
 bool reads_and_writes_indexes(const profilt::json::Kernel& kernel, std::mt19937& random) {
   std::vector<std::uint32_t> indexes(random() % 200);
   std::string text;
+  const auto rarity_of_long = 1 + random() % 2 * 50;
+  const auto short_limit = 1 + random() % 10;
   for (std::uint32_t& index : indexes) {
-    index = static_cast<std::uint32_t>(random() % 100'000'000) >> random() % 28;
+    index = static_cast<std::uint32_t>(
+        random() % rarity_of_long == 0 ? random() % 100'000'000 >> random() % 28 : random() % short_limit);
     text += std::to_string(index) + ',';
   }
   const std::vector<std::string> others{"null", "-1", "100000000", "2.5", "1e3", " 7", "4294967296"};

@@ -40,6 +40,9 @@ json::Changes changes_to(const Table& table, SlabPacker* slabs = nullptr) {
       changes.emplace(key, [&table, spec, key, to = is_binary ? slabs : nullptr] {
         return print_column(table, spec, key, to);
       });
+    // Printing is quicker than inflating.
+    if (const auto kept = object[key].indexes(); kept && copied)
+      changes.emplace(key, [kept] { return kept->print(); });
   };
   for (const ColumnSpec* spec : table.known_columns()) {
     if (spec->absent != Absent::kOnlyFlag) write(spec, spec->key());
