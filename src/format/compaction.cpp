@@ -86,6 +86,7 @@ std::vector<Row> number_distinct(Row count, KeyOf key_of) {
 /// Numbers the rows by what they hold in `columns`, and in every unknown column.
 std::vector<Row> number_contents(Table& table, const std::vector<const ColumnSpec*>& columns) {
   std::vector<std::string> keys(table.size());
+  for (std::string& key : keys) key.reserve(6 * columns.size());
   const auto add_values = [&](const auto& values) {
     for (Row row = 0; row < table.size(); ++row)
       keys[row].append(reinterpret_cast<const char*>(&values[row]), sizeof values[row]);
