@@ -17,10 +17,10 @@ struct Character {
 std::vector<Character> characters_of(std::string_view text) {
   std::vector<Character> characters;
   while (!text.empty()) {
-    const char* const start = text.data();
+    const std::string_view start = text;
     const std::optional<char32_t> code = take_utf8(text);
     if (!code) text.remove_prefix(1);
-    characters.push_back({{start, text.data()}, code ? width_on_terminal(*code) : 1});
+    characters.push_back({start.substr(0, start.size() - text.size()), code ? width_on_terminal(*code) : 1});
   }
   return characters;
 }
