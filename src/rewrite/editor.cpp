@@ -11,6 +11,7 @@
 
 #include "format/compaction.h"
 #include "format/join.h"
+#include "format/threads.h"
 #include "format/upgrade/upgrade.h"
 #include "format/writer/profile_writer.h"
 #include "passes/symbolicate/sites.h"
@@ -56,7 +57,10 @@ class Editor {
         naming_(naming),
         report_(report = {}),
         passes_({document, edits, naming}) {
-    if (needs_upgrade(document.summary(), edits.version)) upgrade_.emplace(document, edits.version);
+    if (needs_upgrade(document.summary(), edits.version)) {
+      upgrade_.emplace(document, edits.version);
+      stack_count_ = stack_count_of(document);
+    }
     list_batches();
   }
 
@@ -140,19 +144,23 @@ class Editor {
     return group;
   }
 
-  /// Threads mostly repeat each other's stacks, so equal rows are merged whenever the tables have doubled.
   void join(ThreadGroup& joined, ThreadGroup group) {
-    constexpr Row kWorthMerging = 4 << 20;
-    const auto stacks = [&] {
-      return joined.stack_tables.empty() ? 0 : joined.stack_tables.front().stacks.size();
-    };
-    if (upgrade_ && !group.stack_tables.empty() && stacks() >= kWorthMerging &&
-        stacks() / 2 >= stacks_when_merged_) {
-      merge_equal_rows(joined);
-      stacks_when_merged_ = stacks();
-    }
+    if (upgrade_ && !joined.stack_tables.empty() && !group.stack_tables.empty()) make_room(joined);
     join_texts(joined, std::move(group));
     if (upgrade_) join_stack_tables(joined);
+  }
+
+  /// Threads mostly repeat each other's stacks, so equal rows are merged whenever the tables have doubled.
+  void make_room(ThreadGroup& joined) {
+    constexpr Row kWorthMerging = 4 << 20;
+    Table& stacks = joined.stack_tables.front().stacks;
+    if (stacks.size() >= kWorthMerging && stacks.size() / 2 >= stacks_when_merged_) {
+      merge_equal_rows(joined);
+      stacks_when_merged_ = stacks.size();
+    }
+    // Growing would copy them, and pages that stay unused cost nothing.
+    for (const IndexColumn name : {column::kPrefix, column::kFrame})
+      stacks.references(name).rows.reserve(std::min<std::size_t>(stack_count_, 2 * kWorthMerging));
   }
 
   void edit_joined(ThreadGroup& group) {
@@ -194,6 +202,7 @@ class Editor {
 
   std::vector<std::vector<Row>> batches_;  // The groups that become each one.
   std::size_t next_batch_ = 0;
+  std::size_t stack_count_ = 0;
   Row stacks_when_merged_ = 0;
   std::optional<ThreadGroup> waiting_;
   bool found_anything_ = false;
