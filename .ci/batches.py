@@ -40,7 +40,7 @@ def mentions_of(path: Path) -> frozenset[str]:
 
 @cache
 def private_names_of(path: Path) -> dict[str, str]:
-    """Each with what it stands for: an alias may be repeated, and anything else is the file's own."""
+    """Each with what it stands for: an alias may be repeated in its scope, and anything else is the file's own."""
     names = {}
     hidden = False
     for line in code_of(path).splitlines():
@@ -50,7 +50,7 @@ def private_names_of(path: Path) -> dict[str, str]:
             continue
         found = KEYWORD.match(line) or DECLARATOR.search(re.sub(r"<[^=]*?>(?=[ &*])", "", line))
         if found and found[1] != "TEST_CASE":
-            names[found[1]] = line if is_alias else str(path)
+            names[found[1]] = f"{hidden} {line}" if is_alias else str(path)
     return names
 
 
