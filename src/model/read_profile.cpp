@@ -80,7 +80,7 @@ class Reader {
     }
 
     model.start_time_ms = document_.summary().start_time_ms;
-    if (!unit_known_) model.unit = weighing_.unit_of(empty_thread(kOldestEditable));
+    if (!unit_known_) model.unit = unit_before_selecting();
     weighing_.describe(model);
     data_.whole = data_.weight_after;
     data_.misses_threads |= weighing_.misses_threads();
@@ -95,6 +95,12 @@ class Reader {
   [[nodiscard]] std::size_t addresses() const { return frames_.addresses(); }
 
  private:
+  /// A profile of which nothing is left still compares with others of its kind.
+  [[nodiscard]] std::string unit_before_selecting() const {
+    if (weight_by_unit_.empty()) return weighing_.unit_of(empty_thread(kOldestEditable));
+    return std::ranges::max_element(weight_by_unit_, {}, [](const auto& unit) { return unit.second; })->first;
+  }
+
   /// Takes groups through the passes until one has a thread left.
   void open_next() {
     while (!next_ && opened_ < document_.group_count()) {
@@ -107,9 +113,10 @@ class Reader {
   void run_passes(ThreadGroup& group) {
     weighing_.prepare(group);
     for (StackTables& tables : group.stack_tables) {
-      for (Thread& thread : selection_.is_everything() ? std::span<Thread>() : tables.threads) {
-        if (weighing_.counts(thread))
-          weight_by_unit_[weighing_.unit_of(thread)] += magnitude_of(weighing_.samples_of(thread));
+      for (Thread& thread : tables.threads) {
+        if (!weighing_.counts(thread)) continue;
+        double& weight = weight_by_unit_[weighing_.unit_of(thread)];
+        if (!selection_.is_everything()) weight += magnitude_of(weighing_.samples_of(thread));
       }
     }
     for (const PassList::Stage stage : {kOpening, kAlone, kJoined}) passes_.run(stage, group);

@@ -45,6 +45,7 @@ Weighing::Weighing(const Document& document, const Selection& selection, Weight 
       shown_unit_(document.summary().shown_unit) {
   if (is_compared && interval_ms_ > 0) shape_.emplace(interval_ms_);
   std::set<ThreadCopy> sampled;
+  bool has_samples = false;
   bool has_allocations = false;
   bool has_cpu = false;
   for (Row number = 0; number < document.thread_count(); ++number) {
@@ -56,6 +57,7 @@ Weighing::Weighing(const Document& document, const Selection& selection, Weight 
     has_cpu |= std::ranges::any_of(cpu, [](double time) { return usable(time) > 0; });
     const bool allocates = thread.js_allocations.size() + thread.native_allocations.size() > 0;
     has_allocations |= allocates;
+    has_samples |= thread.samples.size() > 0;
     if (!selection.keeps(thread)) continue;
     if (thread.samples.size() > 0) sampled.insert(copy_kind_of(thread));
     has_only_allocations_ |= allocates;
@@ -65,6 +67,7 @@ Weighing::Weighing(const Document& document, const Selection& selection, Weight 
   if (weight == Weight::kCpu && !has_cpu) throw BadInput("it records no CPU times; leave out --weight cpu");
   if (weight == Weight::kAllocations && !has_allocations)
     throw BadInput("it records no allocations; leave out --weight allocations");
+  has_only_allocations_ |= has_allocations && !has_samples;
   if (has_only_allocations_ && !sampled.empty())
     has_only_allocations_ = !selection.is_everything() && leaves_only_allocations();
   if (!is_chosen_) weight_ = has_only_allocations_ ? Weight::kAllocations : Weight::kSamples;

@@ -133,15 +133,19 @@ std::string describe_contents(const Document& document) {
   for (Row number = 0; number < document.thread_count(); ++number) {
     const Thread thread = document.thread_alone(number);
     if (thread.empty()) continue;
-    (events_in(thread) > 0 ? sampled : marked)
-        .push_back(fmt::format("{} (tid {}, pid {})", thread.name, thread.tid, thread.pid));
+    const std::string ids =
+        thread.tid.empty() ? "" : fmt::format(" (tid {}, pid {})", thread.tid, thread.pid);
+    (events_in(thread) > 0 ? sampled : marked).push_back(thread.name + ids);
   }
   if (sampled.empty() && marked.empty()) return "it has no samples";
   const std::span<const std::string> threads = sampled.empty() ? marked : sampled;
   std::string list = fmt::to_string(fmt::join(threads.first(std::min(threads.size(), kMaxListed)), ", "));
   if (threads.size() > kMaxListed) list += fmt::format(" and {} more", threads.size() - kMaxListed);
   const TimeSpan timeline = timeline_of(document);
-  return fmt::format("it lasts {:.3f} s, and {} {}", (timeline.end - timeline.start) / 1000,
+  const std::string length = document.summary().has_times
+                                 ? fmt::format("lasts {:.3f} s", (timeline.end - timeline.start) / 1000)
+                                 : "has no times";
+  return fmt::format("it {}, and {} {}", length,
                      sampled.empty() ? "has no samples, only the markers of" : "the threads with samples are",
                      list);
 }

@@ -222,6 +222,29 @@ TEST_CASE("a filter that keeps nothing says so, and what there is") {
   CHECK_THAT(run_profilt({"folded", "-", "--ignore", "a"}, "a;b 1\n").err, Has("hottest functions are b, a"));
 }
 
+TEST_CASE("a profile of which a filter keeps nothing keeps its unit, and gains no duration") {
+  for (const char* name : {"gprof/plain-b.txt", "cases/lean-trace.json", "cases/allocations-only.json",
+                           "formats/go-cpu.pb.gz", "formats/go-heap.pb", "formats/speedscope.json"}) {
+    const Arguments top{"top", testdata(name), "--json"};
+    const json whole = json::parse(run_profilt(top).out);
+    const bool has_times =
+        !json::parse(run_profilt({"info", testdata(name), "--json"}).out)["duration_ms"].is_null();
+    for (const char* filter : {"--focus", "--thread", "--during"}) {
+      CAPTURE(name, filter);
+      const Outcome nothing = run_profilt(top + Arguments{filter, "absent"});
+      CHECK(json::parse(nothing.out)["unit"] == whole["unit"]);
+      CHECK_THAT(nothing.err, Has(has_times ? "it lasts" : "it has no times") && !Has("tid ,"));
+    }
+  }
+}
+
+TEST_CASE("a function that only one side has can be focused on") {
+  const Outcome outcome = run_profilt({"top", testdata("theorems/trace.json.gz"), "--base",
+                                       testdata("cases/lean-trace.json"), "--focus", "omega", "--json"});
+  REQUIRE(outcome.status == 0);
+  CHECK(json::parse(outcome.out)["unit"] == "ms");
+}
+
 TEST_CASE("options of top that contradict each other are refused") {
   for (const Arguments& flags : std::vector<Arguments>{{"--tree", "--peek", "a"},
                                                        {"--tree", "--by", "thread"},
