@@ -30,6 +30,7 @@ struct Entry {
   Cost cost;
   const Ranking::Row& row;
   std::string lead;  ///< What stands before the name.
+  bool is_lower_bound = false;
 };
 
 using Rows = std::span<const Entry>;
@@ -45,11 +46,16 @@ std::string indentation(std::size_t depth, std::size_t width) {
 std::vector<Entry> entries_of(const Ranking& ranking, std::size_t limit, std::size_t width) {
   std::vector<Entry> entries;
   for (const Ranking::Row& row : at_most(limit, ranking.rows)) {
-    entries.push_back({Entry::Kind::kRow, row.function, row.cost, row, indentation(row.depth, width)});
+    entries.push_back(
+        {Entry::Kind::kRow, row.function, row.cost, row, indentation(row.depth, width), row.is_lower_bound});
     for (const auto& [edges, verb] : {std::pair(&row.callers, "called by"), {&row.callees, "calls"}}) {
-      for (const auto& [key, weight] : at_most(limit, *edges))
-        entries.push_back(
-            {Entry::Kind::kEdge, ranking.by_key[key], {0, weight}, row, fmt::format("  {} ", verb)});
+      for (const auto& [key, weight, is_lower_bound] : at_most(limit, *edges))
+        entries.push_back({Entry::Kind::kEdge,
+                           ranking.by_key[key],
+                           {0, weight},
+                           row,
+                           fmt::format("  {} ", verb),
+                           is_lower_bound});
       if (edges->size() > limit)
         entries.push_back({Entry::Kind::kText,
                            row.function,
@@ -92,9 +98,8 @@ struct Columns {
 
 /// What stands before a weight.
 std::string_view mark_of(const Entry& row, double Cost::*part) {
-  if (row.kind != Entry::Kind::kRow) return "";
   if (row.row.change && difference_of(row.row, part).is_noise) return "~";
-  if (part != &Cost::total || !row.row.is_lower_bound) return "";
+  if (part != &Cost::total || !row.is_lower_bound) return "";
   return row.row.change ? "?" : kAtLeast;
 }
 

@@ -85,7 +85,9 @@ Json row_json(const Ranking& ranking, const Ranking::Row& row) {
   if (ranking.form == Ranking::Form::kWithCalls) {
     const auto edge_json = [&](const Ranking::Edge& edge) {
       const Model::Function& other = ranking.by_key[edge.key];
-      return Json{{"name", other.name}, {"lib", or_null(other.lib)}, {"weight", edge.weight}};
+      Json call{{"name", other.name}, {"lib", or_null(other.lib)}, {"weight", edge.weight}};
+      if (edge.is_lower_bound) call["weight_is_lower_bound"] = true;
+      return call;
     };
     out["callers"] = array_of(row.callers, edge_json);
     out["callees"] = array_of(row.callees, edge_json);

@@ -40,6 +40,7 @@ struct Ranking {
   struct Edge {
     Key key = 0;  ///< In `by_key`.
     double weight = 0;
+    bool is_lower_bound = false;  ///< Stacks that are cut off may have lost its caller.
   };
 
   struct Change {

@@ -38,15 +38,17 @@ class Edges {
     });
   }
 
-  void attach(Ranking& ranking) const {
+  void attach(Ranking& ranking, const std::vector<bool>& may_be_lost) const {
     std::vector<Ranking::Row*> rows(ranking.by_key.size());
     for (Ranking::Row& row : ranking.rows) rows[row.key] = &row;
     for (const auto& [ends, sum] : sums_) {
       const auto caller = static_cast<Key>(ends >> 32);
       const auto callee = static_cast<Key>(ends);
       const double weight = denoised(sum.weight);
-      if (weight != 0 && rows[caller] != nullptr) rows[caller]->callees.push_back({callee, weight});
-      if (weight != 0 && rows[callee] != nullptr) rows[callee]->callers.push_back({caller, weight});
+      if (weight == 0) continue;
+      const bool is_lower_bound = may_be_lost[caller] && weight < ranking.whole;
+      if (rows[caller] != nullptr) rows[caller]->callees.push_back({callee, weight, is_lower_bound});
+      if (rows[callee] != nullptr) rows[callee]->callers.push_back({caller, weight, is_lower_bound});
     }
     const auto order = [&](const Ranking::Edge& edge) {
       return std::tuple(-std::abs(edge.weight), std::string_view(ranking.by_key[edge.key].name), edge.key);
@@ -108,7 +110,7 @@ Ranking rank_functions(const Read& read, Grouping grouping, const std::vector<Pa
   if (!peek.empty()) {
     ranking.form = Ranking::Form::kWithCalls;
     ranking.by_key = functions;
-    edges.attach(ranking);
+    edges.attach(ranking, bounds);
   }
   sort_rows(ranking);
   return ranking;

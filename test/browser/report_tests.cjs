@@ -44,7 +44,9 @@ test("callers and callees equal top --peek, and are links", async (reader, page)
       await reader.click("#functions .text a", undefined, { nth });
       assert.equal(await reader.text("#peek h2"), row.name);
       for (const kind of ["callers", "callees"]) {
-        assert.deepEqual(inOrder(await reader.rows(`#${kind}`, 1)), inOrder(row[kind].map(({ weight, name }) => [weight, name])));
+        const shown = (await reader.rows(`#${kind}`, 1)).map(([weight, name]) => [thread ? plainly(weight) : weight, name]);
+        const printed = row[kind].map((call) => [(!thread && call.weight_is_lower_bound ? "≥" : "") + call.weight, call.name]);
+        assert.deepEqual(inOrder(shown), inOrder(printed));
       }
     }
   }
@@ -223,6 +225,8 @@ test("stacks that are cut off stand under one box", async (reader, page) => {
   assert.deepEqual(await reader.labels(), ["all", "_start", "[cut off]", "outer", "inner", "inner"]);
   assert.deepEqual((await reader.rows("#functions", 3)).map((row) => row.slice(2)), [["100", "inner"], ["≥60", "_start"], ["≥60", "outer"]]);
   assert.match(await reader.text("#remarks"), /40.0% of the stacks are cut off/);
+  await reader.click("#functions a", "inner");
+  assert.deepEqual(await reader.rows("#callers", 2), [["≥60", "60.0%", "outer"]]);
 });
 
 test("percentages are rounded as top rounds them", async (reader, page) => {

@@ -43,6 +43,16 @@ TEST_CASE("stacks that are cut off stand under one root, and their callers' tota
   CHECK_THAT(table.err, Has("50% of the stacks are cut off") && !Has("--stack-size"));
 }
 
+TEST_CASE("a call whose caller may have been lost is a lower bound") {
+  SampledStacks stacks = half_cut();
+  stacks.emplace_back("b;leaf;helper", 5);
+  CHECK_THAT(top(stacks, {"--peek", "^leaf$"}).out,
+             Has("≥75 ") && Has(" 5 ") && !Has("≥5 ") && Has("≥ marks"));
+  const json leaf = json::parse(top(stacks, {"--peek", "^leaf$", "--json"}).out)["functions"][0];
+  CHECK(leaf["callers"][0].at("weight_is_lower_bound") == true);
+  CHECK_FALSE(leaf["callees"][0].contains("weight_is_lower_bound"));
+}
+
 TEST_CASE("a root that is hidden, or that starts threads, is not cut off") {
   const SampledStacks threads{
       {"_start;main;work", 5}, {"_start;main;pthread_create;clone3", 1}, {"clone3;work", 9}};
@@ -89,12 +99,13 @@ SampledStacks cut_to(const std::string& folded, std::size_t depth) {
   return stacks;
 }
 
-TEST_CASE("when a real recording's whole stacks are cut, the totals that fall short are marked") {
+TEST_CASE("when a real recording's whole stacks are cut, the totals and calls that fall short are marked") {
   const std::string whole =
       run_profilt({"folded", testdata("lean.json.gz"), "--raw", "--focus", "clone3$|^_start$"}).out;
   const auto rows = [&](std::size_t depth) {
     std::map<std::string, json> by_name;
-    for (const json all = json::parse(top(cut_to(whole, depth), {"--json", "--lang", "jvm"}).out);
+    for (const json all =
+             json::parse(top(cut_to(whole, depth), {"--json", "--lang", "jvm", "--peek", "."}).out);
          const json& row : all["functions"])
       by_name[row["name"]] = row;
     return by_name;
@@ -102,14 +113,25 @@ TEST_CASE("when a real recording's whole stacks are cut, the totals that fall sh
   const auto truth = rows(SIZE_MAX);
   double missing = 0;
   double marked = 0;
+  double missing_calls = 0;
+  double marked_calls = 0;
   for (const auto& [name, row] : rows(80)) {
     CHECK_FALSE(truth.at(name).contains("total_is_lower_bound"));
     const double lost = truth.at(name)["total"].get<double>() - row["total"].get<double>();
     missing += lost;
     marked += row.contains("total_is_lower_bound") ? lost : 0;
+    for (const json& call : row["callees"]) {
+      for (const json& true_call : truth.at(name)["callees"]) {
+        if (true_call["name"] != call["name"]) continue;
+        const double gap = true_call["weight"].get<double>() - call["weight"].get<double>();
+        missing_calls += gap;
+        marked_calls += call.contains("weight_is_lower_bound") ? gap : 0;
+      }
+    }
   }
-  REQUIRE(missing > 1000);
+  REQUIRE(std::min(missing, missing_calls) > 1000);
   CHECK(marked > 0.99 * missing);
+  CHECK(marked_calls > 0.99 * missing_calls);
 }
 
 }  // namespace

@@ -93,7 +93,9 @@ std::multiset<json> rows_of(json top) {
     row.erase("line");
     row.erase("total_is_lower_bound");
     for (const char* list : {"callers", "callees"}) {
-      if (row.contains(list)) row[list] = std::multiset<json>(row[list].begin(), row[list].end());
+      if (!row.contains(list)) continue;
+      for (json& edge : row[list]) edge.erase("weight_is_lower_bound");
+      row[list] = std::multiset<json>(row[list].begin(), row[list].end());
     }
     rows.insert(row);
   }

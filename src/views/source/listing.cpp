@@ -97,8 +97,8 @@ Listing::Function declaration_of(const Ranking& ranking, const Ranking::Row& row
   if (group.lines.line != 0) function.lines[group.lines.line] = {row.cost, {}, row.is_lower_bound};
   for (std::uint32_t line = group.lines.first; line != 0 && line <= group.lines.last; ++line)
     function.lines[line];
-  for (const auto& [key, weight] : row.callees)
-    function.callees.push_back({ranking.by_key[key].name, weight});
+  for (const Ranking::Edge& edge : row.callees)
+    function.callees.push_back({ranking.by_key[edge.key].name, edge.weight});
   if (row.runtime) function.remarks = explain_costs({*row.runtime}, row.cost.total);
   const auto appends = [&](const Listing::Callee& callee) {
     return callee.name.starts_with("List.append") && callee.weight >= kLargeCost * row.cost.total;

@@ -104,7 +104,16 @@ export class Analysis {
 
   /** @param {Row} row */
   total(row) {
-    const weight = row.medians?.[1] ?? weightIn(this.totals, row);
+    return this.marked(row.medians?.[1] ?? weightIn(this.totals, row), row);
+  }
+
+  /**
+   * For a weight that lacks the stacks which have lost `row`.
+   * @param {Weight} weight
+   * @param {Row} row
+   * @returns {Weight}
+   */
+  marked(weight, row) {
     const isShort = weight.now < this.whole.now || weight.base < this.whole.base;
     return row.isLowerBound && isShort ? { ...weight, isLowerBound: true } : weight;
   }
@@ -115,12 +124,15 @@ export class Analysis {
    */
   neighbours(chosen) {
     const counts = this.sides.map((side) => countNeighbours(side, chosen.key));
-    /** @param {Float64Array[]} sides */
-    const edges = (sides) => this.grouping.rows
+    /**
+     * @param {Float64Array[]} sides
+     * @param {Row} [caller] If it is not the neighbour.
+     */
+    const edges = (sides, caller) => this.grouping.rows
       .filter(({ key, isCutOff }) => !isCutOff && (sides[0][key] !== 0 || sides[1][key] !== 0))
-      .map((row) => ({ row, weight: weightIn(sides, row) }))
+      .map((row) => ({ row, weight: this.marked(weightIn(sides, row), caller ?? row) }))
       .sort((a, b) => Math.abs(amount(b.weight)) - Math.abs(amount(a.weight)) || (a.row.name < b.row.name ? -1 : 1));
-    return { callers: edges(counts.map(({ callers }) => callers)), callees: edges(counts.map(({ callees }) => callees)) };
+    return { callers: edges(counts.map(({ callers }) => callers)), callees: edges(counts.map(({ callees }) => callees), chosen) };
   }
 
   /**
