@@ -17,7 +17,7 @@ namespace profilt {
 struct Description {
   std::string title;
   std::string unit = "samples";  ///< Of weights: "samples", "counts", "ms", "seconds" or "bytes".
-  std::string counted = {};      ///< What samples or counts are of, if that is not time.
+  std::string counted = {};      ///< What the weights are of, if their unit does not say.
   double interval_ms = 0;
   double start_time_ms = 0;
   bool has_times = false;      ///< If not, the samples are laid end to end, since the viewer needs times.

@@ -28,7 +28,7 @@ struct Summary {
   bool symbolicated = false;  ///< It says so. Some profiles say neither.
   double start_time_ms = 0;
   double interval_ms = 0;       ///< 0 if unknown.
-  std::string counted = {};     ///< What samples or counts are of, if that is not time.
+  std::string counted = {};     ///< What the weights are of, if their unit does not say.
   std::string shown_unit = {};  ///< "seconds" in place of "ms", or "counts" in place of "samples".
   bool has_times = true;
   double source_checksum = 0;  ///< Tells imported recordings apart, where no start time does.

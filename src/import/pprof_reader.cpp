@@ -180,6 +180,7 @@ class Reader {
     if (const double ms = milliseconds_in(unit); ms > 0) {
       description.unit = "ms";
       per_weight_ = std::round(1e6 / ms) / 1e6;
+      if (!is_one_of(type, {"cpu", "time"})) description.counted = type;
       return;
     }
     // Our own export writes fractions so.
@@ -189,9 +190,11 @@ class Reader {
     }
     if (is_one_of(type, {"samples", "sample"})) return;
     description.interval_ms = 0;
-    description.unit = is_one_of(unit, {"bytes", "byte"}) || type == "bytes" ? "bytes" : "counts";
-    if (description.unit == "counts" && type != "counts")
-      description.counted = is_one_of(unit, {"count", ""}) ? type : fmt::format("{} in {}", type, unit);
+    const bool is_size = is_one_of(unit, {"bytes", "byte"}) || type == "bytes";
+    if (!type.starts_with("samples of ")) description.unit = is_size ? "bytes" : "counts";
+    if (!is_one_of(type, {"counts", "bytes", "alloc_space"}))
+      description.counted =
+          is_size || is_one_of(unit, {"count", ""}) ? type : fmt::format("{} in {}", type, unit);
   }
 
   [[nodiscard]] std::string left_out() const {

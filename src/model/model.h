@@ -85,7 +85,7 @@ struct Model {
   double sample_weight = 0;                 ///< What a typical sample weighs; 0 unless weights were sampled.
   double duration_ms = 0;                   ///< The wall time of the whole recording; 0 if unknown.
   double cut_off = 0;                       ///< The weight of the stacks that lost frames.
-  std::string counted;                      ///< What kind of counts or samples, if the input tells.
+  std::string counted;                      ///< What the weights are of, if their unit does not say.
 };
 
 }  // namespace profilt

@@ -17,6 +17,7 @@
 #include "model/model_reader.h"
 #include "model/runtime_costs.h"
 #include "passes/range.h"
+#include "passes/scrub/text_scrubber.h"
 #include "passes/theorems/lean_trace.h"
 
 namespace profilt {
@@ -50,12 +51,12 @@ class Reader {
         selection_(options.edits.selection),
         on_tables_(options.on_tables),
         extra_(extra),
+        scrubber_(options.edits.scrubs_texts_later ? nullptr : options.edits.text_scrubber.get()),
         weighing_(document, selection_, options.weight, options.is_compared,
                   [&] { return leaves_only_allocations(document, options.edits, naming); }),
         frames_(data_.model, *naming.demangler,
                 {document, naming.lean_sources,
-                 extra == ExtraData::kDeclarations || extra == ExtraData::kRuntimeCosts,
-                 options.edits.scrubs_texts_later ? nullptr : options.edits.text_scrubber.get()}),
+                 extra == ExtraData::kDeclarations || extra == ExtraData::kRuntimeCosts, scrubber_}),
         passes_({document, options.edits, naming,
                  [this](StackTables& tables) { lost_roots_.before_selecting(tables); },
                  extra == ExtraData::kRuntimeCosts
@@ -82,6 +83,7 @@ class Reader {
     model.start_time_ms = document_.summary().start_time_ms;
     if (!unit_known_) model.unit = unit_before_selecting();
     weighing_.describe(model);
+    if (scrubber_ != nullptr) scrubber_->scrub(model.counted, TextKind::kFreeText);
     data_.whole = data_.weight_after;
     data_.misses_threads |= weighing_.misses_threads();
     data_.weight_before = selection_.is_everything() ? data_.weight_after : weight_by_unit_[model.unit];
@@ -234,6 +236,7 @@ class Reader {
   const Selection& selection_;
   const decltype(ViewOptions::on_tables)& on_tables_;
   ExtraData extra_;
+  TextScrubber* scrubber_;
   TimeSpan timeline_;
 
   Weighing weighing_;

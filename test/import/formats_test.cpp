@@ -124,6 +124,32 @@ TEST_CASE("pprof's units are kept, and a named type is preferred to the last") {
              Has("weights are its alloc_space"));
 }
 
+TEST_CASE("what pprof's weights are of is kept through an import and an export, and is not mixed") {
+  const auto [type, unit, other] =
+      GENERATE(table<std::string, std::string, std::string>({{"inuse_space", "bytes", "alloc_space"},
+                                                             {"delay", "nanoseconds", "cpu"},
+                                                             {"contentions", "count", "objects"},
+                                                             {"samples of faults", "count", "samples"}}));
+  CAPTURE(type);
+  const TempDir dir;
+  dir.write("a.pb", pprof_of({type, unit, "", ""}, 1));
+  dir.write("b.pb", pprof_of({other, unit, "", ""}, 1));
+  const Outcome exported = run_shell(dir,
+                                     "profilt import a.pb -o a.json && profilt export a.json --format pprof "
+                                     "-o c.pb.gz && profilt top c.pb.gz --base a.pb");
+  CHECK(exported.status == 0);
+  CHECK_THAT(read_unzipped(dir / "c.pb.gz"), Has(proto(6, type)) && Has(proto(6, unit)));
+  CHECK(top_of(dir / "c.pb.gz")["unit"] == top_of(dir / "a.pb")["unit"]);
+  CHECK_THAT(run_shell(dir, "profilt top a.json --base b.pb").err,
+             Has("profiles of the same kind") && Has(type));
+  CHECK_THAT(run_shell(dir, "profilt merge a.json b.pb -o m.json").err,
+             Has("profiles of one kind") && Has(type));
+
+  REQUIRE(run_shell(dir, "profilt export a.pb --format pprof -o r.pb.gz --redact '" + type + "'").status ==
+          0);
+  CHECK_THAT(read_unzipped(dir / "r.pb.gz"), !Has(type));
+}
+
 TEST_CASE("an export to pprof comes back with the same weights") {
   const TempDir dir;
   for (const std::string& input : {testdata("lean.json.gz"), testdata("cases/weights-two-threads.json"),

@@ -175,11 +175,10 @@ class Writer {
     const auto nanoseconds = [](double ms) { return ms > 0 && ms < 9e12 ? std::llround(ms * 1e6) : 0; };
     const std::string& unit = weights_.unit;
     const std::string time = model_.sample_weight > 0 ? "cpu" : "time";
-    if (unit == "nanoseconds" || unit == "bytes") {
-      write_type(profile, Profile::kSampleType, unit == "bytes" ? "alloc_space" : time, unit);
-    } else {
-      write_type(profile, Profile::kSampleType, unit, "count");
-    }
+    const bool is_count = unit != "nanoseconds" && unit != "bytes";
+    const std::string usual = is_count ? unit : unit == "bytes" ? "alloc_space" : time;
+    const bool is_named = !model_.counted.empty() && !unit.starts_with("milli");
+    write_type(profile, Profile::kSampleType, is_named ? model_.counted : usual, is_count ? "count" : unit);
     write_type(profile, Profile::kPeriodType, "time", "nanoseconds");
     profile.add_int64(Profile::kPeriod, nanoseconds(model_.interval_ms));
     profile.add_int64(Profile::kTimeNanos, nanoseconds(model_.start_time_ms));
