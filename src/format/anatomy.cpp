@@ -40,7 +40,9 @@ Provenance provenance_of(const Document& document) {
   Provenance provenance{meta["importedFrom"].string(), meta["product"].string(), meta["oscpu"].string(),
                         static_cast<int>(std::clamp(meta["version"].number().value_or(0), 0.0, 1e9))};
   if (!provenance.recorder.empty()) return provenance;
-  if (meta["gcpoison"].exists()) provenance.recorder = "the Gecko profiler";
+  // Those who imitate its format, such as simpleperf, write neither of the last two.
+  if (meta["gcpoison"].exists() && (meta["toolkit"].exists() || meta["contentEarliestTime"].exists()))
+    provenance.recorder = "the Gecko profiler";
   if (meta["doesNotUseFrameImplementation"].exists() && meta["sampleUnits"].exists())
     provenance.recorder = "samply";
   return provenance;

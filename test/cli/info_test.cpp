@@ -36,6 +36,13 @@ void check_fits_screen(const std::string& text) {
     CHECK((cli::width_of(line) <= 80 || line.starts_with("  profilt")));
 }
 
+TEST_CASE("only what Gecko recorded is said to be its") {
+  NEEDS_CORPUS();
+  for (const char* name : {"profiles/firefox-157-gecko.json.gz", "public/profiles/firefox-59.json.gz"})
+    CHECK(info_of(corpus(name))["recorder"] == "the Gecko profiler");
+  CHECK(info_of(corpus("public/formats/gecko-simpleperf.json"))["recorder"].is_null());
+}
+
 TEST_CASE("info names every format, fits a screen, and has top's weights") {
   const auto [file, format, version, has_times] = GENERATE(table<std::string, std::string, json, bool>(
       {{"demo-samply-v49.json.gz", "processed", 49, true},
