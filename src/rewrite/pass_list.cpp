@@ -10,6 +10,7 @@
 #include "passes/merge_threads.h"
 #include "passes/range.h"
 #include "passes/scrub/scrub.h"
+#include "passes/theorems/quotations.h"
 #include "passes/theorems/trace_join.h"
 
 namespace profilt {
@@ -91,6 +92,10 @@ Pass scrub(Context& context) {
           [&](Plan& plan) { context.scrubber->scrub(plan); }};
 }
 
+void scrub_quotations(StackTables& tables, Context& context) {
+  if (cut_quotations(tables, context.document)) context.scrubber->note(Removed::kSources);
+}
+
 bool scrubs(const PassOptions& edits) { return edits.scrub.any(); }
 bool scrubs_texts(const PassOptions& edits) { return scrubs(edits) && !edits.scrubs_texts_later; }
 bool selects(const PassOptions& edits) { return !edits.selection.is_everything(); }
@@ -122,8 +127,7 @@ constexpr Entry kPasses[] = {
     {kAlone, scrubs_texts,
      each_group<[](ThreadGroup& group, Context& c) { c.scrubber->number_directories(group); }>},
     {kAlone, nullptr, each_table_set<select_by_function>},
-    {kAlone, [](const PassOptions& e) { return e.options.scrub; },
-     each_table_set<[](StackTables& tables, Context&) { scrub_labels(tables); }>},
+    {kAlone, [](const PassOptions& e) { return e.options.scrub; }, each_table_set<scrub_quotations>},
     {kAlone, nullptr, each_table_set<place_last>},
     {kAlone, [](const PassOptions& e) { return e.sample_share < 1; }, thin},
     {kJoined, [](const PassOptions& e) { return e.options.merge_threads; },

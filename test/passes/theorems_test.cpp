@@ -186,6 +186,34 @@ TEST_CASE("scrubbing leaves theorems their names, but not their source") {
   CHECK(theorems_in(scrubbed.output)[kOmega]["total"] == theorems_in(joined.output)[kOmega]["total"]);
 }
 
+TEST_CASE("nor does Lean's trace keep its source, in any file that is scrubbed") {
+  const TempDir dir;
+  REQUIRE_THAT(read_unzipped(stored_trace()), Has("1124250") && Has("b % 11") && Has("Assuming fact"));
+  for (const char* command : {"-o -", "--upgrade --max-size 1M -o -", "folded", "top --limit 0"}) {
+    const Outcome outcome = run_shell(dir, "profilt " + (command + (" --scrub " + stored_trace())));
+    CAPTURE(command, outcome.err);
+    CHECK_THAT(outcome.err, Has("embedded sources"));
+    CHECK_THAT(outcome.out, Has("Tactic.simp: simp") && Has("typechecking declarations [" + kOmega));
+    CHECK_THAT(outcome.out, !Has("1124250") && !Has("b % 11") && !Has("Assuming fact") && !Has("foldl"));
+  }
+  const Edited scrubbed(parsed_file(stored_trace()), {"--scrub"});
+  CHECK(theorems_in(scrubbed.output)[kOmega]["total"] == theorems_in(stored_trace())[kOmega]["total"]);
+  CHECK(Edited(scrubbed.profile(), {"--scrub"}).profile() == scrubbed.profile());
+  CHECK(read_span_text("Elab.step: Lean.Parser.Term.app: ").kind == SpanText::Kind::kOther);
+}
+
+TEST_CASE("a trace whose threads were merged names no theorem, unless it was joined first") {
+  const Edited merged(parsed_file(stored_trace()), {"--merge-threads"});
+  for (const Arguments& input :
+       {Arguments{merged.output}, {stored_recording(), "--lean-trace", merged.output}}) {
+    const Outcome refused = run_profilt(Arguments{"top", "--by", "theorem"} + input);
+    CHECK(refused.status == 1);
+    CHECK_THAT(refused.err, Has("its spans overlap"));
+  }
+  const Edited joined(parsed_file(stored_trace()), joining() + Arguments{"--merge-threads"});
+  CHECK(theorems_in(joined.output)[kOmega]["total"] == theorems_in(stored_trace())[kOmega]["total"]);
+}
+
 TEST_CASE("a trace that does not fit is refused, with the cause and a command") {
   json recording = parsed_file(stored_recording());
   json trace = parsed_file(stored_trace());

@@ -33,6 +33,9 @@ class Scrubber {
   /// The text outside the string tables, in the JSON that is being written.
   SourcePtr scrub(SourcePtr json) { return members_.scrub_profile(std::move(json)); }
 
+  /// For what another pass has removed.
+  void note(Removed what) { texts_->note(what); }
+
   [[nodiscard]] std::vector<std::string> notes() const { return texts_->notes(); }
 
  private:

@@ -63,6 +63,12 @@ LeanTrace::Spans flattened(LeanTrace::Spans spans) {
   return flat;
 }
 
+double length_of(const LeanTrace::Spans& spans) {
+  double length = 0;
+  for (const Span& span : spans) length += span.end - span.start;
+  return length;
+}
+
 bool is_spelled(std::string_view name, std::string_view written) {
   return name.ends_with(written) &&
          (name.size() == written.size() || name[name.size() - written.size() - 1] == '.');
@@ -97,7 +103,10 @@ class TraceReader {
             .push_back({slice.start, slice.end, label_below(owners[number], task, slice.label), number});
       }
     }
+    constexpr double kNearlyAll = 0.95;
+    const double in_commands = length_of(trace_.commands);
     trace_.commands = flattened(std::move(trace_.commands));
+    trace_.commands_overlap = length_of(trace_.commands) < kNearlyAll * in_commands;
     for (auto& [tid, spans] : trace_.threads) spans = flattened(std::move(spans));
     return std::move(trace_);
   }

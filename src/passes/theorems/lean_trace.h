@@ -43,6 +43,9 @@ struct LeanTrace {
   std::map<std::string, Spans> threads;  ///< By the system's id.
   Spans commands;                        ///< Lean does not say on which threads these ran.
   std::vector<double> task_lengths;
+
+  /// Commands run in turn. If they seem not to, a time no longer tells whose it is.
+  bool commands_overlap = false;
 };
 
 /// Null if no span holds `time`.

@@ -271,6 +271,12 @@ void TraceJoin::join(StackTables& tables) const {
     if (label::is_lib(function.lib)) return;
     of_function.push_back(work_in(function.name));
   }
+  if (trace_->commands_overlap) {
+    throw BadInput(
+        "Lean's trace was merged or thinned, so its spans overlap; use it as Lean wrote it, or add "
+        "--lean-trace "
+        "to that edit");
+  }
   const std::vector<Row>& funcs = tables.frames.indexes(column::kFunc);
   const std::vector<Row>& frames = tables.stacks.indexes(column::kFrame);
   const std::vector<Row>& parents = tables.stacks.indexes(column::kPrefix);
@@ -292,20 +298,6 @@ void TraceJoin::join(StackTables& tables) const {
   LabelledStacks labelled(tables, *trace_);
   for (const auto& [label, stack] : samples) *stack = labelled.below(label, *stack);
   labelled.finish();
-}
-
-void scrub_labels(StackTables& tables) {
-  std::vector<std::pair<Row, std::string>> cut;
-  Row func = 0;
-  for (const FunctionText& function : describe_functions(tables)) {
-    const std::size_t end = function.name.find_first_of(" \"");
-    const bool quotes =
-        label::is_lib(function.lib) && !label::is_fixed(function.name) && end < function.name.find("«");
-    if (quotes) cut.emplace_back(func, function.name.substr(0, end));
-    ++func;
-  }
-  for (const auto& [row, name] : cut)
-    tables.funcs.edit_indexes(column::kName)[row] = tables.strings().add(name);
 }
 
 }  // namespace profilt

@@ -34,7 +34,4 @@ class TraceJoin {
   std::string pid_;
 };
 
-/// Cuts the labels that quote the user's source to their first word.
-void scrub_labels(StackTables& tables);
-
 }  // namespace profilt
