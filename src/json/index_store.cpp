@@ -9,7 +9,6 @@
 
 #include "json/compose.h"
 #include "json/elements.h"
-#include "profilt/error.h"
 
 namespace profilt::json {
 namespace {
@@ -121,8 +120,8 @@ void IndexStore::begin(std::uint64_t offset) {
   text_.clear();
 }
 
-void IndexStore::add(std::string_view json) try {
-  if (!open_ || has_failed_ || spool_.size() > kMaxSpooledForSpeed) return;
+void IndexStore::add(std::string_view json) {
+  if (!open_) return;
   const std::size_t last = (text_ += json).find_last_of(",]");
   if (last != std::string::npos) {
     const bool ends = std::exchange(text_[last], ']') == ']';
@@ -131,13 +130,12 @@ void IndexStore::add(std::string_view json) try {
     text_.replace(0, last + 1, "[");
   }
   if (text_.size() > kLongestElement) open_.reset();
-} catch (const Error&) {
-  has_failed_ = true;
 }
 
 bool IndexStore::add_elements(std::string_view array) {
-  for (const char sign : {'-', '.', 'e', 'E'}) {
-    if (array.find(sign) != std::string_view::npos) return false;
+  // A piece may end inside a string or a nested array, and would then be no JSON.
+  for (const char sign : {'-', '.', 'e', 'E', '"', '['}) {
+    if (array.find(sign, 1) != std::string_view::npos) return false;
   }
   Elements elements(array);
   std::string packed;
@@ -148,7 +146,7 @@ bool IndexStore::add_elements(std::string_view array) {
     pack(piece, packed);
     open_->second.count += count;
   }
-  spool_.append(packed);
+  if (!spool_.append_if_room(packed)) return false;
   open_->second.end = spool_.size();
   return true;
 }

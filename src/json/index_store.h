@@ -42,7 +42,6 @@ class IndexStore {
   bool add_elements(std::string_view array);
 
   Spool spool_;
-  bool has_failed_ = false;
   std::map<std::uint64_t, Array> arrays_;
   std::optional<std::pair<std::uint64_t, Array>> open_;
   std::string text_;  // Of that array, without the elements that have been added.

@@ -64,16 +64,11 @@ class Trail {
     if (marks_.size() > kMaxMarks) marks_.erase(least_missed(number));
   }
 
-  void spool(std::uint64_t number, std::string_view bytes) try {
+  /// Where there is no room, the marks serve as well.
+  void spool(std::uint64_t number, std::string_view bytes) {
     const std::lock_guard lock(mutex_);
     const std::uint64_t begin = spool_.size();
-    if (!has_room_ || begin + bytes.size() > kMaxSpooledForSpeed || spooled_.contains(number)) return;
-    has_room_ = false;
-    spool_.append(bytes);
-    spooled_[number] = {begin, spool_.size()};
-    has_room_ = true;
-  } catch (const Error&) {
-    return;  // The marks serve as well.
+    if (!spooled_.contains(number) && spool_.append_if_room(bytes)) spooled_[number] = {begin, spool_.size()};
   }
 
   /// As Source::read, unless that block is not in the spool.
@@ -104,7 +99,6 @@ class Trail {
   std::map<std::uint64_t, Mark> marks_;
   Spool spool_;
   std::map<std::uint64_t, std::pair<std::uint64_t, std::uint64_t>> spooled_;  // Where each block lies there.
-  bool has_room_ = true;
 };
 
 class Reader final : public Source {

@@ -5,11 +5,15 @@
 #include <cstdlib>
 
 #include "os/cleanup.h"
+#include "profilt/error.h"
 
 namespace profilt {
 namespace {
 
 constexpr std::size_t kInMemory = 1 << 20;
+
+/// How large a spool may grow that only saves time, since TMPDIR is often memory.
+constexpr std::uint64_t kMaxSpooledForSpeed = 128 << 20;
 
 File nameless_file() {
   std::string path = temporary_directory() + "/profilt-XXXXXX";
@@ -37,6 +41,16 @@ void Spool::append(std::string_view bytes) {
 
 void Spool::append(Source& source) {
   source.for_each_piece([this](std::string_view piece) { append(piece); });
+}
+
+bool Spool::append_if_room(std::string_view bytes) {
+  is_full_ |= size_ + bytes.size() > kMaxSpooledForSpeed;
+  try {
+    if (!is_full_) append(bytes);
+  } catch (const Error&) {
+    is_full_ = true;
+  }
+  return !is_full_;
 }
 
 std::size_t Spool::read_at(std::uint64_t offset, std::span<char> buffer) const {

@@ -10,9 +10,6 @@
 
 namespace profilt {
 
-/// How large a spool may grow that only saves time, since TMPDIR is often memory.
-inline constexpr std::uint64_t kMaxSpooledForSpeed = 128 << 20;
-
 /// Bytes kept for reading again: the first megabyte in memory, the rest in a temporary file with no name.
 class Spool final : public Seekable {
  public:
@@ -22,6 +19,10 @@ class Spool final : public Seekable {
 
   void append(std::string_view bytes);
   void append(Source& source);
+
+  /// For bytes that are kept only to save time. Once that has failed it always does, and what was appended
+  /// before can still be read.
+  [[nodiscard]] bool append_if_room(std::string_view bytes);
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
 
@@ -34,6 +35,7 @@ class Spool final : public Seekable {
   std::string start_;
   File rest_;
   std::uint64_t size_ = 0;
+  bool is_full_ = false;
 };
 
 }  // namespace profilt
