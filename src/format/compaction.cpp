@@ -127,8 +127,9 @@ std::vector<Row> number_stacks(Table& stacks) {
     if (parents[first] != parent || frames[first] != frames[row])
       first = others.find_or_add(parent, frames[row], row);
     repeats |= first != row;
-    for (rows[row] = first; row + 1 < size && parents[row + 1] == row && parents[first + 1] == first &&
-                            frames[first + 1] == frames[row + 1];)
+    rows[row] = first;
+    while (row + 1 < size && parents[row + 1] == row && parents[first + 1] == first &&
+           frames[first + 1] == frames[row + 1])
       rows[++row] = ++first;
   }
   if (!repeats) return {};

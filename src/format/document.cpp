@@ -65,10 +65,11 @@ StoredTable stored(Value owner, TableId id) { return StoredTable(owner[key_of(id
 // Stacks and markers are most of a profile. The stacks are kept as numbers, the markers are inflated again if
 // they are wanted, and the text of all else is kept.
 Take Document::choose(std::string_view pointer, Kind kind) {
-  const std::string_view table = parent_of(pointer).substr(parent_of(pointer).rfind('/') + 1);
+  const std::string_view parent = parent_of(pointer);
+  const std::string_view table = parent.substr(parent.rfind('/') + 1);
   is_in_bulk_ = kind == Kind::kArray && (table == key_of(kStacks) || table == key_of(kMarkers));
   keeps_chunk_ |= !is_in_bulk_;
-  const bool is_read = purpose_ == Purpose::kWriting || !pointer.ends_with("category");
+  const bool is_read = purpose_ == Purpose::kWriting || !pointer.ends_with(column::kCategory);
   return is_in_bulk_ && keeps_stacks_ && table == key_of(kStacks) && is_read ? Take::kIndexes
                                                                              : depth_for(pointer, kind);
 }

@@ -109,8 +109,8 @@ const char* read_indexes(const char* at, const char* end, std::uint32_t*& out, c
     const Mask bad = ~(digit | comma) | nine_digits | (comma & ~(digit << 1));
     Mask ends = comma & ~bad & (bad - 1);
     if (ends == 0) break;
-    if (ends ==
-        0xaaaaaaaaaaaaaaaa) {  // Single digits, as categories and the offsets of parents nearly all are.
+    // Single digits, as categories and the offsets of parents nearly all are.
+    if (ends == 0xaaaaaaaaaaaaaaaa) {
       std::array<std::uint16_t, kIndexesPerStep> pairs;
       std::memcpy(pairs.data(), std::exchange(at, at + kBlock), kBlock);
       for (const std::uint16_t pair : pairs) *next++ = pair & 0xfU;
@@ -132,8 +132,8 @@ const char* read_indexes(const char* at, const char* end, std::uint32_t*& out, c
 char* write_indexes(const std::uint32_t*& at, const std::uint32_t* end, char* out) {
   const std::uint32_t* next = at;
   for (; next != end; ++next) {
-    while (*next < 8 && end - next > 8 &&
-           std::reduce(next, next + 8, 0U, std::bit_or()) < 8) {  // Single digits again.
+    // Single digits again.
+    while (*next < 8 && end - next > 8 && std::reduce(next, next + 8, 0U, std::bit_or()) < 8) {
       std::array<std::uint16_t, 8> pairs;
       for (std::uint16_t& pair : pairs) pair = static_cast<std::uint16_t>(*next++ | '0' | ',' << 8);
       std::memcpy(std::exchange(out, out + sizeof pairs), pairs.data(), sizeof pairs);

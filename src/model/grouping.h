@@ -14,7 +14,7 @@ namespace profilt {
 
 enum class Grouping { kFunction, kDeclaration, kLine, kFile, kLibrary };
 
-/// Functions come first, since counting any other group changes the stacks.
+/// In the order in which `--by` lists them.
 inline constexpr std::array kGroupings{Grouping::kFunction, Grouping::kDeclaration, Grouping::kLine,
                                        Grouping::kFile, Grouping::kLibrary};
 

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <utility>
 
+#include "demangle/characters.h"
 #include "passes/hide.h"
 #include "passes/theorems/labels.h"
 
@@ -21,8 +22,8 @@ bool is_native(const Model::Function& function) {
 
 /// The call that makes a thread is also that thread's root, and the loader's `_start` leads to the program's.
 bool starts_threads(std::string_view name) {
-  name.remove_prefix(std::min(name.find_first_not_of('_'), name.size()));
-  if (name.starts_with("GI___")) name.remove_prefix(sizeof "GI___" - 1);
+  take_while(name, is_underscore);
+  consume(name, "GI___");
   return name == "clone" || name == "clone3" || name == "start";
 }
 

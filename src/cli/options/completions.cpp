@@ -33,8 +33,8 @@ case $words[2] in
 {}esac
 )";
 
-constexpr std::pair<char, std::string_view> kApostrophe('\'',
-                                                        R"('\'')");  // It would end a shell's quotation.
+/// It would end a shell's quotation.
+constexpr std::pair<char, std::string_view> kApostrophe('\'', R"('\'')");
 constexpr std::pair<char, std::string_view> kBackslash('\\', R"(\\)");
 
 std::string command_names(const std::vector<Usage>& commands, std::size_t from = 0) {

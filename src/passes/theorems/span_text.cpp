@@ -58,8 +58,8 @@ SpanText of_syntax(Kind kind, std::string_view tagged) {
   const std::string_view syntax = lean::components_of(tagged.substr(0, colon)).back();
   const std::string_view text = tagged.substr(colon + 2);
   const bool only_groups = syntax.starts_with("tacticSeq") || syntax == "paren" || syntax == "cdot";
-  const bool is_term =
-      text.starts_with("expected type: ") || text.empty();  // `--scrub` leaves nothing of one.
+  // `--scrub` leaves nothing of a term.
+  const bool is_term = text.starts_with("expected type: ") || text.empty();
   return only_groups || is_term ? SpanText() : SpanText{kind, std::string(text)};
 }
 

@@ -274,8 +274,7 @@ void TraceJoin::join(StackTables& tables) const {
   if (trace_->commands_overlap) {
     throw BadInput(
         "Lean's trace was merged or thinned, so its spans overlap; use it as Lean wrote it, or add "
-        "--lean-trace "
-        "to that edit");
+        "--lean-trace to that edit");
   }
   const std::vector<Row>& funcs = tables.frames.indexes(column::kFunc);
   const std::vector<Row>& frames = tables.stacks.indexes(column::kFrame);

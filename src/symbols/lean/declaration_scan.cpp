@@ -1,7 +1,8 @@
 #include "symbols/lean/declaration_scan.h"
-#include "format/pointers.h"
 
 #include <algorithm>
+
+#include "format/pointers.h"
 
 namespace profilt::lean {
 namespace {
